@@ -1,0 +1,1 @@
+"""Everything that learns. No Qt is imported here."""

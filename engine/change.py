@@ -1,0 +1,20 @@
+"""What a gesture, a form or a preset asks for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.run import Position
+from engine.table import Table
+
+
+@dataclass(frozen=True)
+class Change:
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    table: Table | None = None
+    seed: int | None = None
+    weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # set where the run stands
+    answers: Mapping[str, str] = field(default_factory=dict)  # a student's working; "" clears a cell
+    fresh: bool = False  # start from the scenario's defaults
+    look: Mapping[str, Any] = field(default_factory=dict)  # how things are shown; never part of a result
+    position: Position | None = None

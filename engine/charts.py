@@ -1,0 +1,143 @@
+"""Pieces of figures that every kind of learner uses: grids, curves and their axes."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.figures import Area, Axis, Choice, Colour, Control, Heat, Line, Mark, Plot, Scale, Toggle
+from engine.history import thinned
+from engine.numerals import nice_ceiling
+from engine.run import Frame
+from engine.table import Box
+from engine.text import tr
+
+CURVE_POINTS = 500
+
+
+def xy(x: Any, y: Any) -> Floats:
+    points = np.empty((np.broadcast(x, y).size, 2))
+    points[:, 0], points[:, 1] = x, y
+    return points
+
+
+def grid(box: Box, side: int) -> Floats:
+    """The centres of side × side cells, row by row from the bottom."""
+    middles = (np.arange(side) + 0.5) / side
+    left, right, bottom, top = box
+    return xy(np.tile(left + (right - left) * middles, side), np.repeat(bottom + (top - bottom) * middles, side))
+
+
+def heat(values: Floats, box: Box, scale: Scale | None, *, smooth: bool = True) -> Heat:
+    side = math.isqrt(values.size)
+    return Heat(values.reshape(side, side), box, scale, smooth)
+
+
+def contour(field: Heat, level: float, colour: Colour = "ink", width: float = 1.5) -> Line:
+    """Where a map crosses a level, by marching squares."""
+    above = field.values > level
+    mixed = (above[:-1, :-1] != above[1:, 1:]) | (above[:-1, 1:] != above[1:, :-1]) | (above[:-1, :-1] != above[:-1, 1:])
+    rows, columns = np.nonzero(mixed)
+    ring = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+    heights = field.values[rows[:, None] + ring[:, 1], columns[:, None] + ring[:, 0]] - level
+    cell, edge = np.nonzero(np.diff(heights > 0, axis=1))
+    share = heights[cell, edge] / (heights[cell, edge] - heights[cell, edge + 1])
+    places = xy(columns[cell], rows[cell]) + ring[edge] + share[:, None] * (ring[edge + 1] - ring[edge])
+    left, right, bottom, top = field.box
+    size = np.array([right - left, top - bottom]) / field.values.shape[::-1]
+    return Line((left, bottom) + (places + 0.5) * size, colour, width, pairs=True)
+
+
+def axes(box: Box, names: Sequence[str]) -> tuple[Axis, Axis]:
+    return Axis(names[0], box[0], box[1]), Axis(names[1], box[2], box[3])
+
+
+def span(low: float, high: float, margin: float = 0.15) -> tuple[float, float]:
+    """A range round some values with round ends, so that it seldom moves."""
+    size = (high - low) or max(1.0, abs(high))
+    step = nice_ceiling(size / 10)
+    return step * math.floor((low - margin * size) / step), step * math.ceil((high + margin * size) / step)
+
+
+def picked(look: Mapping[str, Any], key: str, options: Mapping[Any, str], label: str, default: Any = None) -> Choice:
+    """A choice whose value is valid even if the options have changed under it."""
+    value = next(value for value in (look.get(key), default, *options) if value in options)
+    return Choice(key, options, value, label)
+
+
+def two_of(look: Mapping[str, Any], key: str, names: Sequence[str], first: int = 0) -> tuple[int, int, list[Control]]:
+    """Which two of several dimensions to plot, and the controls that choose them."""
+    options = dict(enumerate(names))
+    across = picked(look, f"{key}_x", options, tr("Horizontal axis"), first)
+    others = {index: name for index, name in options.items() if index != across.value}
+    up = picked(look, f"{key}_y", others, tr("Vertical axis"), first + 1)
+    return across.value, up.value, [across, up] if len(names) > 2 else []
+
+
+def series(frame: Frame[Any], column: int) -> Floats:
+    """(epoch, value) for one column of a frame's records, thinned with its extremes kept."""
+    return thinned(frame.history[:, [0, 1 + column]], CURVE_POINTS)
+
+
+def time_axis(lines: Sequence[Line], label: str) -> Axis:
+    return Axis(label, 0, nice_ceiling(max([10, *(line.points[-1, 0] for line in lines if len(line.points))])))
+
+
+def curves(
+    lines: Sequence[Line],
+    x_label: str,
+    y_label: str,
+    *,
+    log: Toggle | None = None,
+    top: float | None = None,
+    behind: Callable[[Axis], Sequence[Mark]] = lambda _axis: (),
+    controls: Sequence[Control] = (),
+    note: str = "",
+) -> Plot:
+    """Quantities that are never negative, over time."""
+    x = time_axis(lines, x_label)
+    values = np.concatenate([line.points[:, 1] for line in lines])
+    largest = float(values.max(initial=0))
+    marks = [*behind(x), *lines]
+    if log and log.value:
+        high = math.ceil(math.log10(max(largest, 1e-12)))
+        low = math.floor(math.log10(max(values[values > 0].min(initial=10.0**high), 1e-12)))
+        y = Axis(y_label, min(low, high - 1), high, log=True)
+        marks = [_logarithmic(mark, y.low) for mark in marks]
+    else:
+        y = Axis(y_label, 0, top or nice_ceiling(largest))
+    return Plot(x, y, marks, controls=[*controls, log] if log else controls, note=note)
+
+
+def _logarithmic(mark: Mark, floor: float) -> Mark:
+    def lifted(points: Floats) -> Floats:
+        return xy(points[:, 0], np.log10(np.maximum(points[:, 1], 10.0**floor)))
+
+    if isinstance(mark, Line):
+        return replace(mark, points=lifted(mark.points))
+    return replace(mark, corners=lifted(mark.corners)) if isinstance(mark, Area) else mark
+
+
+def log_toggle(look: Mapping[str, Any]) -> Toggle:
+    return Toggle("log", bool(look.get("log")), tr("Log scale"))
+
+
+def signed_curves(lines: Sequence[Line], x_label: str, y_label: str, note: str = "") -> Plot:
+    reach = nice_ceiling(1.05 * max(float(np.abs(line.points[:, 1]).max()) for line in lines))
+    return Plot(time_axis(lines, x_label), Axis(y_label, -reach, reach), lines, note=note)
+
+
+def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_label: str) -> Plot:
+    """The watched weights, which follow the metrics in each record, out of `count` in all."""
+    first, history = 1 + len(frame.learner.metrics), frame.history
+    rows = history[np.unique(np.linspace(0, len(history) - 1, 2400 // max(len(names), 12)).astype(int))]
+    named = len(names) <= 9
+    lines = [
+        Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name if named else "")
+        for index, name in enumerate(names)
+    ]
+    note = tr("{shown} of {count} weights", shown=len(names), count=f"{count:,}") if len(names) < count else ""
+    return signed_curves(lines, x_label, tr("weight"), note)

@@ -1,0 +1,159 @@
+"""What each command does."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from engine import report, scenarios
+from engine.change import Change
+from engine.cli import printing
+from engine.experiment import Experiment
+from engine.files import experiment_file
+from engine.files.reader import read_table
+from engine.files.writer import csv_bytes
+from engine.run import Position
+from engine.session import Session
+from engine.sweep import Sweep, split_values
+from engine.text import InputError, quoted, tr
+
+
+def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | None]:
+    """The experiment, and where it should stand if that was said."""
+    position, settings = None, dict(options.set)
+    table = options.data and read_table(options.data, options.columns.split(",") if options.columns else ())
+    if what.lower() not in scenarios.SCENARIOS and (Path(what).suffix or Path(what).exists()):
+        experiment, position = experiment_file.load(Path(what))
+    else:
+        experiment = Experiment.opening(scenarios.find(what))
+    if options.preset:
+        preset = experiment.scenario.preset(options.preset)
+        seed = preset.seed if options.seed is None else options.seed
+        change = Change({**preset.settings, **settings}, table, seed, fresh=True)
+    else:
+        # Only a file, or an opening preset with its own table, is something to go on from.
+        fresh = position is None and not (experiment.scenario.opens_with and table is None)
+        change = Change(settings, table, options.seed, fresh=fresh)
+    if options.set:  # what is asked for holds from the start, whatever a file changed in mid-run
+        experiment = replace(experiment, edits=())
+    experiment = experiment.changed(change, Position())[0]
+    return experiment, position if options.epochs is None else Position(options.epochs)
+
+
+def _progress(total: int, unit: str) -> "tqdm[Any]":
+    return tqdm(total=total, unit=f" {unit}", delay=1, leave=False, file=sys.stderr, mininterval=0.2 if sys.stderr.isatty() else 2)
+
+
+def _trained(experiment: Experiment, position: Position | None) -> Session:
+    session, target = Session(experiment), position or Position(experiment.scenario.epochs)
+    with _progress(target.epoch, tr(experiment.scenario.clock.epoch)) as bar:
+        while not session.approach(target, to_goal=position is None):
+            bar.update(session.position.epoch - bar.n)
+    return session
+
+
+def _print(options: Namespace, result: Any, rows: Callable[[], list[list[Any]]], text: Callable[[], str]) -> None:
+    if options.json:
+        print(json.dumps(report.finite(result), ensure_ascii=False, allow_nan=False))
+    elif options.csv:
+        sys.stdout.write(csv_bytes(rows()).decode())
+    else:
+        print(text())
+
+
+def _run(options: Namespace) -> None:
+    inputs = options.predict and read_table(options.predict, inputs_only=True)
+    experiment, position = _asked_for(options.what[0], options)
+    if inputs:  # a table that does not fit is refused before training, not after
+        learner = experiment.courses[0][0]
+        learner.predict(learner.start(), inputs.with_rows([0]))
+    session = _trained(experiment, position)
+    result = report.report(session, inputs)
+    if options.save:
+        experiment_file.save(session, options.save)
+    predictions = report.prediction_rows(result, inputs) if inputs and not options.json else []
+    _print(options, result, lambda: predictions or report.history_rows(result), lambda: printing.run_text(result, predictions))
+
+
+def _run_several(options: Namespace) -> None:
+    """One unreadable file among a class's sixty must not hide the rest."""
+    if options.save or options.predict:
+        raise InputError(tr("--save and --predict take one scenario or file."))
+    results: list[dict[str, Any]] = []
+    for what in options.what:
+        try:
+            results.append({"file": what} | report.report(_trained(*_asked_for(what, options))))
+        except InputError as error:
+            results.append({"file": what, "error": str(error)})
+    entries = [report.flattened(one) | report.flattened(one.get("final", {})) | one.get("practice", {}) for one in results]
+    _print(options, results, lambda: report.as_rows(entries), lambda: printing.aligned(report.as_rows(entries)))
+    if problems := [one["error"] for one in results if "error" in one]:
+        raise InputError(problems[0])
+
+
+def _sweep(options: Namespace) -> None:
+    (key, values), experiment = options.vary, _asked_for(options.what[0], options)[0]
+    sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs)
+    with _progress(len(sweep), tr("runs")) as bar, closing(sweep.run()) as progress:
+        for _done in progress:
+            bar.update()
+    result = sweep.report()
+    entries = [report.flattened(run) | run["final"] for run in result["runs"]]
+    _print(options, result, lambda: report.as_rows(entries), lambda: printing.sweep_text(result))
+
+
+def _list(options: Namespace) -> None:
+    scenario = options.scenario and scenarios.find(options.scenario)
+    if options.json:
+        print(json.dumps(printing.described(scenario) if scenario else printing.catalogue(), ensure_ascii=False))
+    else:
+        print(printing.scenario_text(scenario) if scenario else printing.aligned(report.as_rows(printing.catalogue())[1:]))
+
+
+def _prepare(_options: Namespace) -> None:
+    for scenario in tqdm(scenarios.SCENARIOS.values(), leave=False, file=sys.stderr):
+        experiment = Experiment.opening(scenario)
+        for variant in (experiment, *(experiment.changed(preset.change, Position())[0] for preset in scenario.presets)):
+            scene = _trained(variant, Position(1)).scene()
+            for panel in scenario.panels.values():
+                panel.draw(scene)
+    print(tr("Ready."))
+
+
+def _draw(options: Namespace, load_gui: Callable[[], Any]) -> None:
+    experiment, position = _asked_for(options.what[0], options)
+    scenario, suffixes = experiment.scenario, (".png", ".svg", ".pdf") if options.command == "picture" else (".pdf",)
+    if options.output.suffix.lower() not in suffixes:
+        raise InputError(tr("{name} must end in {suffixes}.", name=quoted(options.output.name), suffixes=", ".join(suffixes)))
+    if options.command == "worksheet":
+        if scenario.worksheet is None:
+            raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
+        load_gui().print_worksheet(scenario.worksheet(Session(experiment).scene()), options.output)
+        return
+    if options.view and options.view not in scenario.panels:
+        known = ", ".join(scenario.panels)
+        raise InputError(tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known))
+    load_gui().take_picture(_trained(experiment, position), options.view, options.size, options.output)
+
+
+def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
+    if options.command in ("picture", "worksheet"):
+        _draw(options, load_gui)
+    elif options.command == "run" and len(options.what) > 1:
+        _run_several(options)
+    elif options.command:
+        {"list": _list, "run": _run, "sweep": _sweep, "prepare": _prepare}[options.command](options)
+    else:
+        what, *more = options.what or ["and"]
+        if more:
+            raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
+        experiment, position = _asked_for(what, options)
+        customised = position or options.set or options.data or options.preset or options.seed is not None
+        opening = (experiment, position or Position()) if customised else None
+        load_gui().open_window(experiment.scenario, opening, Path(what) if position and Path(what).is_file() else None, options.lang)

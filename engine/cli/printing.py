@@ -1,0 +1,94 @@
+"""Results as text for a terminal."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine import report
+from engine.experiment import Experiment
+from engine.scenario import Scenario
+from engine.scenarios import SCENARIOS
+from engine.text import mark, tr
+
+HISTORY_LINES = 30
+HEADINGS = {
+    "epoch": mark("epoch"),
+    "epochs": mark("epochs"),
+    "bias": mark("bias"),
+    "updates": mark("updates"),
+    "wrong": mark("still wrong"),
+    "loss": mark("loss"),
+    "test_loss": mark("test loss"),
+    "accuracy": mark("accuracy"),
+    "test_accuracy": mark("test accuracy"),
+    "runs": mark("runs"),
+    "successes": mark("successes"),
+    "converged": mark("converged"),
+    "diverged": mark("diverged"),
+}
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
+
+
+def aligned(rows: Sequence[Sequence[Any]]) -> str:
+    cells = [[f"{cell:.7g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in cells)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _headed(rows: list[list[Any]]) -> str:
+    return aligned([[tr(HEADINGS[key]) if key in HEADINGS else key for key in rows[0]], *rows[1:]])
+
+
+def run_text(result: Mapping[str, Any], predictions: list[list[Any]]) -> str:
+    if "runs" in result:
+        parts = [_headed(report.as_rows(report.final_entries(result)))]
+    else:
+        head, *lines = report.history_rows(result)
+        stride = -(-len(lines) // HISTORY_LINES)
+        shown = lines if len(lines) <= 100 else [lines[0], *lines[:0:-stride][::-1]]
+        parts = [_headed([head, *shown])]
+        weights = result["final"]["weights"]
+        if isinstance(weights[0], list) and len(report.weight_rows(result)) <= 60:
+            units = ([f"{layer + 1}.{unit + 1}", "  ".join(f"{w:.9g}" for w in row)] for layer, block in enumerate(weights) for unit, row in enumerate(block))
+            parts.append(aligned([[tr("layer.unit"), tr("bias") + ", w1, …"], *units]))
+    parts += [aligned(predictions)] if predictions else []
+    practice = [result["practice"]["comment"]] if "practice" in result else []
+    return "\n\n".join([*parts, f"{result['stop']}: {result['verdict']}".removesuffix(": "), *practice])
+
+
+def sweep_text(result: Mapping[str, Any]) -> str:
+    rows = report.as_rows([report.flattened(group) | group["median"] for group in result["groups"]])
+    legend = tr("Success: {success}. The columns after the counts are medians.", success=result["success"])
+    return f"{_headed(rows)}\n\n{legend}"
+
+
+def catalogue() -> list[dict[str, str]]:
+    return [{"id": one.id, "group": tr(one.group), "question": tr(one.question)} for one in SCENARIOS.values()]
+
+
+def described(scenario: Scenario) -> dict[str, Any]:
+    settings = Experiment.opening(scenario).settings
+    return {
+        "id": scenario.id,
+        "question": tr(scenario.question),
+        "epochs": scenario.epochs,
+        "settings": [
+            {"key": key, "default": settings.as_text(key), "range": settings.range_text(key), "help": tr(settings.about(key).help)}
+            for key in dict.fromkeys([*scenario.main, *dict(settings)])
+        ],
+        "presets": {preset.id: tr(preset.title) for preset in scenario.presets},
+        "views": list(scenario.panels),
+    }
+
+
+def scenario_text(scenario: Scenario) -> str:
+    about = described(scenario)
+    lines = [f"{scenario.id}: {about['question']}", ""]
+    for setting in about["settings"]:
+        lines += [f"{setting['key']} = {setting['default'] or '[]'}  ({setting['range']})", f"    {setting['help']}"]
+    presets = ", ".join(f"{name} ({title})" for name, title in about["presets"].items()) or "–"
+    return "\n".join([*lines, "", f"--epochs  {scenario.epochs}", f"--preset  {presets}", f"--view    {', '.join(about['views'])}"])

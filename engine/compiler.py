@@ -1,0 +1,69 @@
+"""How numba is used: GIL-free kernels, cached in a folder that names their sources."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _cache_folder() -> Path:
+    # numba notices a change to a kernel's own file, but not to a callee in another.
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    digest = hashlib.sha256(b"".join(text for text in sources if b"engine.compiler import" in text))
+    return platformdirs.user_cache_path("EpochLab", appauthor=False) / digest.hexdigest()[:16]
+
+
+def _can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+numba.config.CACHE_DIR = str(_cache_folder())
+_CACHING = _can_write(Path(numba.config.CACHE_DIR))
+
+# Kernels allocate nothing, so reference counting is off: it would cost more than a small layer.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+class _Watch(event.Listener):  # type: ignore[misc]
+    depth = 0
+
+    def on_start(self, _event: object) -> None:
+        self.depth += 1
+
+    def on_end(self, _event: object) -> None:
+        self.depth -= 1
+
+
+_WATCH = _Watch()
+event.register("numba:compile", _WATCH)
+
+
+def is_compiling() -> bool:
+    return _WATCH.depth > 0
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    return cast(Function, numba.njit(cache=_CACHING, **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small helper into each of its callers."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))

@@ -1,0 +1,1 @@
+"""Worlds, agents that learn to act in them, and reference solutions."""

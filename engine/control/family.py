@@ -1,0 +1,66 @@
+"""What the scenarios with an agent share."""
+
+import json
+from functools import cache
+from typing import Any
+
+from engine.control import maps, playback, progress
+from engine.control.learner import AgentLearner
+from engine.control.settings import AgentSettings
+from engine.control.worlds import World
+from engine.scenario import REINFORCEMENT, Clock, Panel, Scenario
+from engine.table import Table
+from engine.text import ASSETS, mark
+
+# Sutton (1996), with no cooling.
+SUTTON = {"model": "cmac", "agent": "sarsa", "rate": 0.5, "trace": 0.9, "discount": 1, "cooling": 10**9, "usual_starts": 0}
+
+
+@cache
+def _tuned() -> Any:
+    """By world and model: the best agent, and settings for "actor-critic" and for "action-values"."""
+    return json.loads((ASSETS / "tuned" / "agents.json").read_text("utf-8"))
+
+
+def scenario_in(world: World, **particular: Any) -> Scenario:
+    def tuning(model: str, agent: str | None) -> dict[str, Any]:
+        found = _tuned()[particular["id"]][model]
+        agent = agent or found["agent"]
+        kind = agent if agent == "actor-critic" else "action-values"
+        return {"discount": world.discount, "time_limit": world.time_limit, **found[kind], "model": model, "agent": agent}
+
+    def learners(settings: AgentSettings, _table: Table | None, seed: int) -> list[AgentLearner]:
+        rivals = [] if settings.rival == "none" else [AgentSettings.read(tuning(settings.rival, None) | {"time_limit": settings.time_limit})]
+        return [AgentLearner(world, each, seed) for each in (settings, *rivals)]
+
+    return Scenario(
+        group=REINFORCEMENT,
+        settings=AgentSettings,
+        learners=learners,
+        tuning=lambda settings: tuning(settings.model, settings.agent if "agent" in settings.model_fields_set else None),
+        slots=[
+            [Panel("world", mark("World"), playback.world_view)],
+            [
+                Panel("value", mark("Value map"), maps.value_map),
+                Panel("policy", mark("Policy"), maps.policy_map),
+                Panel("reference", mark("True values"), maps.true_values),
+            ],
+            [
+                Panel("centres", mark("Centre map"), maps.features),
+                Panel("units", mark("Units"), maps.unit_maps),
+                Panel("network", mark("Network"), maps.network),
+            ],
+            [
+                Panel("error", mark("Learning curve"), progress.learning_curve),
+                Panel("outcomes", mark("Outcomes"), progress.outcomes),
+                Panel("weights", mark("Weights"), progress.trajectories),
+            ],
+        ],
+        verdict=progress.verdict,
+        premise=progress.premise,
+        caption=progress.caption,
+        main=("model", "agent", "rival", "rate", "exploration"),
+        clock=Clock(mark("episode"), mark("Episode {n}"), mark("step"), mark("step {n}")),
+        takes_data=False,
+        **particular,
+    )

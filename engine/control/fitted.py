@@ -1,0 +1,192 @@
+"""Boyan and Moore's fitted value iteration. An epoch is a sweep: fit the targets, then back them up."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engine.arrays import Floats, read_only
+from engine.control import reference
+from engine.control.dynamics import FAILURE, GOING
+from engine.control.learner import value_net, value_net_weights
+from engine.control.settings import ValueNetSettings
+from engine.control.worlds import GRIDWORLD, HILL_CAR, PUDDLE_WORLD
+from engine.learner import Learner, Metrics, Stretch, check_inputs
+from engine.network.dataset import Dataset
+from engine.network.learner import NetLearner
+from engine.network.settings import ABOUT_MODEL, MODEL_NAMES, NetSettings
+from engine.settings import About, Whole
+from engine.table import Table
+from engine.text import mark
+
+WORLDS = {"gridworld": GRIDWORLD, "puddle-world": PUDDLE_WORLD, "hill-car": HILL_CAR}
+FITS = {"linear": mark("Linear"), "quadratic": mark("Quadratic"), "knn": mark("k nearest neighbours")} | MODEL_NAMES
+TYPICAL_COST = {"gridworld": 20.0, "puddle-world": 60.0, "hill-car": 20.0}
+SETTLED, BLOWN_UP = 1e-5, 100  # as shares of the typical cost
+
+
+class FittedSettings(ValueNetSettings):
+    world: Annotated[
+        Literal["gridworld", "puddle-world", "hill-car"],
+        About(
+            mark("World"),
+            mark("The world whose costs are sought; its moves have no noise here."),
+            {"gridworld": mark("Gridworld"), "puddle-world": mark("Puddle world"), "hill-car": mark("Hill car")},
+        ),
+    ] = "gridworld"
+    model: Annotated[
+        Literal["linear", "quadratic", "knn", "mlp", "rbf", "softmax", "gauss-sigmoid"],
+        replace(ABOUT_MODEL, label=mark("Fit"), help=mark("What is fitted to the targets in each sweep."), choices=FITS),
+    ] = "linear"
+    samples: Annotated[
+        Whole, Field(ge=8, le=5000), About(mark("Samples"), mark("How many random states carry targets; one is in the goal."))
+    ] = 256
+    neighbours: Annotated[
+        Whole,
+        Field(ge=1, le=50),
+        About(
+            mark("Neighbours k"),
+            mark("How many of the nearest samples are averaged, the nearer weighing more."),
+            applies=lambda settings: settings.model == "knn",
+        ),
+    ] = 6
+    passes: Annotated[
+        Whole,
+        Field(ge=1, le=1000),
+        About(
+            mark("Epochs a sweep"),
+            mark("How long a network trains on each sweep's targets."),
+            applies=lambda settings: settings.model in MODEL_NAMES,
+        ),
+    ] = 10
+
+
+class FittedIteration(Learner[Floats]):
+    """The state is the fit's parameters, then the targets that they were fitted to, then the last change."""
+
+    metrics = ("error", "change")
+    curve_label = mark("RMS error")
+    success_label = mark("ends within a quarter of the true values' spread")
+
+    def __init__(self, settings: FittedSettings, seed: int) -> None:
+        self.settings, self.seed, self.world = settings, seed, WORLDS[settings.world]
+        self.typical = TYPICAL_COST[settings.world]
+        self.samples = np.random.default_rng([seed, 0]).uniform(self.world.low, self.world.high, (settings.samples, 2))
+        self.samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
+        self._in_goal = (self.samples.min(axis=1) >= self.world.goal) & (self.world.height is None)
+        self.net = value_net(settings.model, settings, 1) if settings.model in MODEL_NAMES else None
+
+    def true_costs(self, states: Floats) -> Floats:
+        if self.world is GRIDWORLD:
+            return np.asarray(20 - 10 * states.sum(axis=1))
+        return reference.solve(self.world, self.world.discount, False).costs(states)
+
+    def _terms(self, states: Floats) -> Floats:
+        a, b = self.world.scaling.inward(states).T
+        return np.column_stack([np.ones_like(a), a, b, a * a, a * b, b * b][: 3 if self.settings.model == "linear" else 6])
+
+    def reader(self, states: Floats) -> Callable[[Floats], Floats]:
+        """From a state of the run to the fit at these states. What depends on them alone is done once."""
+        scaled, net = np.clip(self.world.scaling.inward(states), -1, 1), self.net
+        if net:
+            return lambda state: self.typical * net.values(state, scaled)[:, 0]
+        if self.settings.model != "knn":
+            terms = self._terms(states)
+            return lambda state: terms @ state[: terms.shape[1]]
+        from scipy.spatial import KDTree
+
+        count = min(self.settings.neighbours, len(self.samples))
+        distances, nearest = KDTree(self.world.scaling.inward(self.samples)).query(scaled, range(1, count + 1))
+        shares = 1 / np.maximum(distances, 1e-9)
+        shares /= shares.sum(axis=1, keepdims=True)
+        return lambda state: (state[nearest] * shares).sum(axis=1)
+
+    @cached_property
+    def _moves(self) -> Floats:
+        return np.array([self.world.moves(self.samples, action) for action in self.world.actions])
+
+    @cached_property
+    def _readers(self) -> tuple[Callable[[Floats], Floats], Callable[[Floats], Floats], Floats]:
+        return self.reader(self._moves[..., :2].reshape(-1, 2)), self.reader(self.samples), self.true_costs(self.samples)
+
+    @cached_property
+    def _trainer(self) -> NetLearner:
+        assert self.net
+        plain = NetSettings(rate=self.settings.rate, scale=False, test_share=0, task="values")
+        table = Table.of(np.column_stack([self.world.scaling.inward(self.samples), np.zeros(len(self.samples))]))
+        return NetLearner(plain, Dataset(table, plain, self.seed), self.net, self.seed)
+
+    @cached_property
+    def _solver(self) -> Floats:
+        return np.linalg.pinv(self._terms(self.samples))
+
+    def targets(self, state: Floats) -> Floats:
+        return state[-1 - len(self.samples) : -1]
+
+    def _backed_up(self, state: Floats) -> Floats:
+        """Each sample's least cost + γ × fit(next state), and 0 in the goal."""
+        (_a, _b, cost, outcome), discount = self._moves.transpose(2, 0, 1), self.world.discount
+        later = self._readers[0](state).reshape(cost.shape)
+        if self.world.height:  # a car that arrives or fails leaves the sampled states
+            later = np.where(outcome == GOING, later, (outcome == FAILURE) / (1 - discount))
+        return np.where(self._in_goal, 0, (cost + discount * later).min(axis=0))
+
+    def _fitted(self, state: Floats, targets: Floats, sweep: int) -> Floats:
+        if self.net:
+            passes = self.settings.passes
+            return self._trainer.refitted(state[: self.net.size], targets[:, None] / self.typical, sweep * passes, passes)
+        return targets[:0] if self.settings.model == "knn" else self._solver @ targets
+
+    def start(self) -> Floats:
+        parameters = np.zeros({"linear": 3, "quadratic": 6}.get(self.settings.model, 0))
+        if self.net:
+            parameters = value_net_weights(self.net, self.settings, self.seed)
+            self.net.block(parameters, -1)[:] = 0
+        return read_only(np.concatenate([parameters, np.zeros(len(self.samples)), [self.typical]]))
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        records = []
+        for sweep in range(epoch, epoch + count):
+            targets = self._backed_up(state)
+            change = np.abs(targets - self.targets(state)).max()
+            after = read_only(np.concatenate([self._fitted(state, targets, sweep), targets, [change]]))
+            record = self.measure(after)
+            if not record[0] < BLOWN_UP * self.typical:
+                return Stretch(state, np.reshape(records, (-1, 2)), diverged=True)
+            state = after
+            records.append(record)
+            if to_goal and self.converged(self.named(record)):
+                break
+        return Stretch(state, np.array(records))
+
+    def measure(self, state: Floats) -> Floats:
+        _ahead, fit, truth = self._readers
+        return np.array([math.hypot(*(fit(state) - truth)) / math.sqrt(len(truth)), state[-1]])
+
+    def converged(self, metrics: Metrics) -> bool:
+        return metrics["change"] < SETTLED * self.typical
+
+    def solved(self, state: Floats, metrics: Metrics) -> bool:
+        return bool(metrics["error"] < np.ptp(self._readers[2]) / 4)
+
+    def weights(self, state: Floats) -> list[Any]:
+        """A network's blocks, a polynomial's coefficients, or the targets that the neighbours average."""
+        if self.net:
+            return [block.tolist() for block in self.net.blocks(state)]
+        return list((self.targets(state) if self.settings.model == "knn" else state[: -1 - len(self.samples)]).tolist())
+
+    def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
+        edited = state.copy()
+        if self.net:
+            self.net.set_blocks(edited, weights)
+        else:
+            edited[: len(self.weights(state))] = weights
+        return read_only(edited)
+
+    def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
+        check_inputs(inputs, 2)
+        return [[cost] for cost in self.reader(inputs.values)(state).tolist()]

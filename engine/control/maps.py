@@ -1,0 +1,127 @@
+"""State space: the value map, the policy, the true values, and what the value function is made of."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.charts import grid, heat, xy
+from engine.control import reference
+from engine.control.dynamics import MOVES
+from engine.control.learner import AgentLearner
+from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at
+from engine.control.scenery import landmarks, state_axes
+from engine.figures import Arrows, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
+from engine.network import lens
+from engine.network.diagram import map_diagram
+from engine.network.lens import Lens
+from engine.run import Frame
+from engine.text import tr
+
+SIDE, ARROWS = 72, 13
+
+
+def lens_of(frame: Frame[AgentLearner]) -> Lens:
+    world = frame.learner.world
+    names = [tr(name) for name in world.names]
+    return Lens(frame.learner.net, frame.state, world.box, names, world.scaling, world.scaling.inward, np.zeros(2))
+
+
+def value_scale(learner: AgentLearner) -> Scale:
+    """A world with a reward shows values; the others show the cost still to pay."""
+    if learner.world.goal_reward:
+        return Scale(0, learner.world.goal_reward, tr("value"), diverging=False)
+    return Scale(0, 120 if learner.world.height else 80, tr("cost to go"), diverging=False)
+
+
+def _state_plot(scene: AgentScene, marks: list[Mark], scale: Scale | None, note: str = "") -> Plot:
+    world = scene.learner.world
+    return Plot(*state_axes(world), marks, world.height is None, scale, click=partial(start_at, world), note=note)
+
+
+def _learnt(frame: Frame[AgentLearner], states: Floats) -> Floats:
+    return frame.learner.policy(frame.state, states)[0] / (frame.learner.world.reward_per_cost or 1)
+
+
+def _paths(scene: AgentScene) -> list[list[Mark]]:
+    best = None if shows_episode(scene) else best_path(scene)
+    behind: list[Mark] = [Line(best.states, "paper", 1.5, dashed=True)] if best else []
+    return [
+        [*behind, Line(path.states, "ink", 4.5), Line(path.states, "paper", 2), Points(path.states[:1], "paper", size=9)]
+        for path in rollouts(scene)
+    ]
+
+
+def value_map(scene: AgentScene) -> Figure:
+    world, scale = scene.learner.world, value_scale(scene.learner)
+    states = grid(world.box, SIDE)
+    layers = [
+        [heat(_learnt(frame, states), world.box, scale, smooth=not frame.learner.tilings), *landmarks(world), *paths]
+        for frame, paths in zip(scene.frames, _paths(scene), strict=False)
+    ]
+    note = tr("Click a state to start there. Dashed: the best path.")
+    if len(layers) == 1:
+        return _state_plot(scene, layers[0], scale, note)
+    tiles = [Tile(frame.learner.label, marks) for frame, marks in zip(scene.frames, layers, strict=True)]
+    return Gallery(tiles, *state_axes(world), scale, lambda _tile, a, b: start_at(world, a, b), note=note)
+
+
+def policy_map(scene: AgentScene) -> Plot:
+    learner, world = scene.learner, scene.learner.world
+    states = grid(world.box, SIDE if world.height else ARROWS)
+    actions = learner.policy(scene.frame.state, states)[1]
+    if world.height:
+        scale = Scale(world.actions[0], world.actions[-1], tr("force"))
+        return _state_plot(scene, [heat(actions, world.box, scale, smooth=False), *_paths(scene)[0]], scale)
+    half = np.array(MOVES)[actions.astype(int)] / 2
+    arrows = Arrows(states - half, states + half, "muted", 1.2)
+    return _state_plot(scene, [*landmarks(world, filled=True), arrows, *_paths(scene)[0]], None)
+
+
+def true_values(scene: AgentScene) -> Figure:
+    learner, world, scale = scene.learner, scene.learner.world, value_scale(scene.learner)
+    # Without discounting, a reward that comes late is as good as one that comes soon.
+    discount = min(learner.settings.discount, 0.999 if world.goal_reward else 1)
+    solution = scene.later(reference.solve, world, discount, world.noisy)
+    if solution is None:
+        return Prose(tr("Computing the reference solution…"))
+    states = grid(world.box, SIDE)
+    true = solution.costs(states)
+    if world.goal_reward:  # n steps cost (1 − γⁿ)/(1 − γ), and are worth the reward × γⁿ⁻¹
+        true = world.goal_reward * (1 - (1 - discount) * true) / discount
+    gap = float(np.abs(_learnt(scene.frame, states) - true).mean())
+    note = tr("By dynamic programming. The agent's map is off by {gap} on average.", gap=f"{gap:.2g}")
+    return _state_plot(scene, [heat(true, world.box, scale), *landmarks(world), *_paths(scene)[0]], scale, note)
+
+
+def _tilings(scene: AgentScene) -> Plot:
+    learner, world, count = scene.learner, scene.learner.world, scene.learner.tilings
+    across, marks = learner.settings.grid - (count > 1), list[Mark]()
+    for tiling in range(min(count, 3)):
+        shifts = np.array([tiling, 3 * tiling % count]) / count
+        edges = world.low + (np.arange(learner.settings.grid + 1)[:, None] - shifts) / across * (world.high - world.low)
+        upright = xy(edges[:, 0].repeat(2), np.tile(world.box[2:], len(edges)))
+        level = xy(np.tile(world.box[:2], len(edges)), edges[:, 1].repeat(2))
+        marks.append(Line(np.vstack([upright, level]), tiling, 1.2, pairs=True))
+    note = tr("{shown} of {count} tilings. A value is the sum of one tile from each.", shown=len(marks), count=count)
+    return _state_plot(scene, marks, None, note if count > 1 else tr("Each cell has values of its own."))
+
+
+def features(scene: AgentScene) -> Figure:
+    if scene.learner.tilings:
+        return _tilings(scene)
+    return lens.centre_map(lens_of(scene.frame), scene.frame, scene.look)
+
+
+def unit_maps(scene: AgentScene) -> Figure:
+    return lens.unit_maps(lens_of(scene.frame), scene.look)
+
+
+def network(scene: AgentScene) -> Figure:
+    learner, view = scene.learner, lens_of(scene.frame)
+    if learner.tilings:
+        return Prose(tr("Tiles are looked up, not wired: see the centre map for their grids."))
+    signs = "←·→" if learner.world.height else "↑→↓←"
+    outputs = ["V", tr("force")] if learner.continuous else ["V", *signs] if learner.has_actor else [f"Q {sign}" for sign in signs]
+    return replace(map_diagram(view, scene.look, view.names, outputs), note=tr("Under each unit is its bias. Click a line or a bias to edit it."))

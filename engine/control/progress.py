@@ -1,0 +1,93 @@
+"""How an agent is getting on: its curves, one step's TD error, and the verdict."""
+
+from dataclasses import replace
+
+from engine.charts import curves, series, weight_trajectories, xy
+from engine.control import reference
+from engine.control.episodes import ACTION, FAILURE_RATE, FAILURES, GOALS, MEAN_COST, REWARD, SUCCESS_RATE
+from engine.control.playback import AgentScene, shows_episode
+from engine.figures import Axis, Line, Mark, Plot, Points, Toggle, Verdict
+from engine.network.words import diverged
+from engine.numerals import bracketed, show
+from engine.text import tr, trn
+
+MARKED_TESTS = 60
+
+
+def _unsuccessful(scene: AgentScene) -> list[Mark]:
+    history = scene.frame.history
+    rows = history[:: 1 + len(history) // MARKED_TESTS]
+    points, failed = rows[:, [0, 1 + MEAN_COST]], rows[:, 1 + FAILURE_RATE]
+    timed_out = 1 - failed - rows[:, 1 + SUCCESS_RATE] > 1e-9
+    return [
+        Points(points[timed_out], "muted", size=8, hollow=True, name=tr("a time-out")),
+        Points(points[failed > 0], "bad", "cross", 8, name=tr("a failure")),
+    ]
+
+
+def learning_curve(scene: AgentScene) -> Plot:
+    best, racing = scene.later(reference.best_cost, scene.learner.world), len(scene.frames) > 1
+    lines = [Line(series(frame, MEAN_COST), index, name=frame.learner.label * racing) for index, frame in enumerate(scene.frames)]
+
+    def behind(x: Axis) -> list[Mark]:
+        optimum = [Line(xy([0, x.high], best), "good", 2, dashed=True, name=tr("optimum"))] if best else []
+        return [*optimum, *_unsuccessful(scene)]
+
+    log = Toggle("log", bool(scene.look.get("log", True)), tr("Log scale"))
+    return curves(lines, tr("episode"), tr("mean cost"), log=log, behind=behind)
+
+
+def outcomes(scene: AgentScene) -> Plot:
+    history = scene.frame.history[1:]
+    rows = history[:: 1 + len(history) // 300]
+    goals, failures = 100 * rows[:, 1 + GOALS], 100 * rows[:, 1 + FAILURES]
+    lines = [
+        Line(xy(rows[:, 0], goals), "good", name=tr("goal")),
+        Line(xy(rows[:, 0], failures), "bad", name=tr("a failure")),
+        Line(xy(rows[:, 0], 100 - goals - failures), "muted", dashed=True, name=tr("a time-out")),
+    ]
+    return curves(lines, tr("episode"), tr("% of training episodes"), top=105)
+
+
+def trajectories(scene: AgentScene) -> Plot:
+    return weight_trajectories(scene.frame, scene.learner.watched_names, scene.learner.net.dense_count, tr("episode"))
+
+
+def premise(scene: AgentScene) -> str:
+    def described(index: int) -> str:
+        learner = scene.frames[index].learner
+        return f"{learner.description}, {trn('{n} parameter', '{n} parameters', learner.net.parameter_count)}"
+
+    return "  ·  ".join(map(described, range(len(scene.frames))))
+
+
+def _td_error(scene: AgentScene) -> str:
+    frame, learner = scene.frame, scene.learner
+    before, after = learner.log(frame.origin, frame.position.epoch)[frame.step - 1 : frame.step + 1]
+    reward, value, next_value, error = (show(number, 4) for number in before[REWARD:])
+    action = show(before[ACTION]) if learner.world.height else "↑→↓←"[int(before[ACTION])]
+    old, new = (f"({show(row[0])}, {show(row[1])})" for row in (before, after))
+    rule = {"actor-critic": "γ·V(s′) − V(s)", "sarsa": "γ·Q(s′, a′) − Q(s, a)", "q-learning": "γ·max Q(s′, ·) − Q(s, a)"}
+    numbers = f"{reward} + {show(learner.settings.discount)}×{bracketed(next_value)} − {bracketed(value)}"
+    return f"s = {old},  a = {action}  →  s′ = {new}\nδ = r + {rule[learner.settings.agent]} = {numbers} = {error}"
+
+
+def caption(scene: AgentScene) -> str:
+    if shows_episode(scene):
+        return _td_error(scene)
+    steps = f"{scene.frame.metrics['total_steps']:,.0f}"
+    return tr("{steps} steps of experience. Curves and scores are for the policy with exploration off.", steps=steps)
+
+
+def verdict(scene: AgentScene) -> Verdict:
+    frame, learner, world = scene.frame, scene.learner, scene.learner.world
+    for blown in (frame for frame in scene.frames if frame.diverged):
+        found = diverged(blown.position.epoch, blown.learner.settings.rate)
+        return replace(found, text=f"{blown.learner.label}: {found.text}")
+    if not frame.position.epoch:
+        return Verdict(tr("Not trained yet: press Play."))
+    score, starts, best = learner.score(frame.state), len(world.evaluation_starts), scene.later(reference.best_cost, world)
+    text = tr("Reaches the goal from {good} of {starts} starts.", good=round(score.success_rate * starts), starts=starts)
+    if score.success_rate < 1 or best is None:
+        return Verdict(text, "bad" if scene.at_limit and score.success_rate < 1 else "muted")
+    return Verdict(f"{text} {tr('Mean cost {cost}; the optimum is {best}.', cost=show(score.mean_cost), best=show(best))}", "good")

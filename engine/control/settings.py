@@ -1,0 +1,119 @@
+"""The settings of an agent and of its value function."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from engine.network.settings import (
+    ABOUT_ACTIVATION,
+    ABOUT_MODEL,
+    MODEL_NAMES,
+    Activation,
+    FirstPace,
+    GaussianPace,
+    Hidden,
+    Rate,
+    Spread,
+    has_gaussians,
+)
+from engine.settings import About, Real, Settings, Whole
+from engine.text import mark
+
+APPROXIMATORS = MODEL_NAMES | {"cmac": "CMAC", "table": mark("Look-up table"), "linear": mark("Linear")}
+AGENTS = {"actor-critic": mark("Actor-critic"), "sarsa": "Sarsa(λ)", "q-learning": mark("Q-learning")}
+Model = Literal["mlp", "rbf", "softmax", "gauss-sigmoid", "cmac", "table", "linear"]
+
+
+def has_tiles(settings: Any) -> bool:
+    return settings.model in ("cmac", "table")
+
+
+class ValueNetSettings(Settings):
+    """What the four networks need, wherever they stand for a value function."""
+
+    hidden: Hidden = (10,)
+    activation: Annotated[Activation, ABOUT_ACTIVATION] = "centred-sigmoid"
+    grid: Annotated[
+        Whole,
+        Field(ge=2, le=40),
+        About(
+            mark("Grid"),
+            mark("How many Gaussians or tiles lie along each axis."),
+            applies=lambda settings: has_gaussians(settings) or has_tiles(settings),
+        ),
+    ] = 10
+    width: Annotated[
+        Real,
+        Field(ge=0.01, le=100),
+        About(mark("Width"), mark("Each σ at the start, as a share of the spacing of the centres."), applies=has_gaussians),
+    ] = 0.7
+    spread: Spread = 1.0
+    rate: Rate = 0.01
+    first_pace: FirstPace = 1.0
+    gaussian_pace: GaussianPace = 0.0
+
+
+class AgentSettings(ValueNetSettings):
+    model: Annotated[Model, replace(ABOUT_MODEL, label=mark("Value function"), choices=APPROXIMATORS, resets=("agent",))] = "gauss-sigmoid"
+    agent: Annotated[
+        Literal["actor-critic", "sarsa", "q-learning"],
+        About(mark("Agent"), mark("How it learns; an actor-critic drives a car with any force in range."), AGENTS),
+    ] = "actor-critic"
+    rival: Annotated[
+        Literal["none", Model],
+        About(
+            mark("Race against"),
+            mark("A second agent on the same clock, with its own tuned settings."),
+            {"none": mark("Nobody")} | APPROXIMATORS,
+        ),
+    ] = "none"
+    tilings: Annotated[
+        Whole,
+        Field(ge=1, le=32),
+        About(
+            mark("Tilings"),
+            mark("How many shifted grids of tiles overlap; the rate is shared among them."),
+            applies=lambda settings: settings.model == "cmac",
+        ),
+    ] = 10
+    exploration: Annotated[
+        Real,
+        Field(ge=0, le=2),
+        About(
+            mark("Exploration"),
+            mark("The chance ε of a random action, or the size of an actor-critic's noise."),
+            live=True,
+        ),
+    ] = 0.1
+    trace: Annotated[
+        Real,
+        Field(ge=0, le=1),
+        About(mark("Trace decay λ"), mark("How far back along the episode each TD error reaches."), live=True),
+    ] = 0.0
+    discount: Annotated[
+        Real, Field(ge=0.5, le=1), About(mark("Discount γ"), mark("What a value one step later is worth now."))
+    ] = 1.0
+    actor_pace: Annotated[
+        Real,
+        Field(ge=0, le=10_000),
+        About(
+            mark("Actor's rate ×"),
+            mark("The action's target is its output plus this × the TD error × the noise."),
+            live=True,
+            applies=lambda settings: settings.agent == "actor-critic",
+        ),
+    ] = 1.0
+    cooling: Annotated[
+        Whole,
+        Field(ge=1, le=1_000_000_000),
+        About(mark("Cooling"), mark("The rate and the exploration are divided by 1 + episode/cooling.")),
+    ] = 5000
+    usual_starts: Annotated[
+        Real,
+        Field(ge=0, le=1),
+        About(mark("Usual starts"), mark("The share of episodes that begin among the evaluation starts, not just anywhere.")),
+    ] = 0.0
+    time_limit: Annotated[
+        Whole, Field(ge=1, le=10_000), About(mark("Time limit"), mark("The steps after which an episode is cut off."))
+    ] = 100

@@ -1,0 +1,107 @@
+"""An experiment: everything that a result depends on, and what a teacher adds to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from engine.change import Change
+from engine.learner import Learner
+from engine.run import Edit, Position
+from engine.scenario import Scenario
+from engine.settings import Settings
+from engine.table import Table
+from engine.text import InputError, tr
+
+MAX_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    scenario: Scenario
+    settings: Settings
+    table: Table | None = None
+    seed: int = 0
+    edits: tuple[Edit, ...] = ()
+    answers: Mapping[str, str] = field(default_factory=dict)
+    note: str = ""
+    locked: frozenset[str] = frozenset()  # settings, and perhaps "table" and "seed"
+
+    @classmethod
+    def opening(cls, scenario: Scenario) -> Self:
+        return cls(scenario, scenario.resolve(scenario.preset(scenario.opens_with).settings if scenario.opens_with else {}))
+
+    def settings_after(self, epoch: int) -> Settings:
+        changes = {key: value for edit in self.edits if edit.epoch <= epoch for key, value in edit.settings.items()}
+        return self.settings.read({**dict(self.settings), **changes}) if changes else self.settings
+
+    @cached_property
+    def courses(self) -> Sequence[tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]]:
+        """For each run, its learner and its edits. Raises if the settings and the data do not fit."""
+        if self.table is not None and not self.scenario.takes_data:
+            raise InputError(tr("This scenario takes no table of data."))
+        first = current = self.scenario.learners(self.settings, self.table, self.seed)
+        edits: list[list[tuple[Edit, Learner[Any]]]] = [[] for _learner in first]
+        for edit in self.edits:
+            if not all(key in dict(self.settings) and self.settings.about(key).live for key in edit.settings):
+                raise InputError(tr("An edit changes a setting that cannot change in mid-run."))
+            if edit.settings:
+                current = self.scenario.learners(self.settings_after(edit.epoch), self.table, self.seed)
+            for index, learner in enumerate(current):
+                if edit.settings or edit.run == index:
+                    edits[index].append((edit, learner))
+        return list(zip(first, edits, strict=True))
+
+    def checked(self) -> Self:
+        self.courses  # noqa: B018
+        return self
+
+    def same_start(self, other: "Experiment") -> bool:
+        mine, theirs = ((one.scenario.id, one.settings, one.table, one.seed) for one in (self, other))
+        return mine == theirs
+
+    def restarted(self, epoch: int) -> Self:
+        """From the same initial weights, with the settings in force at that epoch."""
+        edits = tuple(edit for edit in self.edits if edit.epoch == 0 and not edit.saved)
+        return replace(self, settings=self.settings_after(epoch), edits=edits)
+
+    def changed(self, change: Change, at: Position) -> tuple[Self, Position]:
+        """The experiment after a change made at a position, and where that leaves the run."""
+        before = self.settings_after(at.epoch)
+        settings, table = self._revised(change, before)
+        seed = (0 if change.fresh else self.seed) if change.seed is None else change.seed
+        differing = {key: value for key, value in settings.as_json().items() if getattr(settings, key) != getattr(before, key)}
+        touched = {*differing, *(["table"] * (table is not self.table)), *(["seed"] * (seed != self.seed))}
+        self._check_locks(touched | ({"weights"} if change.weights else set()))
+
+        answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}
+        base = replace(self, answers=answers) if change.answers else self
+        all_live = touched == differing.keys() and all(settings.about(key).live for key in differing)
+        keeps_place = self.scenario.keeps_place(settings) and not change.fresh
+        if change.fresh or (touched and (keeps_place or not all_live)):
+            base = replace(base, settings=settings, table=table, seed=seed, edits=())
+            at = at if keeps_place else Position()
+        elif touched and at.epoch == 0:
+            base = replace(base.restarted(0), settings=settings)
+        elif touched or change.weights:
+            earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)
+            base = replace(base, edits=(*earlier, Edit(at.epoch, differing, change.weights)))
+            at = Position(at.epoch)
+        return base.checked(), change.position or at
+
+    def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
+        if change.fresh:
+            return self.scenario.resolve(change.settings), change.table
+        changes, table = dict(change.settings), self.table
+        if change.table is not None:
+            table = change.table
+            if len(table.names) != self.courses[0][0].columns:
+                changes = {key: () for key in ("weights", "centres") if hasattr(before, key)} | changes
+        settings = self.scenario.revise(before, changes)
+        if change.table is None and any("table" in settings.about(key).resets for key in changes):
+            table = None
+        return settings, table
+
+    def _check_locks(self, touched: set[str]) -> None:
+        if locked := sorted(touched & self.locked):
+            raise InputError(tr("The teacher has locked: {names}.", names=", ".join(locked)))

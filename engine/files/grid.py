@@ -1,0 +1,90 @@
+"""From a file or pasted text to rows of text cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from engine.numerals import plain
+from engine.text import InputError, quoted, tr
+
+MAX_BYTES = 300_000_000
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+Grid = Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+_SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = b"" if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
+        if max(path.stat().st_size, len(data)) > MAX_BYTES:
+            raise InputError(tr("{name} is larger than the limit of 300 MB.", name=quoted(path.name)))
+    except OSError as error:
+        raise InputError(tr("Cannot read {name}: {why}.", name=quoted(path.name), why=error.strerror)) from None
+    return data
+
+
+def file_grid(path: Path) -> Grid:
+    data = read_bytes(path)
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _workbook_grid(data, path.name)
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if text is None:
+        message = tr("{name} is not a table. Save it as CSV (UTF-8), TSV or xlsx.", name=quoted(path.name))
+        raise InputError(message)
+    return text_grid(str(text))
+
+
+def _workbook_grid(data: bytes, name: str) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = next((one for one in map(book.get_sheet_by_name, book.sheet_names) if one.height), None)
+    except CalamineError as error:
+        raise InputError(tr("Cannot read {name}: {why}.", name=quoted(name), why=error)) from None
+
+    def rows() -> Iterator[Row]:
+        for number, cells in enumerate(sheet.iter_rows() if sheet else (), 1):
+            yield number, [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in cells]
+
+    return rows
+
+
+def _split(lines: list[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = [plain(line).replace("\t", " ") for line in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    try:
+        yield from enumerate(reader, 1)
+    except csv.Error:
+        raise InputError(tr("Row {row} cannot be read. Is a quotation mark left open?", row=reader.line_num)) from None
+
+
+def _separator(lines: list[str]) -> str:
+    """The first that splits most lines; titles and notes are the few that it does not."""
+    sample = list(islice((line for line in lines if re.search(r"\d", line)), 200))
+    for separator in _SEPARATORS + " ":
+        widths = Counter(len(cells) > 1 for _number, cells in _split(sample, separator))
+        if widths[True] and widths[True] >= widths[False]:
+            return separator
+    return "\t"
+
+
+def text_grid(text: str) -> Grid:
+    text = text.removeprefix("\ufeff").rstrip("\x1a")
+    if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
+        text = re.sub("[，、]", ",", text)
+    lines = re.findall(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)", text) if "\r" in text else [f"{line}\n" for line in text.split("\n")]
+    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
+        lines[0] = "\n"
+    separator = declared[1] if declared else _separator(lines)
+    return lambda: _split(lines, separator)

@@ -1,0 +1,217 @@
+"""The one table reader: it finds the data in a grid of cells and turns them into numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from engine.files.grid import Grid, Row, file_grid
+from engine.numerals import LARGEST, as_number, plain
+from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table, default_names
+from engine.text import InputError, quoted, tr
+
+SAMPLE = 1000
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "--", "."}
+_TRUTH = {"true": "1", "false": "0"}
+_NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
+_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
+
+
+def _numeric(cell: str) -> bool:
+    return bool(_NUMBER_LIKE.fullmatch(plain(cell)))
+
+
+def _missing(cell: str) -> bool:
+    return plain(cell).lower() in _MISSING
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _unguarded(text: str) -> str:
+    """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.split()))
+
+
+class Source:
+    """A grid whose header and columns are known, ready to preview and to convert."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        sample = list(islice(self._rows_from(1), SAMPLE))
+        widths = Counter(_filled(cells) for _number, cells in sample if any(map(_numeric, cells)))
+        if not widths:
+            raise InputError(tr("The table has no rows of numbers."))
+        width = max(widths, key=lambda count: (widths[count], count))
+        if width > MAX_COLUMNS:
+            raise InputError(tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS))
+        header, self.sample = self._split_head(sample, width)
+        self._first = self.sample[0][0]
+        longest = max(len(cells) for cells in (header, *(cells for _number, cells in self.sample)))
+        self._length = longest
+        self._header = header + [""] * (longest - len(header))
+        self.sample = [(number, cells + [""] * (longest - len(cells))) for number, cells in self.sample]
+        self._used = [at for at in range(longest) if self._header[at].strip() or _filled(self._column(at))]
+        self._blank = sorted({*range(longest)} - {*self._used})
+        if header and self._is_index(self._used[0]):
+            del self._used[0]
+        self.has_header = bool(header)
+        fallback = default_names(len(self._used))
+        self.names = [_unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)]
+
+    def _rows_from(self, first: int) -> Iterator[Row]:
+        for number, cells in self._grid():
+            filled = number >= first and any(map(str.strip, cells))
+            if filled and not (cells[0].startswith("# ") and _filled(cells) == 1):  # a comment
+                yield number, cells
+
+    @staticmethod
+    def _split_head(sample: list[Row], width: int) -> tuple[list[str], list[Row]]:
+        """The header, if any, and the rows after it. What stands above a header is a title."""
+        header, first = [], None
+        for index, (_number, cells) in enumerate(sample):
+            if any(map(_numeric, cells)):
+                if _filled(cells) >= width and (width < 3 or sum(map(_numeric, cells)) > 1 or header):
+                    break
+                first = index if first is None else first
+            elif any(_missing(cell) for cell in cells if cell.strip()):
+                first = index if first is None else first
+            elif _filled(cells) >= max(width - 1, min(width, 2)):
+                header, first = cells, None
+            elif header and first is None:
+                first = index
+        return header, sample[index if first is None else first :]
+
+    def _column(self, at: int) -> list[str]:
+        return [cells[at] for _number, cells in self.sample]
+
+    def _is_index(self, at: int) -> bool:
+        """An unnamed column that counts the rows, as pandas and R write."""
+        counts = [[str(start + step) for step in range(len(self.sample))] for start in (0, 1)]
+        return not self._header[at].strip() and [cell.strip() for cell in self._column(at)] in counts
+
+    def preview(self, column: int) -> list[str]:
+        return self._column(self._used[column])
+
+    def is_text(self, column: int) -> bool:
+        present = [cell for cell in self.preview(column) if not _missing(cell)]
+        # A typing slip such as "1O" must not turn a column of numbers into classes.
+        return sum(map(_numeric, present)) < len(present) / 2
+
+    def find(self, name: str) -> int:
+        """A column by its name, or by its number from 1."""
+        names = [known.casefold() for known in self.names]
+        if name.strip().casefold() in names:
+            return names.index(name.strip().casefold())
+        if name.strip().isdecimal() and 1 <= int(name) <= len(names):
+            return int(name) - 1
+        known = ", ".join(self.names)
+        raise InputError(tr("There is no column {name}. The columns are: {known}.", name=quoted(name), known=known))
+
+    def _decimal_mark(self, columns: Sequence[int]) -> str | None:
+        """ "." or ",", or None where the table holds only the likes of 1,234 and so does not tell."""
+        cells = [plain(cell) for column in columns for cell in self.preview(column)]
+        if not any("," in cell for cell in cells):
+            return "."
+        sure = (mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell))
+        return next((mark for mark, _count in Counter(sure).most_common(1)), None)
+
+    def _refuse(self, number: int, column: int, problem: str) -> InputError:
+        name = f"{self._used[column] + 1}" + (f" ({self.names[column]})" if self.has_header else "")
+        return InputError(tr("Row {row}, column {column}: {problem}", row=number, column=name, problem=problem))
+
+    def _number(self, cell: str, mark: str | None, number: int, column: int) -> Fraction:
+        text = plain(cell).removeprefix("'")
+        if _missing(cell):
+            raise self._refuse(number, column, tr("the value is missing."))
+        if mark is None and _GROUPED[","].fullmatch(text):
+            problem = tr("{text} could be a decimal or thousands. Write it with a point or no mark.", text=quoted(cell))
+            raise self._refuse(number, column, problem)
+        grouping = "." if mark == "," else ","
+        if _GROUPED[grouping].fullmatch(text):
+            text = re.sub(f"[{grouping} ']", "", text)
+        value = as_number(_TRUTH.get(text.lower(), text.replace(mark or ".", ".")))
+        if value is None:
+            raise self._refuse(number, column, tr("{text} is not a number.", text=quoted(cell)))
+        if abs(value) > LARGEST:
+            raise self._refuse(number, column, tr("{text} is too large: the limit is 1e15.", text=quoted(cell)))
+        return value
+
+    def _data_rows(self) -> Iterator[Row]:
+        for count, (number, cells) in enumerate(self._rows_from(self._first)):
+            if count == MAX_ROWS:
+                raise InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
+            cells += [""] * (self._length - len(cells))
+            if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
+                raise InputError(tr("Row {row} has more cells than the others.", row=number))
+            yield number, cells
+
+    def table(self, columns: Sequence[int] | None = None, *, inputs_only: bool = False) -> Table:
+        """The chosen columns, in that order. The last may hold class names."""
+        columns = list(range(len(self.names)) if columns is None else columns)
+        self._check_widths()
+        labelled = not inputs_only and self.is_text(columns[-1])
+        numeric = columns[:-1] if labelled else columns
+        places, mark = [self._used[column] for column in numeric], self._decimal_mark(numeric)
+        rows, fractions, labels = [], {}, []
+        for number, cells in self._data_rows():
+            texts = [cells[at] for at in places]
+            values = _quickly(texts, mark)
+            if values is None:
+                exact = [self._number(text, mark, number, column) for text, column in zip(texts, numeric, strict=True)]
+                values = np.array(exact, float)
+                fractions |= {(len(rows), at): exact[at] for at, text in enumerate(texts) if "/" in plain(text)}
+            rows.append(values)
+            if labelled:
+                labels.append(_unguarded(cells[self._used[columns[-1]]]))
+                if labels[-1].lower() in _MISSING - {"-"}:
+                    raise self._refuse(number, columns[-1], tr("the value is missing."))
+        names = tuple(self.names[column] for column in columns)
+        if not labelled:
+            return Table(names, np.array(rows), fractions=fractions)
+        classes, indices = _classes(labels, names[-1])
+        return Table(names, np.column_stack([rows, indices]), classes, fractions)
+
+    def _check_widths(self) -> None:
+        """One long row would otherwise be reported as a missing cell in every other."""
+        last = self._used[-1]
+        long = [number for number, cells in self.sample if cells[last].strip()]
+        if not self._header[last].strip() and 0 < len(long) < len(self.sample) / 2:
+            raise InputError(tr("Row {row} has more cells than the others.", row=long[0]))
+
+
+def _quickly(texts: list[str], mark: str | None) -> np.ndarray | None:
+    """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
+    joined = "".join(texts)
+    if "_" in joined or (mark == "," and "." in joined):
+        return None
+    try:
+        values = np.array([text.replace(",", ".") for text in texts] if mark == "," else texts, float)
+    except ValueError:
+        return None
+    return values if np.abs(values).max(initial=0) <= LARGEST else None
+
+
+def _classes(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]]:
+    """Class names in order, and each row's index. Yes and yes are one class; the letters A and a are two."""
+    keys = {label: label.casefold() if len(label) > 1 else label for label in dict.fromkeys(labels)}
+    spelling = {key: label for label, key in reversed(keys.items())}
+    if len(spelling) > MAX_CLASSES:
+        problem = tr("Column {name} has more than {most} different texts, too many for classes.", name=quoted(column), most=MAX_CLASSES)
+        raise InputError(problem)
+    order = {key: index for index, key in enumerate(sorted(spelling))}
+    return tuple(spelling[key] for key in order), [order[keys[label]] for label in labels]
+
+
+def read_table(path: Path, columns: Sequence[str] = (), *, inputs_only: bool = False) -> Table:
+    grid = file_grid(path)
+    try:
+        source = Source(grid)
+        return source.table([source.find(name) for name in columns] or None, inputs_only=inputs_only)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None

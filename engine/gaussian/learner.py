@@ -1,0 +1,128 @@
+"""Supervised training of the four models, with parts of the data withheld or by least squares."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, read_only
+from engine.gaussian.placement import gaussian_count, placed
+from engine.gaussian.settings import GaussSettings
+from engine.gaussian.shapes import REACH, SHAPES, target_table
+from engine.gaussian.tuned import TUNED
+from engine.learner import Metrics, Stretch
+from engine.network.dataset import Dataset
+from engine.network.descent import Rows
+from engine.network.learner import NetLearner
+from engine.network.models import build, random_weights, set_gaussians
+from engine.network.net import Layer
+from engine.network.settings import MODEL_NAMES, has_gaussians
+from engine.table import Table
+from engine.text import InputError, tr
+
+MIDDLE = 0.22  # the withheld region's half-width, as a share of each range
+ROWS_A_SOLVE = 4096
+
+
+class GaussLearner(NetLearner):
+    settings: GaussSettings
+
+    def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
+        shape = SHAPES.get(settings.target) if table is None else None
+        self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None  # known between the points
+        if table is None:
+            table = target_table(settings.target, settings.points, settings.noise, seed)
+        as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"
+        task = settings.model_copy(update={"task": "values"}) if as_values else settings
+        output, cross_entropy = "linear" if settings.output == "auto" else settings.output, settings.loss != "squared"
+        data = Dataset(table, task, seed, output=settings.output if cross_entropy else output, cross_entropy=cross_entropy, reach=REACH)
+        usual = usual_count or TUNED[settings.model].get("gaussians", 0)
+        net = build(
+            settings.model,
+            data.inputs,
+            Layer(data.outputs, data.output, learn_bias=settings.learn_bias),
+            hidden=settings.hidden,
+            activation=settings.activation,
+            count=gaussian_count(settings, data, usual) if has_gaussians(settings) else 0,
+            gaussian_pace=settings.gaussian_pace,
+            first_pace=settings.first_pace,
+        )
+        super().__init__(settings, data, net, seed)
+        self.name, self.seeded = settings.model, True
+        if not all(map(len, self._taught_rows)):
+            raise InputError(tr("With that part withheld, no training row is left."))
+
+    @property
+    def label(self) -> str:
+        return tr(MODEL_NAMES[self.settings.model])
+
+    def initial_weights(self) -> Floats:
+        weights = random_weights(self.net, self.seed, self.settings.spread, output_spread=min(1, self.settings.spread))
+        if self.net.layers[0].radial:
+            start = placed(self.settings, self.data, self.training.x, self.net.layers[0].units, self.seed)
+            set_gaussians(self.net, weights, *start)
+        return weights
+
+    @cached_property
+    def _taught_rows(self) -> list[Ints]:
+        """The rows to train on, before and after the switch."""
+        rows, box = self.data.training, np.array(self.data.box(0, min(1, self.data.inputs - 1))).reshape(2, 2)
+        if self.settings.withhold == "nothing":
+            return [rows]
+        offsets = ((self.data.x[rows][:, [0, min(1, self.data.inputs - 1)]] - box.mean(axis=1)) / np.ptp(box, axis=1)).T
+        if self.settings.withhold == "region":
+            return [rows[np.abs(offsets).max(axis=0) > MIDDLE]]
+        return [rows[offsets[0] < 0], rows[offsets[0] >= 0]]
+
+    @cached_property
+    def _lessons(self) -> list[tuple[Ints, Rows]]:
+        others = (np.setdiff1d(self.data.training, rows) for rows in self._taught_rows)
+        return [(rows, self.rows(np.append(rows, rest))) for rows, rest in zip(self._taught_rows, others, strict=True)]
+
+    def rows_in(self, epoch: int) -> tuple[Ints, Rows]:
+        return self._lessons[-1 if epoch > self.settings.switch else 0]
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        if epoch <= self.settings.switch:
+            count = min(count, self.settings.switch + 1 - epoch)
+        return super().advance(state, epoch, count, to_goal)
+
+    def final(self, state: Floats) -> dict[str, Any]:
+        if not self.net.layers[0].radial:
+            return super().final(state)
+        scaling = self.data.x_scaling
+        centres, widths = scaling.outward(self.net.centres(state)), self.net.sigmas(state) * scaling.size
+        return super().final(state) | {"centres": centres.tolist(), "widths": widths.tolist()}
+
+
+class LeastSquares(GaussLearner):
+    """An epoch solves for the output layer outright."""
+
+    def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
+        super().__init__(settings, table, seed, usual_count)
+        if self.data.output != "linear":
+            raise InputError(tr("Least squares needs a linear output and squared error."))
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        (numbers, rows), net, solved = self.rows_in(epoch), self.net, state.copy()
+        block, first = net.block(solved, -1), int(not self.settings.learn_bias)
+        # QR folds the rows in a few thousand at a time, so memory does not grow with the table.
+        folded = np.empty((0, block.shape[1] - first + net.outputs))
+        for top in range(0, len(numbers), ROWS_A_SOLVE):
+            x, t = (part[top : min(top + ROWS_A_SOLVE, len(numbers))] for part in rows)
+            below = np.insert(net.values(state, x, -2) if len(net.layers) > 1 else x, 0, 1, axis=1)
+            folded = np.linalg.qr(np.vstack([folded, np.hstack([below[:, first:], t - first * block[:, 0]])]), mode="r")
+        block[:, first:] = np.linalg.lstsq(folded[:, : -net.outputs], folded[:, -net.outputs :], rcond=1e-10)[0].T
+        same_rows = self.settings.switch + 1 - epoch if epoch <= self.settings.switch else count
+        return Stretch(read_only(solved), np.tile(self.measure(solved), (1 if to_goal else min(count, same_rows), 1)))
+
+    def converged(self, metrics: Metrics) -> bool:
+        return True
+
+    def steps(self, state: Floats, epoch: int) -> int:
+        return 1
+
+
+def gauss_learner(settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> GaussLearner:
+    return (LeastSquares if settings.fit == "least-squares" else GaussLearner)(settings, table, seed, usual_count)

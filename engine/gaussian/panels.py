@@ -1,0 +1,140 @@
+"""Views of one Gaussian network: its output, target, error, cross-section and centres."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.change import Change
+from engine.charts import grid, heat, xy
+from engine.figures import Figure, Line, Mark, Plot, Points, Scale
+from engine.gaussian.editing import editable
+from engine.gaussian.learner import GaussLearner
+from engine.network import maps
+from engine.network.lens import Lens, centre_map
+from engine.network.painting import paintable
+from engine.run import Frame
+from engine.scenario import Panel, Scene
+from engine.text import mark, tr
+
+GaussScene = Scene[GaussLearner]
+TRUTH_SIDE = 128
+SECTION_REACH = 0.03  # rows this near the cut, as a share of the height, are drawn on it
+
+
+def cut_height(scene: GaussScene, lens: Lens) -> float:
+    bottom, top = lens.box[2:]
+    return float(bottom + (top - bottom) * scene.look.get("cut", 0.7))
+
+
+def with_cut(plot: Plot, scene: GaussScene, lens: Lens) -> Plot:
+    if lens.net.inputs == 1:
+        return plot
+    line = Line(xy(lens.box[:2], cut_height(scene, lens)), "ink", 1, dashed=True, opacity=0.7)
+    bottom, top = lens.box[2:]
+    return replace(
+        plot,
+        marks=[*plot.marks, line],
+        click=lambda _x, y: Change(look={"cut": min(max((y - bottom) / (top - bottom), 0), 1)}),
+    )
+
+
+def _bumps(lens: Lens, learner: GaussLearner) -> tuple[list[Mark], Floats]:
+    """Each weighted Gaussian on top of the bias, and the height of each peak."""
+    x, (bias, *weights) = maps.along(lens, count=120), lens.net.block(lens.weights, 1)[0]
+    bumps = learner.data.t_scaling.outward(bias + lens.net.values(lens.weights, lens.encode(x), 0) * weights)
+    lines = [
+        Line(xy(x[:, 0], bump), "high" if weight > 0 else "low", 1.5, opacity=0.8)
+        for bump, weight in zip(bumps.T[:60], weights, strict=False)
+    ]
+    return [*lines], learner.data.t_scaling.outward(bias + np.array(weights))
+
+
+def output(scene: GaussScene) -> Plot:
+    lens, plot = maps.lens_of(scene.frame, scene.look), maps.regions(scene)
+    net = lens.net
+    if net.inputs > 1:
+        return paintable(with_cut(plot, scene, lens), scene)
+    if len(net.layers) != 2 or not net.layers[0].radial or net.outputs > 1:
+        return plot
+    lines, peaks = _bumps(lens, scene.learner)
+    peaks = np.clip(peaks, plot.y.low, plot.y.high)
+    tops = Points(xy(lens.scaling.outward(net.centres(lens.weights))[:, 0], peaks), "accent", size=8, name=tr("centres"))
+    marks = [*plot.marks[:-1], *lines, *plot.marks[-1:], tops]
+    return editable(replace(plot, marks=marks), lens, scene, peaks)
+
+
+def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
+    truth = frame.learner.truth
+    if truth is None:
+        return maps.data_marks(frame, lens, test=True)
+    return [heat(truth(lens.placed(grid(lens.box, TRUTH_SIDE))), lens.box, maps.output_scale(frame.learner.data))]
+
+
+def target(scene: GaussScene) -> Plot:
+    lens = maps.lens_of(scene.frame, scene.look)
+    if lens.net.inputs == 1:
+        return section(scene)
+    scale = None if scene.learner.data.classes else replace(maps.output_scale(scene.learner.data), label=tr("target"))
+    return paintable(with_cut(lens.plot(target_marks(scene.frame, lens), scale), scene, lens), scene)
+
+
+def error_scale(learner: GaussLearner) -> Scale:
+    scale = maps.output_scale(learner.data)
+    return Scale((scale.low - scale.high) / 2, (scale.high - scale.low) / 2, tr("output − target"))
+
+
+def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96) -> list[Mark]:
+    learner, data, scale = frame.learner, frame.learner.data, error_scale(frame.learner)
+    if learner.truth and data.inputs > 1:
+        x = grid(lens.box, lens.side(most))
+        return [heat(learner.outputs(frame.state, x)[:, 0] - learner.truth(x), lens.box, scale)]
+    rows = maps.sample(np.arange(len(data.x)), 600)
+    y = learner.outputs(frame.state, data.x[rows])
+    errors = (data.class_values[y.argmax(axis=1)] if data.classes > 2 else y[:, 0]) - data.t[rows, 0]
+    places = lens.projected(data.x[rows]) if data.inputs > 1 else xy(data.x[rows, 0], errors)
+    return [Points(places, size=6, shades=(errors, scale))]
+
+
+def error(scene: GaussScene) -> Plot:
+    lens, scale = maps.lens_of(scene.frame, scene.look), error_scale(scene.learner)
+    plot = lens.plot(error_marks(scene.frame, lens), scale)
+    if lens.net.inputs > 1:
+        return with_cut(plot, scene, lens)
+    return replace(plot, y=replace(plot.y, label=scale.label, low=scale.low, high=scale.high), equal=False, scale=None)
+
+
+def section(scene: GaussScene) -> Plot:
+    lens, first, data = maps.lens_of(scene.frame, scene.look), scene.learner, scene.learner.data
+    height = cut_height(scene, lens)
+    x, marks = maps.along(lens, height), list[Mark]()
+    across = x[:, lens.dimensions[0]]
+    if first.truth:
+        marks.append(Line(xy(across, first.truth(x)), "faint", 6, name=tr("target")))
+    else:
+        points = lens.projected(data.x)
+        near = (np.abs(points[:, 1] - height) <= SECTION_REACH * (lens.box[3] - lens.box[2])) | (data.inputs == 1)
+        rows = maps.sample(np.flatnonzero(near), 300)
+        marks.append(Points(xy(points[rows, 0], data.t[rows, 0]), "muted", size=6, name=tr("data")))
+    for index, frame in enumerate(scene.frames):
+        y = frame.learner.outputs(frame.state, x)[:, 0]
+        marks.append(Line(xy(across, y), index, 2.5, name=frame.learner.label))
+    note = "" if data.inputs == 1 else tr("Along the dashed line; click a map to move it.")
+    return Plot(lens.axes[0], maps.value_axis(data), marks, note=note)
+
+
+def centres(scene: GaussScene) -> Figure:
+    lens = maps.lens_of(scene.frame, scene.look)
+    figure = centre_map(lens, scene.frame, scene.look)
+    if not isinstance(figure, Plot):
+        return figure
+    if len(scene.learner.data.table) <= 30:
+        figure = replace(figure, marks=[*figure.marks, *maps.data_marks(scene.frame, lens, test=False)])
+    return editable(figure, lens, scene)
+
+
+OUTPUT = Panel("regions", mark("Output"), output)
+TARGET = Panel("target", mark("Target"), target)
+ERROR_MAP = Panel("error-map", mark("Error"), error)
+SECTION = Panel("section", mark("Cross-section"), section)
+CENTRES = Panel("centres", mark("Centre map"), centres)

@@ -1,0 +1,108 @@
+"""Several models on one clock: their maps, curves and standings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.change import Change
+from engine.charts import curves, grid, heat, log_toggle, picked, series, xy
+from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Sheet, Tile
+from engine.gaussian.learner import GaussLearner
+from engine.gaussian.panels import GaussScene, error_marks, error_scale, section, target_marks
+from engine.network import maps
+from engine.network.lens import Lens
+from engine.numerals import show
+from engine.run import Frame
+from engine.text import tr
+
+SIDE = 64
+NUDGE = 0.01  # small, so that what moves is the network's first-order response
+
+
+def error_of(frame: Frame[GaussLearner]) -> tuple[str, int]:
+    """The metric to judge by, and its column: the test error where there is one."""
+    name = next(name for name in ("test_mse", "mse", "test_loss", "loss") if name in frame.metrics)
+    return name, frame.learner.metrics.index(name)
+
+
+def error_label(frame: Frame[GaussLearner]) -> str:
+    labels = {"test_mse": tr("Test MSE"), "mse": tr("MSE"), "test_loss": tr("Test loss"), "loss": tr("Loss")}
+    return labels[error_of(frame)[0]]
+
+
+def current_error(frame: Frame[GaussLearner]) -> float:
+    return frame.metrics[error_of(frame)[0]]
+
+
+def _moved(frame: Frame[GaussLearner], lens: Lens, point: Floats, x: Floats) -> Floats:
+    """How one update at `point` moves the output at each x, as a share of its move at the point."""
+    net, taught = lens.net, lens.encode(lens.placed(point[None]))
+    after = frame.learner.taught(frame.state, taught[0], net.values(frame.state, taught)[0] + NUDGE)
+    inputs = np.vstack([taught, lens.encode(x)])
+    moved = (net.values(after, inputs) - net.values(frame.state, inputs))[:, 0]
+    return np.nan_to_num(moved[1:] / (moved[0] or 1), posinf=0, neginf=0)
+
+
+def _as_curve(lens: Lens, values: Floats, scale: Scale) -> Line:
+    """With one input a tile holds a curve, drawn between the tile's own ends of ±1."""
+    heights = 1.4 * (values - (scale.low + scale.high) / 2) / (scale.high - scale.low)
+    return Line(xy(np.linspace(*lens.box[:2], len(values)), heights))
+
+
+def gallery(scene: GaussScene) -> Gallery:
+    first, data = maps.lens_of(scene.frame, scene.look), scene.learner.data
+    shows = {"output": tr("Outputs"), "error": tr("Errors"), "teach": tr("Teach one point")}
+    mode = picked(scene.look, "show", shows, tr("Show"))
+    low, size = np.array(first.box[::2]), np.array(first.box[1::2]) - first.box[::2]
+    point = low + size * scene.look.get("taught", (0.7, 0.7))
+    scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}
+    scale = scales.get(mode.value, Scale(-1, 1, tr("change, relative to the cross")))
+
+    def marks(frame: Frame[GaussLearner]) -> list[Mark]:
+        lens = maps.lens_of(frame, scene.look)
+        x = maps.along(lens) if data.inputs == 1 else lens.placed(grid(lens.box, lens.side(SIDE)))
+        if mode.value == "teach":
+            moved, cross = _moved(frame, lens, point, x), Points(point[None], "ink", "cross", 14)
+            return [_as_curve(lens, moved, scale) if data.inputs == 1 else heat(moved, lens.box, scale), cross]
+        if mode.value == "error":
+            return error_marks(frame, lens, SIDE)
+        if data.inputs == 1:
+            return [_as_curve(lens, frame.learner.outputs(frame.state, x)[:, 0], scale)]
+        few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
+        return [maps.output_map(frame.learner, lens, most=SIDE), *few]
+
+    def click(_tile: int, x: float, y: float) -> Change:
+        shares = np.clip((np.array([x, y]) - low) / size, 0, 1)
+        return Change(look={"taught": tuple(shares)} if mode.value == "teach" else {"cut": shares[1]})
+
+    tiles = [Tile(frame.learner.label, marks(frame)) for frame in scene.frames]
+    note = tr("Click a map to teach that point: colour shows what one update moves.") * (mode.value == "teach")
+    return Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note)
+
+
+def target(scene: GaussScene) -> Figure:
+    lens = maps.lens_of(scene.frame, scene.look)
+    if lens.net.inputs == 1:
+        return section(scene)
+    taught = maps.data_marks(scene.frame, lens, test=False) if scene.learner.settings.withhold != "nothing" else []
+    scale = replace(maps.output_scale(scene.learner.data), label=tr("target"))
+    return lens.plot([*target_marks(scene.frame, lens), *taught], scale)
+
+
+def error_curves(scene: GaussScene, style: Callable[[int, Line], Line] = lambda _index, line: line) -> Plot:
+    lines = [
+        style(index, Line(series(frame, error_of(frame)[1]), index, name=frame.learner.label))
+        for index, frame in enumerate(scene.frames)
+    ]
+    return curves(lines, tr("epoch"), error_label(scene.frame), log=log_toggle(scene.look))
+
+
+def standing(frame: Frame[GaussLearner]) -> str:
+    return tr("diverged") if frame.diverged else show(current_error(frame))
+
+
+def sheet(headings: list[str], lines: list[list[Any]]) -> Sheet:
+    return Sheet(headings, len(lines), lambda row, column: str(lines[row][column]))

@@ -1,0 +1,51 @@
+"""Lines and half-planes inside a box, computed exactly where a pixel grid would blur them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.numerals import nice_ceiling
+from engine.table import Box
+
+
+def region(box: Box, half_planes: Iterable[Sequence[float] | Floats]) -> Floats:
+    """The corners of the part of the box where c + a·x + b·y ≥ 0 for every (c, a, b)."""
+    left, right, bottom, top = box
+    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+    for c, a, b in half_planes:
+        heights = [c + a * x + b * y for x, y in corners]
+        kept = []
+        for index, (x, y) in enumerate(corners):
+            (last_x, last_y), last, height = corners[index - 1], heights[index - 1], heights[index]
+            if (last < 0) != (height < 0):
+                share = last / (last - height)
+                kept.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))
+            if height >= 0:
+                kept.append((x, y))
+        corners = kept
+        if not corners:
+            break
+    return np.array(corners).reshape(-1, 2)
+
+
+def line_across(box: Box, c: float, a: float, b: float) -> Floats:
+    """The ends of c + a·x + b·y = 0 in the box; none if it misses the box or there is no line."""
+    left, right, bottom, top = box
+    ends = [(x, -(c + a * x) / b) for x in (left, right) if b] + [(-(c + b * y) / a, y) for y in (bottom, top) if a]
+    slack = 1e-9 * (right - left), 1e-9 * (top - bottom)
+    inside = sorted(
+        (x, y) for x, y in ends if left - slack[0] <= x <= right + slack[0] and bottom - slack[1] <= y <= top + slack[1]
+    )
+    return np.array([inside[0], inside[-1]] if inside else []).reshape(-1, 2)
+
+
+def snapped(value: float, extent: float) -> float:
+    """A pointer's place as a number that someone might have typed."""
+    step = 10.0 ** np.floor(np.log10(nice_ceiling(extent / 30)))
+    return float(f"{round(value / step) * step:.12g}") + 0.0
+
+
+def is_squarish(box: Box) -> bool:
+    """Whether the axes can share a scale. Metres against dollars cannot."""
+    return 1 / 3 <= (box[1] - box[0]) / (box[3] - box[2]) <= 3

@@ -1,0 +1,104 @@
+"""What a run needs from anything that learns."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from engine.arrays import Floats
+from engine.table import Table
+from engine.text import InputError, mark, tr
+
+State = TypeVar("State")
+Metrics = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Stretch(Generic[State]):
+    """Some epochs of training: the state after them, and a record of each."""
+
+    state: State
+    records: Floats  # a row an epoch: the learner's metrics, then the weights that it watches
+    diverged: bool = False  # the epoch after these blew up
+
+
+class Learner(ABC, Generic[State]):
+    """A pure rule from one state to the next. States are never changed in place.
+
+    A constructor only checks its input, since the window calls it; heavy work belongs in `start`.
+    """
+
+    metrics: tuple[str, ...]  # thinning keeps the first one's extremes; a blank name is not reported
+    curve_label: str
+    curve = 0  # the metric that a sweep plots
+    success_label = mark("converged")  # what `solved` means
+    name = ""  # tells runs apart in a report, where a scenario has several
+    columns = 0  # of its table, if it has one
+    seeded = True
+    stops_for_good = False  # whether there is nothing left to do once it has converged
+
+    @property
+    def label(self) -> str:
+        """Tells runs apart on screen."""
+        return ""
+
+    def named(self, record: Floats) -> Metrics:
+        return {name: float(value) for name, value in zip(self.metrics, record, strict=False) if name}
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def advance(self, state: State, epoch: int, count: int, to_goal: bool) -> Stretch[State]:
+        """Train up to `count` epochs, the first being number `epoch`; with `to_goal`, until converged."""
+
+    @abstractmethod
+    def measure(self, state: State) -> Floats:
+        """The record of a state that no epoch has just ended in."""
+
+    @abstractmethod
+    def converged(self, metrics: Metrics) -> bool: ...
+
+    @abstractmethod
+    def weights(self, state: State) -> list[Any]:
+        """As nested lists for JSON."""
+
+    @abstractmethod
+    def with_weights(self, state: State, weights: list[Any]) -> State: ...
+
+    def steps(self, state: State, epoch: int) -> int:
+        """How many steps that epoch takes from `state`."""
+        return 1
+
+    def partway(self, state: State, epoch: int, steps: int) -> State:
+        """The state after the first few steps of that epoch."""
+        return state
+
+    def solved(self, state: State, metrics: Metrics) -> bool:
+        """Whether a sweep counts this as a success."""
+        return self.converged(metrics)
+
+    def cycling(self, epoch: int) -> bool:
+        return False
+
+    def entry(self, metrics: Metrics, state: Callable[[], State]) -> dict[str, Any]:
+        """What a report says of one epoch. Calling `state` costs a replay."""
+        return {name: value for name, value in metrics.items() if math.isfinite(value)}
+
+    def final(self, state: State) -> dict[str, Any]:
+        """What a report says of its last state, beside the metrics."""
+        return {"weights": self.weights(state)}
+
+    def predict(self, state: State, inputs: Table) -> list[list[Any]]:
+        raise InputError(tr("This scenario has nothing to predict."))
+
+
+def check_inputs(table: Table, count: int) -> None:
+    if len(table.names) != count:
+        message = tr(
+            "The table to predict has {found} columns, but there are {count} inputs. Give inputs only.",
+            found=len(table.names),
+            count=count,
+        )
+        raise InputError(message)

@@ -1,0 +1,207 @@
+"""Supervised training of any list of layers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, read_only
+from engine.chance import new_stream
+from engine.learner import Learner, Metrics, Stretch, check_inputs
+from engine.network import descent
+from engine.network.dataset import SPLIT_FROM_ROWS, Dataset
+from engine.network.descent import METRICS, Recipe, Rows, Scratch, train
+from engine.network.models import build, dense_weights, random_weights, set_dense, watched_weights
+from engine.network.net import Layer, Net, aligned_copy, aligned_zeros
+from engine.network.passes import BLOCK, Workspace
+from engine.network.settings import NetSettings
+from engine.table import MAX_ROWS, Table
+from engine.text import mark
+
+_OPTIMISERS = {"descent": descent.DESCENT, "momentum": descent.MOMENTUM, "adam": descent.ADAM}
+ALL_ROWS = MAX_ROWS
+GOOD_ACCURACY, GOOD_FIT = 0.95, 0.9
+
+
+class Working(NamedTuple):
+    """One update in full. `sums`, `values` and `deltas` hold a layer each, for the batch's last row."""
+
+    rows: Ints
+    x: Floats
+    t: Floats
+    sums: list[Floats]
+    values: list[Floats]
+    deltas: list[Floats]
+    before: Floats
+    after: Floats
+
+
+class NetWeights(Learner[Floats]):
+    """A learner whose state begins with a network's flat weight vector."""
+
+    net: Net
+
+    def weights(self, state: Floats) -> list[Any]:
+        return [block.tolist() for block in self.net.blocks(state)]
+
+    def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
+        edited = state.copy()
+        self.net.set_blocks(edited, weights)
+        return read_only(edited)
+
+
+class NetLearner(NetWeights):
+    curve_label = mark("Loss")
+
+    def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
+        self.settings, self.data, self.net, self.seed = settings, data, net, seed
+        self.columns = len(data.table.names)
+        self.seeded = not settings.weights or settings.shuffle or len(data.test) > 0
+        # With several scaled targets, one mean squared error would mix their units.
+        score = "accuracy" if data.classes else "mse" if data.outputs == 1 else ""
+        tested = ("test_loss", score and f"test_{score}") if len(data.test) else ("", "")
+        self.metrics = ("loss", score, *tested)
+        if len(data.test):
+            self.curve, self.curve_label = 2, mark("Test loss")
+        self._judged_by = "" if len(data.table) < SPLIT_FROM_ROWS else tested[1] or score
+        if self._judged_by:
+            self.success_label = mark("at least 95% right") if data.classes else mark("at least 90% of the variance explained")
+        self.watched, self.watched_names = watched_weights(net)
+        self._recipe = Recipe(
+            seed,
+            settings.rate,
+            settings.batch,
+            settings.shuffle,
+            _OPTIMISERS[settings.optimiser],
+            settings.momentum,
+            settings.l1,
+            settings.l2,
+            settings.loss == "cross-entropy",
+            bool(data.classes),
+            data.boundary,
+        )
+        if settings.weights:
+            set_dense(net, net.zeros(), settings.weights)
+
+    def rows(self, chosen: Ints) -> Rows:
+        x, t = self.data.encode(self.data.x[chosen]), self.data.encoded_targets(chosen)
+        return Rows(np.ascontiguousarray(x), np.ascontiguousarray(t))
+
+    @cached_property
+    def training(self) -> Rows:
+        return self.rows(self.data.training)
+
+    @cached_property
+    def test(self) -> Rows:
+        return self.rows(self.data.test)
+
+    def rows_in(self, epoch: int) -> tuple[Ints, Rows]:
+        """The numbers of the rows that an epoch trains on, and all training rows with those first."""
+        return self.data.training, self.training
+
+    @cached_property
+    def _tools(self) -> tuple[Workspace, Floats, Floats, Floats, Ints]:
+        paces, penalised = self.net.zeros(), self.net.zeros()
+        for layer, pace, penalty in zip(self.net.layers, self.net.blocks(paces), self.net.blocks(penalised), strict=True):
+            pace[:], penalty[:, 1:] = layer.pace, 0 if layer.radial else layer.pace
+        return self.net.workspace(), self.net.zeros(), paces, penalised, np.array(self.watched)
+
+    def _train(
+        self, state: Floats, lesson: tuple[Ints, Rows], epoch: int, count: int, stop: int, goal: float = -1.0
+    ) -> tuple[Floats, Floats, int, Ints]:
+        """(state, records, epochs done or −n on blowing up, the last order of the rows)"""
+        (taught, rows), (work, gradient, paces, penalised, watched) = lesson, self._tools
+        state, records = aligned_copy(state), np.zeros((count, METRICS + len(watched)))
+        scratch = Scratch(gradient, paces, penalised, np.arange(len(taught)), new_stream())
+        stop = min(stop, len(taught))
+        done = train(work, self._recipe, rows, self.test, scratch, state, epoch, stop, goal, watched, records)
+        if done < 0:  # NaN left in the padding would spoil later calls
+            del self._tools
+        if not self.data.classes:
+            records[:, [1, 3]] *= self.data.t_scaling.size[0] ** 2
+        return read_only(state), records, done, scratch.order
+
+    def initial_weights(self) -> Floats:
+        return random_weights(self.net, self.seed, self.settings.spread)
+
+    def start(self) -> Floats:
+        memories = self._recipe.optimiser  # descent, momentum and Adam remember 0, 1 and 2 vectors
+        state = aligned_zeros((1 + memories) * self.net.size + 1)
+        state[: self.net.size] = self.initial_weights()
+        if self.settings.weights:
+            set_dense(self.net, state, self.settings.weights)
+        return read_only(state)
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        lesson, goal = self.rows_in(epoch), self.settings.goal if to_goal and self.settings.goal else -1.0
+        after, records, done, _order = self._train(state, lesson, epoch, count, ALL_ROWS, goal)
+        if done >= 0:
+            return Stretch(after, records[:done])
+        return Stretch(*self._train(state, lesson, epoch, -done - 1, ALL_ROWS)[:2], diverged=True)
+
+    def measure(self, state: Floats) -> Floats:
+        return np.nan_to_num(self._train(state, self.rows_in(0), 0, 1, 0)[1][0], nan=1e100, posinf=1e100)
+
+    def converged(self, metrics: Metrics) -> bool:
+        return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
+
+    def solved(self, state: Floats, metrics: Metrics) -> bool:
+        if not self._judged_by:
+            return self.converged(metrics)
+        score = metrics[self._judged_by]
+        return score >= GOOD_ACCURACY if self.data.classes else bool(score <= (1 - GOOD_FIT) * self.data.t.var())
+
+    def steps(self, state: Floats, epoch: int) -> int:
+        return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
+
+    def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
+        return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch)[0]
+
+    def working(self, origin: Floats, epoch: int, step: int) -> Working:
+        """The numbers of one update, read out of the passes that train."""
+        (numbers, rows), batch = self.rows_in(epoch), self.settings.batch
+        before = self.partway(origin, epoch, step - 1)
+        after, _records, _done, order = self._train(origin, (numbers, rows), epoch, 1, step * batch)
+        taken = order[(step - 1) * batch : step * batch]
+        left = self._tools[0].deltas[(len(taken) - 1) % BLOCK]
+        deltas = [left[self.net.columns(index)].copy() for index in range(len(self.net.layers))]
+        x, t = rows.x[taken[-1:]], rows.t[taken[-1]]
+        sums, values = ([row for (row,) in self.net.every_layer(before, x, sums=z)] for z in (True, False))
+        return Working(numbers[taken], x[0], t, sums, values, deltas, before, after)
+
+    def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
+        """The state after one update towards one point, given in the network's units."""
+        return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1)[0]
+
+    def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
+        """The weights after some epochs of plain descent towards other targets on the same rows."""
+        lesson = self.data.training, Rows(self.training.x, targets)
+        return self._train(weights, lesson, epoch, count, ALL_ROWS)[0]
+
+    def outputs(self, state: Floats, x: Floats) -> Floats:
+        """In the user's units; with three or more classes, a score for each."""
+        return self.data.t_scaling.outward(self.net.values(state, self.data.encode(x)))
+
+    def final(self, state: Floats) -> dict[str, Any]:
+        final: dict[str, Any] = {"weights": dense_weights(self.net, state), "parameters": self.net.parameter_count}
+        for name, scaling in (("input_scaling", self.data.x_scaling), ("target_scaling", self.data.t_scaling)):
+            if scaling.changes_anything:
+                final[name] = {"shift": scaling.shift.tolist(), "size": scaling.size.tolist()}
+        return final | ({"classes": self.data.class_names} if self.data.classes else {})
+
+    def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
+        check_inputs(inputs, self.data.inputs)
+        return self.data.answers(self.net.values(state, self.data.encode(inputs.values[:, inputs.order_of(self.data.names)])))
+
+
+def plain_net(settings: NetSettings, table: Table, seed: int, features: tuple[str, ...] = ("x1", "x2")) -> NetLearner:
+    cross_entropy = settings.loss == "cross-entropy"
+    data = Dataset(table, settings, seed, output=settings.output, cross_entropy=cross_entropy, features=features)
+    output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
+    net = build("mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation)
+    return NetLearner(settings, data, net, seed)
+
+
+def on_table(default: Table) -> Callable[[NetSettings, Table | None, int], list[NetLearner]]:
+    return lambda settings, table, seed: [plain_net(settings, default if table is None else table, seed)]

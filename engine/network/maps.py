@@ -1,0 +1,183 @@
+"""A supervised network's output over its inputs, with the data on it, and its hidden space."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.charts import axes, contour, heat, picked, span, two_of, xy
+from engine.figures import SHAPES, Area, Axis, Colour, Control, Figure, Heat, Label, Line, Mark, Plot, Points, Prose, Scale
+from engine.geometry import line_across, region
+from engine.network.dataset import Dataset
+from engine.network.learner import NetLearner
+from engine.network.lens import UNIT_RANGES, Lens
+from engine.network.models import unit_name
+from engine.numerals import nice_ceiling, show
+from engine.run import Frame
+from engine.scenario import Scene
+from engine.table import Box
+from engine.text import tr
+
+NetScene = Scene[NetLearner]
+POINTS_DRAWN = 1000
+
+
+def lens_of(frame: Frame[NetLearner], look: Mapping[str, Any], weights: Floats | None = None) -> Lens:
+    data = frame.learner.data
+    state = frame.state if weights is None else weights
+    if data.inputs == 1:
+        box = (*data.box(0, 0)[:2], -1.0, 1.0)
+        return Lens(frame.learner.net, state, box, data.names, data.x_scaling, data.encode, data.middle, [0])
+    across, up, controls = two_of(look, "slice", data.names)
+    box = data.box(across, up)
+    return Lens(frame.learner.net, state, box, data.names, data.x_scaling, data.encode, data.middle, [across, up], controls)
+
+
+def shown_output(data: Dataset, look: Mapping[str, Any]) -> tuple[int, list[Control]]:
+    choice = picked(look, "output", dict(enumerate(data.target_names)), tr("Output"))
+    return choice.value, [choice] if len(data.target_names) > 1 else []
+
+
+def output_scale(data: Dataset, output: int = 0) -> Scale:
+    if data.classes == 2:
+        return Scale(data.class_values[0], data.class_values[1], tr("output"))
+    low, high = float(data.t[:, output].min()), float(data.t[:, output].max())
+    if data.table.canvas:
+        high = max(-low, high, 0.1)
+        low = -high
+    low, high = span(low, high, 0) if high > low else span(low, high, 0.5)
+    return Scale(low, high, data.target_names[output] if data.table.canvas is None else tr("output"))
+
+
+def class_colour(data: Dataset, index: int) -> Colour:
+    return ("low", "high")[index] if data.classes == 2 else index
+
+
+def sample(rows: Ints, most: int = POINTS_DRAWN) -> Ints:
+    return rows[:: -(-len(rows) // most) or 1]
+
+
+def row_marks(data: Dataset, rows: Ints, points: Floats, *, test: bool = False, output: int = 0) -> list[Mark]:
+    size = 14 if len(data.table) <= 30 else 7 if len(data.table) <= 600 else 4.5
+    if not data.classes:
+        shades = data.t[rows, output], output_scale(data, output)
+        return [Points(points, shape="diamond" if test else "circle", size=size, shades=shades)]
+    marks: list[Mark] = []
+    for index, name in enumerate(data.class_names):
+        shape = SHAPES[1 - index if data.classes == 2 else index % len(SHAPES)]
+        chosen, label = points[data.class_of_row[rows] == index], name if data.table.labels else f"t = {name}"
+        marks.append(Points(chosen, class_colour(data, index), shape, size, test, "" if test or index > 9 else label))
+    return marks
+
+
+def data_marks(frame: Frame[NetLearner], lens: Lens, *, test: bool, output: int = 0) -> list[Mark]:
+    data = frame.learner.data
+    training, held = sample(frame.learner.rows_in(frame.position.epoch)[0]), sample(data.test)
+    marks = row_marks(data, held, lens.projected(data.x[held]), test=True, output=output) if test and len(held) else []
+    return marks + row_marks(data, training, lens.projected(data.x[training]), output=output)
+
+
+def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96) -> Heat:
+    y = learner.net.values(lens.weights, lens.inputs(lens.side(most)))
+    if learner.data.classes > 2:
+        return heat(y.argmax(axis=1).astype(float), lens.box, None)
+    return heat(learner.data.t_scaling.outward(y)[:, output], lens.box, output_scale(learner.data, output))
+
+
+def slice_note(lens: Lens) -> str:
+    return tr("A slice with the other inputs at their means; points are projected onto it.") * (len(lens.fixed) > 2)
+
+
+def along(lens: Lens, height: float = 0.0, count: int = 240) -> Floats:
+    """Rows of inputs on a horizontal line across the plane."""
+    return lens.placed(xy(np.linspace(*lens.box[:2], count), height))
+
+
+def value_axis(data: Dataset, output: int = 0) -> Axis:
+    scale = output_scale(data, output)
+    return Axis(scale.label, *span(scale.low, scale.high, 0.25))
+
+
+def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
+    """With one input, the output is a curve through the data."""
+    learner, data, x = frame.learner, frame.learner.data, along(lens)
+    y = learner.outputs(lens.weights, x)
+    if data.classes > 2:
+        y = data.class_values[y.argmax(axis=1), None]
+    training, test = sample(learner.rows_in(frame.position.epoch)[0]), sample(data.test)
+    marks: list[Mark] = [Points(xy(data.x[training, 0], data.t[training, output]), "muted", size=6, name=tr("data"))]
+    marks += [Points(xy(data.x[test, 0], data.t[test, output]), "muted", size=6, hollow=True, name=tr("test"))] * bool(len(test))
+    marks.append(Line(xy(x[:, 0], y[:, output]), "ink", 3, name=tr("output")))
+    return Plot(lens.axes[0], value_axis(data, output), marks)
+
+
+def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
+    frame, data, lens = scene.frame, scene.learner.data, lens_of(scene.frame, scene.look, weights)
+    output, choices = shown_output(data, scene.look)
+    if data.inputs == 1:
+        return replace(_curve(frame, lens, output), controls=choices)
+    field = output_map(scene.learner, lens, output, most=140 if len(data.table) < 30 else 96)
+    marks: list[Mark] = [field]
+    if data.classes == 2:
+        marks.append(contour(field, float(data.class_values.mean())))
+    shows = {"training": tr("Training points")} | ({"all": tr("With test points")} if len(data.test) else {})
+    points = picked(scene.look, "points", shows | {"none": tr("No points")}, tr("Points"))
+    if points.value != "none":
+        marks += data_marks(frame, lens, test=points.value == "all", output=output)
+    controls = [*lens.controls, *choices, *[points] * (len(data.table) > 30)]
+    return replace(lens.plot(marks, field.scale, slice_note(lens)), controls=controls)
+
+
+def _output_halves(learner: NetLearner, weights: Floats, box: Box) -> list[Mark]:
+    """Over two hidden units the output is a single line."""
+    line = learner.net.block(weights, -1)[0].copy()
+    line[0] -= learner.data.boundary if learner.data.output in ("linear", "relu", "leaky-relu") else 0
+    if not line.any() or learner.data.output == "gaussian":
+        return []
+    return [Area(region(box, [line]), "high"), Area(region(box, [-line]), "low"), Line(line_across(box, *line), width=2.5)]
+
+
+def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
+    learner, net, data = scene.learner, scene.learner.net, scene.learner.data
+    state, last = scene.frame.state if weights is None else weights, len(net.layers) - 2
+    if last < 0:
+        return Prose(tr("This network has no hidden units."))
+    units, rows = net.layers[last].units, sample(data.training, 300)
+    names = [unit_name(net, last, unit) for unit in range(units)] + [""] * (units == 1)
+    across, up, controls = two_of(scene.look, "hidden", names)
+    hidden = np.pad(net.values(state, data.encode(data.x[rows]), last), [(0, 0), (0, 1)])[:, [across, up]]
+    reach = nice_ceiling(float(np.abs(hidden).max()))
+    ends = span(*UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach)), 0.2)
+    box = (*ends, *ends)
+    marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
+    marks += row_marks(data, rows, hidden)
+    if len(rows) <= 8:
+        spots: dict[tuple[float, ...], list[int]] = {}
+        for index, point in enumerate(hidden):
+            spots.setdefault(tuple(np.round(point * 5.6 / (ends[1] - ends[0]))), []).append(index)
+        for together in spots.values():
+            text = " ".join(f"({','.join(show(v) for v in data.x[rows[index], :4])})" for index in together)
+            marks.append(Label(*hidden[together].mean(axis=0), text))
+    note = tr("Two of the last hidden layer's {count} units.", count=units) * (units > 2)
+    return Plot(*axes(box, [names[across], names[up]]), marks, True, controls=controls, note=note)
+
+
+def unit_lines(lens: Lens) -> list[Mark]:
+    """Where each unit of the first layer has z = 0."""
+    net = lens.net
+    if net.inputs != 2 or len(lens.fixed) != 2 or len(net.layers) == 1 or net.layers[0].units > 8:
+        return []
+    marks: list[Mark] = []
+    for unit, (bias, *w) in enumerate(net.block(lens.weights, 0)):
+        slopes = np.array(w) / lens.scaling.size
+        ends = line_across(lens.box, bias - slopes @ lens.scaling.shift, *slopes)
+        marks.append(Line(ends, unit + 2, 2, dashed=True, name=unit_name(net, 0, unit)))
+    return marks
+
+
+def regions_with_lines(scene: NetScene, weights: Floats | None = None) -> Plot:
+    plot = regions(scene, weights)
+    lines = unit_lines(lens_of(scene.frame, scene.look, weights))
+    return replace(plot, marks=[*plot.marks[:1], *lines, *plot.marks[1:]])

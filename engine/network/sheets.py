@@ -1,0 +1,33 @@
+"""A supervised network's table, open to editing."""
+
+from engine.change import Change
+from engine.figures import Button, Sheet
+from engine.network.maps import NetScene
+from engine.scenario import Panel
+from engine.text import InputError, mark, tr
+
+
+def data(scene: NetScene) -> Sheet:
+    table = scene.learner.data.table
+
+    def remove(row: int) -> Change:
+        if row < 0:
+            raise InputError(tr("Select a row first."))
+        return Change(table=table.with_rows([other for other in range(len(table)) if other != row]))
+
+    buttons = [
+        Button(tr("Add a row"), lambda _row: Change(table=table.with_added_rows(table.values[-1:])), "table-row-plus-after"),
+        Button(tr("Remove the row"), remove, "table-row-remove"),
+    ]
+    return Sheet(
+        table.names,
+        len(table),
+        table.text,
+        edit=lambda cells: Change(table=table.with_cells(cells)),
+        numbered=True,
+        is_data=True,
+        controls=buttons,
+    )
+
+
+DATA = Panel("data", mark("Data"), data)

@@ -1,0 +1,53 @@
+"""The ready-made truth tables, and exercises drawn from a seed."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from engine.change import Change
+from engine.perceptron.learner import Perceptron
+from engine.perceptron.settings import PerceptronSettings
+from engine.run import Run
+from engine.table import Table
+
+_FIRES: dict[str, Callable[[int], bool]] = {  # by how many inputs are 1
+    "and": lambda ones: ones == 2,
+    "or": lambda ones: ones > 0,
+    "nand": lambda ones: ones < 2,
+    "nor": lambda ones: ones == 0,
+    "xor": lambda ones: ones == 1,
+    "xnor": lambda ones: ones != 1,
+    "majority": lambda ones: ones >= 2,
+}
+
+
+def truth_table(gate: str) -> Table:
+    rows = product((0, 1), repeat=3 if gate == "majority" else 2)
+    return Table.of([(*row, _FIRES[gate](sum(row))) for row in rows])
+
+
+def exercise(seed: int) -> tuple[Table, list[Fraction]]:
+    """Four points and initial weights that take three or four epochs under the default convention."""
+    random = np.random.default_rng(seed)
+    while True:
+        points = np.column_stack(np.divmod(random.choice(25, 4, replace=False), 5)) - 1
+        table = Table.of(np.column_stack([points, random.permutation([0, 0, 1, 1])]))
+        initial = [Fraction(int(weight)) for weight in random.integers(-2, 3, 3)]
+        run = Run(Perceptron(PerceptronSettings(), table, initial))
+        run.reach(4)
+        if run.end in (3, 4):
+            return table, initial
+
+
+def perceptrons(settings: PerceptronSettings, table: Table | None, seed: int) -> list[Perceptron]:
+    if table is None and settings.gate == "exercise":
+        return [Perceptron(settings, *exercise(seed), seeded=True)]
+    return [Perceptron(settings, truth_table(settings.gate) if table is None else table)]
+
+
+def with_table(learner: Perceptron, table: Table) -> Change:
+    """An edit of the table that keeps the initial weights, even those that came from a seed."""
+    weights = (*learner.initial, Fraction(0))[: len(table.names)]
+    return Change(settings={"weights": weights if any(weights) else ()}, table=table)

@@ -1,0 +1,215 @@
+"""A run: any epoch of one learner's training, reached by replay from the nearest checkpoint."""
+
+import copy
+import time
+from bisect import bisect_right, insort
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.history import History
+from engine.learner import Learner, Metrics
+from engine.text import InputError, tr
+
+MAX_EPOCHS = 1_000_000_000
+CHUNK_SECONDS, MAX_CHUNK = 0.006, 4096
+MAX_CHECKPOINTS, CHECKPOINT_BYTES = 4096, 48_000_000
+
+Stop = Literal["converged", "cycle", "limit", "diverged"]
+AnyLearner = TypeVar("AnyLearner", bound=Learner[Any], covariant=True)
+
+
+class Position(NamedTuple):
+    """A place in a run. Epoch 0 is the start."""
+
+    epoch: int = 0
+    step: int = 0  # steps taken in that epoch; 0 means all of them
+    hidden: int = 0  # stages of that step's arithmetic that are still to be shown
+
+    @property
+    def order(self) -> tuple[int, float, int]:
+        return self.epoch, self.step or np.inf, -self.hidden
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change made in mid-run. It takes effect once `epoch` has ended."""
+
+    epoch: int
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # by path in `Learner.weights`
+    run: int = 0  # which of the scenario's runs the weights belong to
+    saved: list[Any] | None = None  # every weight, as an experiment file has them
+
+
+class Checkpoint(NamedTuple):
+    state: Any
+    record: Floats
+
+
+@dataclass(frozen=True)
+class Frame(Generic[AnyLearner]):
+    """One run at one position."""
+
+    run: "Run"
+    learner: AnyLearner
+    position: Position
+    state: Any
+    record: Floats
+    diverged: bool
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        return self.learner.named(self.record)
+
+    @cached_property
+    def history(self) -> Floats:
+        """Rows of (epoch, record…) for the epochs that have ended."""
+        if self.position.step:
+            return self.run.history.until(self.position.epoch - 1)
+        earlier = self.run.history.until(self.position.epoch - 1)
+        return np.vstack([earlier, np.append(self.position.epoch, self.record)])
+
+    @property
+    def stop(self) -> Stop:
+        if self.diverged:
+            return "diverged"
+        if self.position.epoch and not self.position.step and self.learner.converged(self.metrics):
+            return "converged"
+        return "cycle" if self.learner.cycling(self.position.epoch - bool(self.position.step)) else "limit"
+
+    @property
+    def origin(self) -> Any:
+        """The state that this epoch began in."""
+        return self.run.state_at(max(0, self.position.epoch - 1))
+
+    @property
+    def step(self) -> int:
+        """The number, from 1, of the step just taken; 0 at the start."""
+        return self.position.step or self.run.steps_in(self.position.epoch)
+
+
+class Run:
+    def __init__(self, learner: Learner[Any], edits: Sequence[tuple[Edit, Learner[Any]]] = ()) -> None:
+        """Each edit comes with the learner that goes on from it."""
+        self._first, self._edits = learner, list(edits)
+        self.end: int | None = None  # set once it is known that no epoch follows this one
+        self._diverged = False
+        self._chunk, self._gap = 1, 1
+        state = learner.start()
+        start = self._edited(0, Checkpoint(state, learner.measure(state)))
+        self.history = History(start.record)
+        self._checkpoints, self._epochs = {0: start}, [0]
+        self._recent = {0: start}
+        self._capacity = min(MAX_CHECKPOINTS, max(16, CHECKPOINT_BYTES // getattr(state, "nbytes", 1)))
+
+    def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
+        """The same run with other edits. What precedes the first difference is not trained again."""
+        old, new = ([edit for edit, _learner in pairs] for pairs in (self._edits, edits))
+        if old == new:
+            return self
+        differing = [edit.epoch for edit in old + new if (edit in old) != (edit in new)]
+        first = min(differing, default=0)
+        if first == 0:
+            return Run(self._first, edits)
+        run = copy.copy(self)
+        run._edits, run.end, run._diverged = list(edits), None, False
+        run._epochs = [epoch for epoch in self._epochs if epoch < first]
+        run._checkpoints = {epoch: self._checkpoints[epoch] for epoch in run._epochs}
+        run._recent = {epoch: point for epoch, point in self._recent.items() if epoch < first}
+        run.history = copy.copy(self.history)
+        run.history.drop_after(first)
+        return run
+
+    def learner_after(self, epoch: int) -> Learner[Any]:
+        return next((learner for edit, learner in reversed(self._edits) if edit.epoch <= epoch), self._first)
+
+    def _edited(self, epoch: int, point: Checkpoint) -> Checkpoint:
+        for edit, learner in self._edits:
+            if edit.epoch == epoch and (edit.weights or edit.saved):
+                weights = edit.saved or learner.weights(point.state)
+                try:
+                    for (*path, last), value in edit.weights.items():
+                        unit = weights
+                        for index in path:
+                            unit = unit[index]
+                        unit[last] = value
+                    state = learner.with_weights(point.state, weights)
+                except (IndexError, TypeError, ValueError):
+                    raise InputError(tr("The saved weights do not fit the settings.")) from None
+                if not np.array_equal(state, point.state):
+                    point = Checkpoint(state, learner.measure(state))
+        return point
+
+    def _nearest(self, epoch: int) -> tuple[int, Checkpoint]:
+        kept = self._epochs[bisect_right(self._epochs, epoch) - 1]
+        recent = max((known for known in self._recent if known <= epoch), default=-1)
+        return (recent, self._recent[recent]) if recent > kept else (kept, self._checkpoints[kept])
+
+    def _keep(self, epoch: int, point: Checkpoint) -> None:
+        self._recent[epoch] = point
+        if len(self._recent) > 8:
+            del self._recent[next(iter(self._recent))]
+        if self._epochs[bisect_right(self._epochs, epoch) - 1] // self._gap < epoch // self._gap:
+            insort(self._epochs, epoch)
+            self._checkpoints[epoch] = point
+        while len(self._epochs) > self._capacity:
+            self._gap *= 2
+            self._epochs = sorted({kept // self._gap: kept for kept in reversed(self._epochs)}.values())
+            self._checkpoints = {kept: self._checkpoints[kept] for kept in self._epochs}
+
+    def approach(self, target: int, since: int | None = None) -> int:
+        """Train one bounded chunk towards an epoch, and return the epoch reached.
+
+        With `since`, go on from that epoch and stop short where the learner converges.
+        """
+        target = target if self.end is None else min(target, self.end)
+        epoch, point = self._nearest(target if since is None else since)
+        if epoch >= target:
+            return target
+        learner = self.learner_after(epoch)
+        to_goal = since is not None and epoch >= since
+        pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0]
+        count = min(self._chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
+        began = time.perf_counter()
+        stretch = learner.advance(point.state, epoch + 1, count, to_goal)
+        done = len(stretch.records)
+        affordable = int(CHUNK_SECONDS * done / max(time.perf_counter() - began, 1e-6))
+        self._chunk = max(1, min(affordable, 8 * self._chunk, MAX_CHUNK))
+        if done:
+            self.history.extend(epoch + 1, stretch.records)
+            point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
+            self._keep(epoch + done, point)
+        if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
+            self.end, self._diverged = epoch + done, stretch.diverged
+        return epoch + done
+
+    def reach(self, epoch: int) -> int:
+        """Train all the way to an epoch, or to the end if that comes first."""
+        while (reached := self.approach(epoch)) not in (epoch, self.end):
+            pass
+        return reached
+
+    def state_at(self, epoch: int) -> Any:
+        return self._nearest(self.reach(epoch))[1].state
+
+    def converged_at(self, epoch: int) -> bool:
+        learner, record = self.learner_after(epoch), self._nearest(self.reach(epoch))[1].record
+        return epoch > 0 and learner.converged(learner.named(record))
+
+    def steps_in(self, epoch: int) -> int:
+        return self.learner_after(epoch - 1).steps(self.state_at(epoch - 1), epoch) if epoch else 0
+
+    def frame(self, position: Position) -> Frame[Any]:
+        epoch = self.reach(position.epoch)
+        if epoch == position.epoch and 0 < position.step < self.steps_in(epoch):
+            learner = self.learner_after(epoch - 1)
+            state = learner.partway(self.state_at(epoch - 1), epoch, position.step)
+            return Frame(self, learner, position, state, learner.measure(state), diverged=False)
+        shown = Position(epoch, 0, position.hidden if epoch == position.epoch else 0)
+        state, record = self._nearest(self.reach(epoch))[1]
+        return Frame(self, self.learner_after(epoch), shown, state, record, self._diverged and epoch == self.end)

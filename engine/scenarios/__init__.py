@@ -1,0 +1,33 @@
+"""The scenarios, in the sidebar's order. To add one, write its file and name it here."""
+
+from importlib import import_module
+
+from engine.scenario import Scenario
+from engine.text import InputError, quoted, tr
+
+_MODULES = (
+    "and_gate",
+    "xor",
+    "perceptron",
+    "xor_by_hand",
+    "backprop_step",
+    "xor_backprop",
+    "playground",
+    "rbf",
+    "gauss_sigmoid",
+    "compare",
+    "transfer",
+    "hill_car",
+    "puddle_world",
+    "mountain_car",
+    "value_iteration",
+)
+_ALL: list[Scenario] = [import_module(f"{__name__}.{name}").SCENARIO for name in _MODULES]
+SCENARIOS = {scenario.id: scenario for scenario in _ALL}
+
+
+def find(name: str) -> Scenario:
+    if name.lower() not in SCENARIOS:
+        known = ", ".join(SCENARIOS)
+        raise InputError(tr("There is no scenario or file {name}. The scenarios are: {known}.", name=quoted(name), known=known))
+    return SCENARIOS[name.lower()]

@@ -1,0 +1,12 @@
+from dataclasses import replace
+
+from engine.perceptron.family import BASE
+from engine.text import mark
+
+SCENARIO = replace(
+    BASE,
+    id="and",
+    title="AND",
+    question=mark("AND: can one line separate these four points?"),
+    defaults={"gate": "and"},
+)

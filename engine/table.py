@@ -1,0 +1,100 @@
+"""A user's table: inputs, then targets. It never changes; an edit makes a new one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, read_only
+from engine.numerals import exact_text, parse_number
+from engine.text import InputError, tr
+
+MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 128, 50
+Box = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+def default_names(columns: int, targets: int = 1) -> tuple[str, ...]:
+    ends = ["t"] if targets == 1 else [f"t{k + 1}" for k in range(targets)]
+    return (*(f"x{d + 1}" for d in range(columns - targets)), *ends)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    values: Floats
+    labels: tuple[str, ...] = ()  # if any, the last column holds indices into these class names
+    fractions: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)  # what a float cannot hold
+    canvas: Box | None = None  # the area that a built-in or painted table lives on
+
+    def __post_init__(self) -> None:
+        read_only(self.values)
+
+    @classmethod
+    def of(cls, rows: ArrayLike, targets: int = 1, canvas: Box | None = None) -> Self:
+        values = np.array(rows, float)
+        return cls(default_names(values.shape[1], targets), values, canvas=canvas)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def exact(self, row: int, column: int) -> Fraction:
+        """The cell as it was typed: 0.1 is one tenth."""
+        return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
+
+    def order_of(self, names: Sequence[str]) -> list[int]:
+        """Column numbers by name if these are its names in another order, otherwise as they stand."""
+        own, wanted = ([name.casefold() for name in some] for some in (self.names, names))
+        by_name = sorted(own) == sorted(wanted) and len(set(own)) == len(own)
+        return [own.index(name) for name in wanted] if by_name else list(range(len(names)))
+
+    def is_label(self, column: int) -> bool:
+        return bool(self.labels) and column == len(self.names) - 1
+
+    def text(self, row: int, column: int) -> str:
+        if self.is_label(column):
+            return self.labels[int(self.values[row, column])]
+        return exact_text(self.fractions.get((row, column), float(self.values[row, column])))
+
+    def with_cells(self, cells: Mapping[tuple[int, int], str]) -> Self:
+        values, fractions, labels = self.values.copy(), dict(self.fractions), self.labels
+        for (row, column), text in cells.items():
+            fractions.pop((row, column), None)
+            if self.is_label(column):
+                if not text.strip():
+                    raise InputError(tr("A class needs a name."))
+                labels += () if text.strip() in labels else (text.strip(),)
+                values[row, column] = labels.index(text.strip())
+                continue
+            number = parse_number(text)
+            values[row, column] = number
+            if Fraction(repr(float(number))) != number:
+                fractions[row, column] = number
+        return replace(self, values=values, fractions=fractions, labels=labels)
+
+    def with_rows(self, rows: Sequence[int]) -> Self:
+        """Those rows, in that order."""
+        if not len(rows):
+            raise InputError(tr("A table needs at least one row."))
+        columns = {column for _row, column in self.fractions}
+        moved = (((new, column), (old, column)) for column in columns for new, old in enumerate(rows))
+        fractions = {new: self.fractions[old] for new, old in moved if old in self.fractions}
+        return replace(self, values=self.values[list(rows)], fractions=fractions)
+
+    def with_added_rows(self, rows: ArrayLike) -> Self:
+        return replace(self, values=np.vstack([self.values, np.asarray(rows, float)]))
+
+    def with_added_input(self) -> Self:
+        at = len(self.names) - 1
+        fractions = {(row, column + (column == at)): value for (row, column), value in self.fractions.items()}
+        names = (*self.names[:at], f"x{at + 1}", self.names[at])
+        return replace(self, names=names, values=np.insert(self.values, at, 0, axis=1), fractions=fractions)
+
+    def without_last_input(self) -> Self:
+        at = len(self.names) - 2
+        kept = ((place, value) for place, value in self.fractions.items() if place[1] != at)
+        fractions = {(row, min(column, at)): value for (row, column), value in kept}
+        names = (*self.names[:at], self.names[-1])
+        return replace(self, names=names, values=np.delete(self.values, at, axis=1), fractions=fractions)

@@ -1,0 +1,19 @@
+"""EpochLab: watch small neural networks learn."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+
+def main() -> int:
+    sys.path.insert(0, str(Path(__file__).parent))
+    # The matrices are small; BLAS's own threads would only spin beside the window and the sweeps.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from engine import cli
+
+    return cli.main(sys.argv[1:], load_gui=lambda: import_module("gui.app"))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
