@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.figures import Area, Axis, Choice, Colour, Control, Heat, Line, Mark, Plot, Scale, Toggle
 from engine.history import thinned
-from engine.numerals import nice_ceiling
+from engine.numerals import FINE_STEPS, nice_ceiling
 from engine.run import Frame
 from engine.table import Box
 from engine.text import tr
@@ -28,7 +28,9 @@ def grid(box: Box, side: int) -> Floats:
     """The centres of side × side cells, row by row from the bottom."""
     middles = (np.arange(side) + 0.5) / side
     left, right, bottom, top = box
-    return xy(np.tile(left + (right - left) * middles, side), np.repeat(bottom + (top - bottom) * middles, side))
+    return xy(
+        np.tile(left + (right - left) * middles, side), np.repeat(bottom + (top - bottom) * middles, side)
+    )
 
 
 def heat(values: Floats, box: Box, scale: Scale | None, *, smooth: bool = True) -> Heat:
@@ -39,7 +41,11 @@ def heat(values: Floats, box: Box, scale: Scale | None, *, smooth: bool = True) 
 def contour(field: Heat, level: float, colour: Colour = "ink", width: float = 1.5) -> Line:
     """Where a map crosses a level, by marching squares."""
     above = field.values > level
-    mixed = (above[:-1, :-1] != above[1:, 1:]) | (above[:-1, 1:] != above[1:, :-1]) | (above[:-1, :-1] != above[:-1, 1:])
+    mixed = (
+        (above[:-1, :-1] != above[1:, 1:])
+        | (above[:-1, 1:] != above[1:, :-1])
+        | (above[:-1, :-1] != above[:-1, 1:])
+    )
     rows, columns = np.nonzero(mixed)
     ring = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
     heights = field.values[rows[:, None] + ring[:, 1], columns[:, None] + ring[:, 0]] - level
@@ -62,13 +68,17 @@ def span(low: float, high: float, margin: float = 0.15) -> tuple[float, float]:
     return step * math.floor((low - margin * size) / step), step * math.ceil((high + margin * size) / step)
 
 
-def picked(look: Mapping[str, Any], key: str, options: Mapping[Any, str], label: str, default: Any = None) -> Choice:
+def picked(
+    look: Mapping[str, Any], key: str, options: Mapping[Any, str], label: str, default: Any = None
+) -> Choice:
     """A choice whose value is valid even if the options have changed under it."""
     value = next(value for value in (look.get(key), default, *options) if value in options)
     return Choice(key, options, value, label)
 
 
-def two_of(look: Mapping[str, Any], key: str, names: Sequence[str], first: int = 0) -> tuple[int, int, list[Control]]:
+def two_of(
+    look: Mapping[str, Any], key: str, names: Sequence[str], first: int = 0
+) -> tuple[int, int, list[Control]]:
     """Which two of several dimensions to plot, and the controls that choose them."""
     options = dict(enumerate(names))
     across = picked(look, f"{key}_x", options, tr("Horizontal axis"), first)
@@ -83,7 +93,9 @@ def series(frame: Frame[Any], column: int) -> Floats:
 
 
 def time_axis(lines: Sequence[Line], label: str) -> Axis:
-    return Axis(label, 0, nice_ceiling(max([10, *(line.points[-1, 0] for line in lines if len(line.points))])))
+    return Axis(
+        label, 0, nice_ceiling(max([10, *(line.points[-1, 0] for line in lines if len(line.points))]))
+    )
 
 
 def curves(
@@ -103,12 +115,14 @@ def curves(
     largest = float(values.max(initial=0))
     marks = [*behind(x), *lines]
     if log and log.value:
-        high = math.ceil(math.log10(max(largest, 1e-12)))
-        low = math.floor(math.log10(max(values[values > 0].min(initial=10.0**high), 1e-12)))
+        high = math.log10(nice_ceiling(1.1 * max(largest, 1e-12), (1, 3)))
+        low = -math.log10(
+            nice_ceiling(1.1 / max(values[values > 0].min(initial=10.0**high), 1e-12), (1, 3.34))
+        )
         y = Axis(y_label, min(low, high - 1), high, log=True)
         marks = [_logarithmic(mark, y.low) for mark in marks]
     else:
-        y = Axis(y_label, 0, top or nice_ceiling(largest))
+        y = Axis(y_label, 0, top or nice_ceiling(largest, FINE_STEPS))
     return Plot(x, y, marks, controls=[*controls, log] if log else controls, note=note)
 
 
@@ -126,7 +140,7 @@ def log_toggle(look: Mapping[str, Any]) -> Toggle:
 
 
 def signed_curves(lines: Sequence[Line], x_label: str, y_label: str, note: str = "") -> Plot:
-    reach = nice_ceiling(1.05 * max(float(np.abs(line.points[:, 1]).max()) for line in lines))
+    reach = nice_ceiling(1.05 * max(float(np.abs(line.points[:, 1]).max()) for line in lines), FINE_STEPS)
     return Plot(time_axis(lines, x_label), Axis(y_label, -reach, reach), lines, note=note)
 
 
@@ -139,5 +153,7 @@ def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_l
         Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name if named else "")
         for index, name in enumerate(names)
     ]
-    note = tr("{shown} of {count} weights", shown=len(names), count=f"{count:,}") if len(names) < count else ""
+    note = (
+        tr("{shown} of {count} weights", shown=len(names), count=f"{count:,}") if len(names) < count else ""
+    )
     return signed_curves(lines, x_label, tr("weight"), note)

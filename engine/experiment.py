@@ -29,10 +29,15 @@ class Experiment:
 
     @classmethod
     def opening(cls, scenario: Scenario) -> Self:
-        return cls(scenario, scenario.resolve(scenario.preset(scenario.opens_with).settings if scenario.opens_with else {}))
+        return cls(
+            scenario,
+            scenario.resolve(scenario.preset(scenario.opens_with).settings if scenario.opens_with else {}),
+        )
 
     def settings_after(self, epoch: int) -> Settings:
-        changes = {key: value for edit in self.edits if edit.epoch <= epoch for key, value in edit.settings.items()}
+        changes = {
+            key: value for edit in self.edits if edit.epoch <= epoch for key, value in edit.settings.items()
+        }
         return self.settings.read({**dict(self.settings), **changes}) if changes else self.settings
 
     @cached_property
@@ -70,7 +75,11 @@ class Experiment:
         before = self.settings_after(at.epoch)
         settings, table = self._revised(change, before)
         seed = (0 if change.fresh else self.seed) if change.seed is None else change.seed
-        differing = {key: value for key, value in settings.as_json().items() if getattr(settings, key) != getattr(before, key)}
+        differing = {
+            key: value
+            for key, value in settings.as_json().items()
+            if getattr(settings, key) != getattr(before, key)
+        }
         touched = {*differing, *(["table"] * (table is not self.table)), *(["seed"] * (seed != self.seed))}
         self._check_locks(touched | ({"weights"} if change.weights else set()))
 
@@ -95,7 +104,7 @@ class Experiment:
         changes, table = dict(change.settings), self.table
         if change.table is not None:
             table = change.table
-            if len(table.names) != self.courses[0][0].columns:
+            if (old := self.courses[0][0].table) and len(table.names) != len(old.names):
                 changes = {key: () for key in ("weights", "centres") if hasattr(before, key)} | changes
         settings = self.scenario.revise(before, changes)
         if change.table is None and any("table" in settings.about(key).resets for key in changes):

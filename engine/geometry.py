@@ -32,10 +32,14 @@ def region(box: Box, half_planes: Iterable[Sequence[float] | Floats]) -> Floats:
 def line_across(box: Box, c: float, a: float, b: float) -> Floats:
     """The ends of c + a·x + b·y = 0 in the box; none if it misses the box or there is no line."""
     left, right, bottom, top = box
-    ends = [(x, -(c + a * x) / b) for x in (left, right) if b] + [(-(c + b * y) / a, y) for y in (bottom, top) if a]
+    ends = [(x, -(c + a * x) / b) for x in (left, right) if b] + [
+        (-(c + b * y) / a, y) for y in (bottom, top) if a
+    ]
     slack = 1e-9 * (right - left), 1e-9 * (top - bottom)
     inside = sorted(
-        (x, y) for x, y in ends if left - slack[0] <= x <= right + slack[0] and bottom - slack[1] <= y <= top + slack[1]
+        (x, y)
+        for x, y in ends
+        if left - slack[0] <= x <= right + slack[0] and bottom - slack[1] <= y <= top + slack[1]
     )
     return np.array([inside[0], inside[-1]] if inside else []).reshape(-1, 2)
 
@@ -48,4 +52,4 @@ def snapped(value: float, extent: float) -> float:
 
 def is_squarish(box: Box) -> bool:
     """Whether the axes can share a scale. Metres against dollars cannot."""
-    return 1 / 3 <= (box[1] - box[0]) / (box[3] - box[2]) <= 3
+    return 1 / 3 < (box[1] - box[0]) / (box[3] - box[2]) < 3

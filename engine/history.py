@@ -15,7 +15,7 @@ def _extremes(rows: Floats, span: int) -> Floats:
     lasts = np.append(firsts[1:], len(rows)) - 1
     # Epochs 0 and 1 are both kept: one starts a plot and the other a report.
     ends = [0, min(1, len(rows) - 1), len(rows) - 1]
-    return rows[np.unique(np.concatenate([order[firsts], order[lasts], ends]))]
+    return rows.take(np.unique(np.concatenate([order[firsts], order[lasts], ends])), axis=0)
 
 
 def thinned(rows: Floats, most: int) -> Floats:

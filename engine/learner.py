@@ -34,8 +34,9 @@ class Learner(ABC, Generic[State]):
     curve = 0  # the metric that a sweep plots
     success_label = mark("converged")  # what `solved` means
     name = ""  # tells runs apart in a report, where a scenario has several
-    columns = 0  # of its table, if it has one
+    table: Table | None = None
     seeded = True
+    has_steps = True
     stops_for_good = False  # whether there is nothing left to do once it has converged
 
     @property

@@ -8,6 +8,7 @@ from engine.text import InputError, quoted, tr
 
 Number = Fraction | float
 LARGEST = 1e15
+FINE_STEPS = (1, 1.5, 2, 3, 5, 7)
 
 # Not NFKC, which would turn 1½ into 11/2 and 10² into 102.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -35,6 +36,19 @@ def parse_number(text: str) -> Fraction:
     return number
 
 
+def parse_whole(text: str, least: int, most: int) -> int:
+    number = as_number(re.sub(r",(?=\d{3}\b)", "", plain(text)))
+    if number is None or number.denominator != 1 or not least <= number <= most:
+        message = tr(
+            "{text} is not a whole number from {least} to {most}.",
+            text=quoted(text),
+            least=least,
+            most=f"{most:,}",
+        )
+        raise InputError(message)
+    return int(number)
+
+
 def exact_text(number: Number) -> str:
     """Without loss: a decimal where one ends, otherwise a fraction."""
     if not isinstance(number, Fraction):
@@ -56,7 +70,7 @@ def show(number: float, digits: int = 3) -> str:
     if math.isnan(number):
         return "–"
     large = 10**digits <= abs(number) < 1e7
-    return (f"{number:.0f}" if large else f"{number + 0.0:.{digits}g}").replace("-", "−")
+    return (f"{number:.0f}" if large else f"{number + 0.0:.{digits}g}").replace("e-0", "e-").replace("-", "−")
 
 
 def bracketed(shown: str) -> str:
@@ -64,9 +78,9 @@ def bracketed(shown: str) -> str:
     return f"({shown})" if shown.startswith("−") or "/" in shown else shown
 
 
-def nice_ceiling(value: float) -> float:
+def nice_ceiling(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
     """The next of 1, 2, 5, 10, …, so that an axis grows in rare steps."""
     if value <= 0:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= value * (1 - 1e-12))
+    return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))

@@ -19,7 +19,8 @@ def _history(frame: Frame[Any]) -> list[dict[str, Any]]:
     rows = frame.history
     rows = (rows if len(rows) <= HISTORY_ENTRIES + 1 else thinned(rows, HISTORY_ENTRIES))[1:]
     return [
-        {"epoch": int(epoch)} | frame.learner.entry(frame.learner.named(record), partial(frame.run.state_at, int(epoch)))
+        {"epoch": int(epoch)}
+        | frame.learner.entry(frame.learner.named(record), partial(frame.run.state_at, int(epoch)))
         for epoch, record in zip(rows[:, 0], rows[:, 1:], strict=True)
     ]
 
@@ -64,7 +65,7 @@ def finite(value: Any) -> Any:
 
 def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
     """An entry's single values; a perceptron's weights become a column each."""
-    columns = {}
+    columns: dict[str, Any] = {}
     for key, value in entry.items():
         if key == "weights" and isinstance(value[0], str | float) and len(value) <= 17:
             columns |= {f"w{index}" if index else "bias": weight for index, weight in enumerate(value)}
@@ -75,7 +76,10 @@ def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
 
 def as_rows(entries: list[dict[str, Any]]) -> list[list[Any]]:
     columns = list(dict.fromkeys(key for entry in entries for key in entry))
-    return [columns, *(["" if entry.get(key) is None else entry[key] for key in columns] for entry in entries)]
+    return [
+        columns,
+        *(["" if entry.get(key) is None else entry[key] for key in columns] for entry in entries),
+    ]
 
 
 def _each_run(result: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
@@ -94,7 +98,11 @@ def final_entries(result: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def prediction_rows(result: Mapping[str, Any], inputs: Table) -> list[list[Any]]:
     runs = list(_each_run(result))
-    head = [" ".join([*name.values(), f"y{k + 1}"]) for name, run in runs for k in range(len(run["predictions"][0]))]
+    head = [
+        " ".join([*name.values(), f"y{k + 1}"])
+        for name, run in runs
+        for k in range(len(run["predictions"][0]))
+    ]
     lines = zip(inputs.values.tolist(), *(run["predictions"] for _name, run in runs), strict=True)
     return [[*inputs.names, *head], *([cell for part in line for cell in part] for line in lines)]
 

@@ -212,4 +212,6 @@ class Run:
             return Frame(self, learner, position, state, learner.measure(state), diverged=False)
         shown = Position(epoch, 0, position.hidden if epoch == position.epoch else 0)
         state, record = self._nearest(self.reach(epoch))[1]
-        return Frame(self, self.learner_after(epoch), shown, state, record, self._diverged and epoch == self.end)
+        return Frame(
+            self, self.learner_after(epoch), shown, state, record, self._diverged and epoch == self.end
+        )

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol
 
+from engine.background import Result
 from engine.change import Change
 from engine.figures import Figure, Verdict
 from engine.learner import Learner
@@ -12,8 +13,6 @@ from engine.run import AnyLearner, Frame, Position
 from engine.settings import Settings
 from engine.table import Table
 from engine.text import InputError, mark, quoted, tr
-
-Result = TypeVar("Result")
 
 PERCEPTRON, HIDDEN_LAYER = mark("Perceptron"), mark("Hidden layer")
 GAUSS_SIGMOID, REINFORCEMENT = mark("Gauss-Sigmoid"), mark("Reinforcement learning")
@@ -69,8 +68,10 @@ class Clock:
     """What a scenario calls its epochs and their steps."""
 
     epoch: str = mark("epoch")
+    epochs: str = mark("epochs")
     nth_epoch: str = mark("Epoch {n}")
     step: str = mark("row")
+    steps: str = mark("rows")
     nth_step: str = mark("row {n}")
 
 
@@ -92,6 +93,7 @@ class Scenario:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     tuning: Callable[[Any], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
     presets: Sequence[Preset] = ()
+    heights: tuple[int, ...] = (65, 50, 50, 35)  # the slots' shares of their columns
     opens_with: str = ""  # the preset that goes with the built-in table
     look: Mapping[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)
@@ -101,7 +103,9 @@ class Scenario:
     pins: bool = False  # whether its panels draw pinned runs
     worksheet: Callable[[Scene[Any]], Sequence[str]] | None = None  # HTML pages
     findings: Callable[[Scene[Any]], Mapping[str, Any]] = lambda _scene: {}  # more for a report
-    run_findings: Callable[[Scene[Any], int], Mapping[str, Any]] = lambda _scene, _run: {}  # and for each run's
+    run_findings: Callable[[Scene[Any], int], Mapping[str, Any]] = (
+        lambda _scene, _run: {}
+    )  # and for each run's
 
     @property
     def panels(self) -> dict[str, Panel]:
@@ -111,7 +115,9 @@ class Scenario:
         found = {preset.id: preset for preset in self.presets}
         if name not in found:
             known = ", ".join(found) or "–"
-            raise InputError(tr("There is no preset {name}. The presets are: {known}.", name=quoted(name), known=known))
+            raise InputError(
+                tr("There is no preset {name}. The presets are: {known}.", name=quoted(name), known=known)
+            )
         return found[name]
 
     def resolve(self, given: Mapping[str, Any]) -> Settings:

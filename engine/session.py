@@ -1,28 +1,28 @@
 """An experiment's runs on one clock, and the cursor that the window and the command both move."""
 
-import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
+from engine.background import Result, in_background, settle
 from engine.experiment import Experiment
 from engine.run import MAX_EPOCHS, Frame, Position, Run
-from engine.scenario import Result, Scene
+from engine.scenario import Scene
 
 MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
 
 
 class Session:
-    def __init__(self, experiment: Experiment, on_job_done: Callable[[], None] | None = None) -> None:
-        """Slow jobs run in the background if there is an `on_job_done` to call."""
+    def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.look = dict(experiment.scenario.look)
         self.pinned: list[Frame[Any]] = []
         self.position = self.furthest = Position()
         self.waiting = False  # the last scene lacked a slow job's result
-        self.on_job_done = on_job_done
+        self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
         self._jobs: dict[Hashable, Future[Any]] = {}
         self.runs = [Run(*course) for course in experiment.courses]
 
@@ -82,6 +82,11 @@ class Session:
     def stages(self) -> int:
         return self.experiment.scenario.stages(self.runs[0].learner_after(self.position.epoch), self.look)
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether an epoch can be taken in smaller steps."""
+        return self.stages() > 1 or self.runs[0].learner_after(0).has_steps
+
     def _settled(self, position: Position) -> Position:
         """The one way to write a position: an epoch's last step is 0."""
         epoch, step, hidden = position
@@ -121,21 +126,11 @@ class Session:
     def _later(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
         key = (job, *arguments)
         if key not in self._jobs:
-            future: Future[Result] = Future()
+            work, announce = partial(job, *arguments), self.on_job_done
+            future = in_background(work) if announce else settle(Future(), work)
+            if announce:
+                future.add_done_callback(lambda _future: announce())
             self._jobs = dict([*self._jobs.items(), (key, future)][-8:])
-
-            def work() -> None:
-                try:
-                    future.set_result(job(*arguments))
-                except Exception as error:
-                    future.set_exception(error)
-                if self.on_job_done:
-                    self.on_job_done()
-
-            if self.on_job_done:
-                threading.Thread(target=work, name="epochlab-job", daemon=True).start()
-            else:
-                work()
         known: Future[Result] = self._jobs[key]
         if known.done():
             return known.result()

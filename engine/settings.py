@@ -30,6 +30,7 @@ class About:
     live: bool = False  # can change in mid-run without a restart
     resets: tuple[str, ...] = ()  # settings, or "table", that a change makes meaningless
     applies: Callable[[Any], bool] = lambda _settings: True
+    empty: str = ""  # what an empty list stands for
     several: bool = False  # a list of the choices
 
 
@@ -73,8 +74,8 @@ def _listed(value: object) -> object:
 
 Exact = Annotated[Fraction, BeforeValidator(_fraction), PlainSerializer(exact_text)]
 Real = Annotated[float, BeforeValidator(_real)]
-RealOrAuto = Annotated[float | None, BeforeValidator(_real_or_auto)]
 Whole = Annotated[int, BeforeValidator(_whole)]
+OR_AUTO = BeforeValidator(_real_or_auto)  # for `… | None`, after its limits
 AS_LIST = BeforeValidator(_listed)
 
 
@@ -140,8 +141,16 @@ class Settings(BaseModel):
         value = problem["input"]
         shown = quoted(exact_text(value) if isinstance(value, Fraction | float) else value)
         if kind == "tuple_type" or isinstance(value, list):
-            return tr("{key} has the wrong shape at {value}.", key=key, value=shown) + " " + tr(cls.about(key).help)
-        inner = [f"{sign} {context[name]}" for name, sign in (("ge", "≥"), ("gt", ">"), ("le", "≤")) if name in context]
+            return (
+                tr("{key} has the wrong shape at {value}.", key=key, value=shown)
+                + " "
+                + tr(cls.about(key).help)
+            )
+        inner = [
+            f"{sign} {context[name]}"
+            for name, sign in (("ge", "≥"), ("gt", ">"), ("le", "≤"))
+            if name in context
+        ]
         allowed = inner[0] if inner and len(problem["loc"]) > 1 else cls.range_text(key)
         return tr("{key} cannot be {value}. Allowed: {allowed}.", key=key, value=shown, allowed=allowed)
 

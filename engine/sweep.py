@@ -52,10 +52,20 @@ class Group:
         return sum(outcome.stop == stop for outcome in self.outcomes)
 
     @property
+    def median_end(self) -> float:
+        """Of the curves' last values."""
+        return float(median(outcome.curve[-1, 1] for outcome in self.outcomes))
+
+    @property
     def medians(self) -> dict[str, float | None]:
         """None stands for "never", and counts as larger than any number."""
-        columns = {key: [outcome.numbers.get(key) for outcome in self.outcomes] for key in self.outcomes[0].numbers}
-        middles = {key: median(np.inf if value is None else value for value in values) for key, values in columns.items()}
+        columns = {
+            key: [outcome.numbers.get(key) for outcome in self.outcomes] for key in self.outcomes[0].numbers
+        }
+        middles = {
+            key: median(np.inf if value is None else value for value in values)
+            for key, values in columns.items()
+        }
         found = {key: None if value == np.inf else value for key, value in middles.items()}
         return {"epochs": median(outcome.epochs for outcome in self.outcomes), **found}
 
@@ -75,7 +85,14 @@ def split_values(text: str) -> list[str]:
 class Sweep:
     """The kernels release the GIL, so threads are enough and nothing is compiled or copied twice."""
 
-    def __init__(self, experiment: Experiment, seeds: int, key: str = "", values: Sequence[str] = (), epochs: int | None = None) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        seeds: int,
+        key: str = "",
+        values: Sequence[str] = (),
+        epochs: int | None = None,
+    ) -> None:
         if key and not values:
             raise InputError(tr("Give the values of {key} to try, such as 2, 4.", key=quoted(key)))
         if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS or experiment.seed + seeds > MAX_SEED:
@@ -109,7 +126,11 @@ class Sweep:
         scene, outcomes = session.scene(), []
         for index, frame in enumerate(scene.frames):
             learner, final = frame.learner, final_of(scenario, scene, index)
-            numbers = {key: number for key, number in final.items() if number is None or isinstance(number, int | float)}
+            numbers = {
+                key: number
+                for key, number in final.items()
+                if number is None or isinstance(number, int | float)
+            }
             solved = not frame.diverged and learner.solved(frame.state, frame.metrics)
             curve = thinned(frame.history[:, [0, 1 + learner.curve]], 400)
             ending = frame.stop, frame.position.epoch, bool(solved)
@@ -138,10 +159,12 @@ class Sweep:
 
     def title(self, group: Group) -> str:
         racing = len(self.variants[group.value].courses) > 1
-        return ", ".join([f"{self.key} = {group.value}"] * bool(self.key) + [group.label] * racing) or tr("All seeds")
+        return ", ".join([f"{self.key} = {group.value}"] * bool(self.key) + [group.label] * racing) or tr(
+            "All seeds"
+        )
 
     def chart(self, log: bool) -> Plot:
-        """Median curves, with the middle half of the seeds shaded. A run that has stopped keeps its last value."""
+        """Median curves, with the middle half of the seeds shaded. A stopped run keeps its last value."""
         lines, bands = [], []
         times = np.linspace(0, max([1, *(outcome.epochs for outcome in self.outcomes)]), 160)
         for index, group in enumerate(self.groups()):
@@ -172,11 +195,22 @@ class Sweep:
             "groups": [
                 named(group)
                 | {"runs": len(group.outcomes), "successes": group.successes}
-                | {"converged": group.count("converged"), "diverged": group.count("diverged"), "median": group.medians}
+                | {
+                    "converged": group.count("converged"),
+                    "diverged": group.count("diverged"),
+                    "median": group.medians,
+                }
                 for group in self.groups()
             ],
             "runs": [
-                named(one) | {"seed": one.seed, "stop": one.stop, "epochs": one.epochs, "success": one.solved, "final": one.numbers}
+                named(one)
+                | {
+                    "seed": one.seed,
+                    "stop": one.stop,
+                    "epochs": one.epochs,
+                    "success": one.solved,
+                    "final": one.numbers,
+                }
                 for one in self.outcomes
             ],
         }

@@ -32,7 +32,11 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 def system_language() -> str:
     names = (os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return "ja" if (next(filter(None, names), None) or locale.getlocale()[0] or "").lower().startswith("ja") else "en"
+    return (
+        "ja"
+        if (next(filter(None, names), None) or locale.getlocale()[0] or "").lower().startswith("ja")
+        else "en"
+    )
 
 
 def set_language(code: str) -> None:

@@ -47,7 +47,14 @@ def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | No
 
 
 def _progress(total: int, unit: str) -> "tqdm[Any]":
-    return tqdm(total=total, unit=f" {unit}", delay=1, leave=False, file=sys.stderr, mininterval=0.2 if sys.stderr.isatty() else 2)
+    return tqdm(
+        total=total,
+        unit=f" {unit}",
+        delay=1,
+        leave=False,
+        file=sys.stderr,
+        mininterval=0.2 if sys.stderr.isatty() else 2,
+    )
 
 
 def _trained(experiment: Experiment, position: Position | None) -> Session:
@@ -58,7 +65,9 @@ def _trained(experiment: Experiment, position: Position | None) -> Session:
     return session
 
 
-def _print(options: Namespace, result: Any, rows: Callable[[], list[list[Any]]], text: Callable[[], str]) -> None:
+def _print(
+    options: Namespace, result: Any, rows: Callable[[], list[list[Any]]], text: Callable[[], str]
+) -> None:
     if options.json:
         print(json.dumps(report.finite(result), ensure_ascii=False, allow_nan=False))
     elif options.csv:
@@ -78,7 +87,12 @@ def _run(options: Namespace) -> None:
     if options.save:
         experiment_file.save(session, options.save)
     predictions = report.prediction_rows(result, inputs) if inputs and not options.json else []
-    _print(options, result, lambda: predictions or report.history_rows(result), lambda: printing.run_text(result, predictions))
+    _print(
+        options,
+        result,
+        lambda: predictions or report.history_rows(result),
+        lambda: printing.run_text(result, predictions),
+    )
 
 
 def _run_several(options: Namespace) -> None:
@@ -91,8 +105,13 @@ def _run_several(options: Namespace) -> None:
             results.append({"file": what} | report.report(_trained(*_asked_for(what, options))))
         except InputError as error:
             results.append({"file": what, "error": str(error)})
-    entries = [report.flattened(one) | report.flattened(one.get("final", {})) | one.get("practice", {}) for one in results]
-    _print(options, results, lambda: report.as_rows(entries), lambda: printing.aligned(report.as_rows(entries)))
+    entries = [
+        report.flattened(one) | report.flattened(one.get("final", {})) | one.get("practice", {})
+        for one in results
+    ]
+    _print(
+        options, results, lambda: report.as_rows(entries), lambda: printing.aligned(report.as_rows(entries))
+    )
     if problems := [one["error"] for one in results if "error" in one]:
         raise InputError(problems[0])
 
@@ -111,15 +130,24 @@ def _sweep(options: Namespace) -> None:
 def _list(options: Namespace) -> None:
     scenario = options.scenario and scenarios.find(options.scenario)
     if options.json:
-        print(json.dumps(printing.described(scenario) if scenario else printing.catalogue(), ensure_ascii=False))
+        print(
+            json.dumps(printing.described(scenario) if scenario else printing.catalogue(), ensure_ascii=False)
+        )
     else:
-        print(printing.scenario_text(scenario) if scenario else printing.aligned(report.as_rows(printing.catalogue())[1:]))
+        print(
+            printing.scenario_text(scenario)
+            if scenario
+            else printing.aligned(report.as_rows(printing.catalogue())[1:])
+        )
 
 
 def _prepare(_options: Namespace) -> None:
     for scenario in tqdm(scenarios.SCENARIOS.values(), leave=False, file=sys.stderr):
         experiment = Experiment.opening(scenario)
-        for variant in (experiment, *(experiment.changed(preset.change, Position())[0] for preset in scenario.presets)):
+        for variant in (
+            experiment,
+            *(experiment.changed(preset.change, Position())[0] for preset in scenario.presets),
+        ):
             scene = _trained(variant, Position(1)).scene()
             for panel in scenario.panels.values():
                 panel.draw(scene)
@@ -128,9 +156,18 @@ def _prepare(_options: Namespace) -> None:
 
 def _draw(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment, position = _asked_for(options.what[0], options)
-    scenario, suffixes = experiment.scenario, (".png", ".svg", ".pdf") if options.command == "picture" else (".pdf",)
+    scenario, suffixes = (
+        experiment.scenario,
+        (".png", ".svg", ".pdf") if options.command == "picture" else (".pdf",),
+    )
     if options.output.suffix.lower() not in suffixes:
-        raise InputError(tr("{name} must end in {suffixes}.", name=quoted(options.output.name), suffixes=", ".join(suffixes)))
+        raise InputError(
+            tr(
+                "{name} must end in {suffixes}.",
+                name=quoted(options.output.name),
+                suffixes=", ".join(suffixes),
+            )
+        )
     if options.command == "worksheet":
         if scenario.worksheet is None:
             raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
@@ -138,7 +175,9 @@ def _draw(options: Namespace, load_gui: Callable[[], Any]) -> None:
         return
     if options.view and options.view not in scenario.panels:
         known = ", ".join(scenario.panels)
-        raise InputError(tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known))
+        raise InputError(
+            tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known)
+        )
     load_gui().take_picture(_trained(experiment, position), options.view, options.size, options.output)
 
 
@@ -156,4 +195,9 @@ def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
         experiment, position = _asked_for(what, options)
         customised = position or options.set or options.data or options.preset or options.seed is not None
         opening = (experiment, position or Position()) if customised else None
-        load_gui().open_window(experiment.scenario, opening, Path(what) if position and Path(what).is_file() else None, options.lang)
+        load_gui().open_window(
+            experiment.scenario,
+            opening,
+            Path(what) if position and Path(what).is_file() else None,
+            options.lang,
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from engine.experiment import MAX_SEED
-from engine.numerals import plain
+from engine.numerals import parse_whole, plain
 from engine.run import MAX_EPOCHS
 from engine.sweep import MAX_RUNS
 from engine.text import LANGUAGES, InputError, mark, quoted, set_language, system_language, tr
@@ -35,9 +35,10 @@ class _Parser(argparse.ArgumentParser):
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if re.fullmatch(r"[0-9]{1,12}", plain(text)) and least <= int(text) <= most:
-            return int(text)
-        raise argparse.ArgumentTypeError(tr("{text} is not a whole number from {least} to {most}.", text=quoted(text), least=least, most=f"{most:,}"))
+        try:
+            return parse_whole(text, least, most)
+        except InputError as error:  # so that argparse names the option
+            raise argparse.ArgumentTypeError(error) from None
 
     return read
 
@@ -52,7 +53,9 @@ def _pair(text: str) -> tuple[str, str]:
 def _size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"([0-9]{1,5})[x×]([0-9]{1,5})", plain(text).lower())
     if not found or not all(200 <= int(side) <= 8000 for side in found.groups()):
-        raise argparse.ArgumentTypeError(tr("{text} is not a size such as 1280x720, from 200 to 8000 a side.", text=quoted(text)))
+        raise argparse.ArgumentTypeError(
+            tr("{text} is not a size such as 1280x720, from 200 to 8000 a side.", text=quoted(text))
+        )
     return int(found[1]), int(found[2])
 
 
@@ -62,7 +65,9 @@ def _add_what(parser: argparse.ArgumentParser, count: str | int = 1) -> None:
     add("--preset", metavar="NAME", help=tr("start from one of the scenario's presets"))
     add("--set", type=_pair, action="append", default=[], metavar="KEY=VALUE", help=tr("change a setting"))
     add("--data", type=Path, metavar="TABLE", help=tr("your own table: inputs, then targets"))
-    add("--columns", metavar="A,B,C", help=tr("the columns of --data to use, by name or number, targets last"))
+    add(
+        "--columns", metavar="A,B,C", help=tr("the columns of --data to use, by name or number, targets last")
+    )
     add("--epochs", type=_whole(0, MAX_EPOCHS), metavar="N", help=tr("train this many epochs"))
     add("--seed", type=_whole(0, MAX_SEED), metavar="N", help=tr("the seed, or a sweep's first"))
 
@@ -100,7 +105,13 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--save", type=Path, metavar="FILE", help=tr("write an experiment file"))
     if command == "sweep":
         add("--seeds", type=_whole(1, MAX_RUNS), required=True, metavar="N", help=tr("how many seeds"))
-        add("--vary", type=_pair, default=("", ""), metavar="KEY=A,B,C", help=tr("try each value of one setting"))
+        add(
+            "--vary",
+            type=_pair,
+            default=("", ""),
+            metavar="KEY=A,B,C",
+            help=tr("try each value of one setting"),
+        )
     if command in ("run", "sweep"):
         _add_formats(parser)
     if command == "picture":

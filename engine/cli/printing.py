@@ -35,7 +35,10 @@ def _width(text: str) -> int:
 def aligned(rows: Sequence[Sequence[Any]]) -> str:
     cells = [[f"{cell:.7g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in cells)
+    lines = (
+        "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in cells
+    )
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -53,7 +56,11 @@ def run_text(result: Mapping[str, Any], predictions: list[list[Any]]) -> str:
         parts = [_headed([head, *shown])]
         weights = result["final"]["weights"]
         if isinstance(weights[0], list) and len(report.weight_rows(result)) <= 60:
-            units = ([f"{layer + 1}.{unit + 1}", "  ".join(f"{w:.9g}" for w in row)] for layer, block in enumerate(weights) for unit, row in enumerate(block))
+            units = (
+                [f"{layer + 1}.{unit + 1}", "  ".join(f"{w:.9g}" for w in row)]
+                for layer, block in enumerate(weights)
+                for unit, row in enumerate(block)
+            )
             parts.append(aligned([[tr("layer.unit"), tr("bias") + ", w1, …"], *units]))
     parts += [aligned(predictions)] if predictions else []
     practice = [result["practice"]["comment"]] if "practice" in result else []
@@ -67,7 +74,9 @@ def sweep_text(result: Mapping[str, Any]) -> str:
 
 
 def catalogue() -> list[dict[str, str]]:
-    return [{"id": one.id, "group": tr(one.group), "question": tr(one.question)} for one in SCENARIOS.values()]
+    return [
+        {"id": one.id, "group": tr(one.group), "question": tr(one.question)} for one in SCENARIOS.values()
+    ]
 
 
 def described(scenario: Scenario) -> dict[str, Any]:
@@ -77,7 +86,12 @@ def described(scenario: Scenario) -> dict[str, Any]:
         "question": tr(scenario.question),
         "epochs": scenario.epochs,
         "settings": [
-            {"key": key, "default": settings.as_text(key), "range": settings.range_text(key), "help": tr(settings.about(key).help)}
+            {
+                "key": key,
+                "default": settings.as_text(key),
+                "range": settings.range_text(key),
+                "help": tr(settings.about(key).help),
+            }
             for key in dict.fromkeys([*scenario.main, *dict(settings)])
         ],
         "presets": {preset.id: tr(preset.title) for preset in scenario.presets},
@@ -89,6 +103,17 @@ def scenario_text(scenario: Scenario) -> str:
     about = described(scenario)
     lines = [f"{scenario.id}: {about['question']}", ""]
     for setting in about["settings"]:
-        lines += [f"{setting['key']} = {setting['default'] or '[]'}  ({setting['range']})", f"    {setting['help']}"]
+        lines += [
+            f"{setting['key']} = {setting['default'] or '[]'}  ({setting['range']})",
+            f"    {setting['help']}",
+        ]
     presets = ", ".join(f"{name} ({title})" for name, title in about["presets"].items()) or "–"
-    return "\n".join([*lines, "", f"--epochs  {scenario.epochs}", f"--preset  {presets}", f"--view    {', '.join(about['views'])}"])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            f"--epochs  {scenario.epochs}",
+            f"--preset  {presets}",
+            f"--view    {', '.join(about['views'])}",
+        ]
+    )

@@ -68,7 +68,9 @@ def move(world: int, a: float, b: float, action: float, noise_a: float, noise_b:
 
 
 @kernel
-def move_all(world: int, states: Floats, action: float, noise_a: float, noise_b: float, moves: Floats) -> None:
+def move_all(
+    world: int, states: Floats, action: float, noise_a: float, noise_b: float, moves: Floats
+) -> None:
     for row in range(len(states)):
         a, b, cost, outcome = move(world, states[row, 0], states[row, 1], action, noise_a, noise_b)
         moves[row, 0], moves[row, 1], moves[row, 2], moves[row, 3] = a, b, cost, outcome

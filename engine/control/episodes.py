@@ -63,7 +63,9 @@ def _best(outputs: Matrix, first: int, count: int) -> int:
 
 
 @helper
-def _choose(f: Approximator, task: Task, agent: Agent, exploration: float, stream: Stream) -> tuple[float, int]:
+def _choose(
+    f: Approximator, task: Task, agent: Agent, exploration: float, stream: Stream
+) -> tuple[float, int]:
     """The action, and the output that values it. Leaves each output's eligibility in `errors_of`."""
     outputs, credit, count = outputs_of(f.work), errors_of(f.work), len(task.actions)
     if agent.kind != ACTOR_CRITIC:
@@ -98,7 +100,15 @@ def _learn(weights: Floats, traces: Floats, step: float, decay: float) -> None:
 
 @helper
 def _episode(
-    f: Approximator, task: Task, agent: Agent, scratch: Scratch, weights: Floats, a: float, b: float, heat: float, stop: int
+    f: Approximator,
+    task: Task,
+    agent: Agent,
+    scratch: Scratch,
+    weights: Floats,
+    a: float,
+    b: float,
+    heat: float,
+    stop: int,
 ) -> tuple[int, float, int]:
     """(steps, cost, outcome). `heat` scales the rate and the exploration; at 0 the agent only acts."""
     outputs, stream, log = outputs_of(f.work), scratch.stream, scratch.log
@@ -135,13 +145,17 @@ def _episode(
 
 
 @kernel
-def act(f: Approximator, task: Task, agent: Agent, scratch: Scratch, weights: Floats, starts: Floats) -> tuple[float, float, float, int]:
+def act(
+    f: Approximator, task: Task, agent: Agent, scratch: Scratch, weights: Floats, starts: Floats
+) -> tuple[float, float, float, int]:
     """With exploration off: the mean cost, the shares that succeed and fail, and the last one's steps."""
     total = successes = failures = 0.0
     steps = 0
     for row in range(len(starts)):
         rekey(scratch.stream, 0, row)  # the same noise for every agent
-        steps, cost, outcome = _episode(f, task, agent, scratch, weights, starts[row, 0], starts[row, 1], 0.0, task.time_limit)
+        steps, cost, outcome = _episode(
+            f, task, agent, scratch, weights, starts[row, 0], starts[row, 1], 0.0, task.time_limit
+        )
         # A quick failure must not look cheap, so it costs as much as a time-out.
         total += max(cost, task.time_limit) if outcome == FAILURE else cost
         successes, failures = successes + (outcome == SUCCESS), failures + (outcome == FAILURE)
@@ -180,13 +194,15 @@ def train(
     watched: Ints,
     records: Floats,
 ) -> int:
-    """An episode of at most `stop` steps for each row of `records`. Returns how many, or −n if the n-th blew up."""
+    """An episode of up to `stop` steps for each record. Returns how many, or −n if the n-th blew up."""
     figures = state[len(scratch.traces) :]
     for done in range(len(records)):
         epoch = first_epoch + done
         rekey(scratch.stream, agent.seed + 1, epoch)
         a, b = _start(f, task, agent, scratch.stream)
-        steps, _cost, outcome = _episode(f, task, agent, scratch, state, a, b, 1 / (1 + epoch / agent.cooling), stop)
+        steps, _cost, outcome = _episode(
+            f, task, agent, scratch, state, a, b, 1 / (1 + epoch / agent.cooling), stop
+        )
         if steps < 0:
             return -(done + 1)
         forgetting = max(FORGETTING, 1 / epoch)

@@ -13,7 +13,15 @@ from engine.table import Table
 from engine.text import ASSETS, mark
 
 # Sutton (1996), with no cooling.
-SUTTON = {"model": "cmac", "agent": "sarsa", "rate": 0.5, "trace": 0.9, "discount": 1, "cooling": 10**9, "usual_starts": 0}
+SUTTON = {
+    "model": "cmac",
+    "agent": "sarsa",
+    "rate": 0.5,
+    "trace": 0.9,
+    "discount": 1,
+    "cooling": 10**9,
+    "usual_starts": 0,
+}
 
 
 @cache
@@ -27,17 +35,29 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
         found = _tuned()[particular["id"]][model]
         agent = agent or found["agent"]
         kind = agent if agent == "actor-critic" else "action-values"
-        return {"discount": world.discount, "time_limit": world.time_limit, **found[kind], "model": model, "agent": agent}
+        return {
+            "discount": world.discount,
+            "time_limit": world.time_limit,
+            **found[kind],
+            "model": model,
+            "agent": agent,
+        }
 
     def learners(settings: AgentSettings, _table: Table | None, seed: int) -> list[AgentLearner]:
-        rivals = [] if settings.rival == "none" else [AgentSettings.read(tuning(settings.rival, None) | {"time_limit": settings.time_limit})]
+        rivals = (
+            []
+            if settings.rival == "none"
+            else [AgentSettings.read(tuning(settings.rival, None) | {"time_limit": settings.time_limit})]
+        )
         return [AgentLearner(world, each, seed) for each in (settings, *rivals)]
 
     return Scenario(
         group=REINFORCEMENT,
         settings=AgentSettings,
         learners=learners,
-        tuning=lambda settings: tuning(settings.model, settings.agent if "agent" in settings.model_fields_set else None),
+        tuning=lambda settings: tuning(
+            settings.model, settings.agent if "agent" in settings.model_fields_set else None
+        ),
         slots=[
             [Panel("world", mark("World"), playback.world_view)],
             [
@@ -46,7 +66,7 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
                 Panel("reference", mark("True values"), maps.true_values),
             ],
             [
-                Panel("centres", mark("Centre map"), maps.features),
+                Panel("centres", mark("Centres, tiles"), maps.features),
                 Panel("units", mark("Units"), maps.unit_maps),
                 Panel("network", mark("Network"), maps.network),
             ],
@@ -60,7 +80,14 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
         premise=progress.premise,
         caption=progress.caption,
         main=("model", "agent", "rival", "rate", "exploration"),
-        clock=Clock(mark("episode"), mark("Episode {n}"), mark("step"), mark("step {n}")),
+        clock=Clock(
+            mark("episode"),
+            mark("episodes"),
+            mark("Episode {n}"),
+            mark("step"),
+            mark("steps"),
+            mark("step {n}"),
+        ),
         takes_data=False,
         **particular,
     )

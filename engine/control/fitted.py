@@ -24,7 +24,11 @@ from engine.table import Table
 from engine.text import mark
 
 WORLDS = {"gridworld": GRIDWORLD, "puddle-world": PUDDLE_WORLD, "hill-car": HILL_CAR}
-FITS = {"linear": mark("Linear"), "quadratic": mark("Quadratic"), "knn": mark("k nearest neighbours")} | MODEL_NAMES
+FITS = {
+    "linear": mark("Linear"),
+    "quadratic": mark("Quadratic"),
+    "knn": mark("k nearest neighbours"),
+} | MODEL_NAMES
 TYPICAL_COST = {"gridworld": 20.0, "puddle-world": 60.0, "hill-car": 20.0}
 SETTLED, BLOWN_UP = 1e-5, 100  # as shares of the typical cost
 
@@ -35,15 +39,26 @@ class FittedSettings(ValueNetSettings):
         About(
             mark("World"),
             mark("The world whose costs are sought; its moves have no noise here."),
-            {"gridworld": mark("Gridworld"), "puddle-world": mark("Puddle world"), "hill-car": mark("Hill car")},
+            {
+                "gridworld": mark("Gridworld"),
+                "puddle-world": mark("Puddle world"),
+                "hill-car": mark("Hill car"),
+            },
         ),
     ] = "gridworld"
     model: Annotated[
         Literal["linear", "quadratic", "knn", "mlp", "rbf", "softmax", "gauss-sigmoid"],
-        replace(ABOUT_MODEL, label=mark("Fit"), help=mark("What is fitted to the targets in each sweep."), choices=FITS),
+        replace(
+            ABOUT_MODEL,
+            label=mark("Fit"),
+            help=mark("What is fitted to the targets in each sweep."),
+            choices=FITS,
+        ),
     ] = "linear"
     samples: Annotated[
-        Whole, Field(ge=8, le=5000), About(mark("Samples"), mark("How many random states carry targets; one is in the goal."))
+        Whole,
+        Field(ge=8, le=5000),
+        About(mark("Samples"), mark("How many random states carry targets; one is in the goal.")),
     ] = 256
     neighbours: Annotated[
         Whole,
@@ -69,13 +84,16 @@ class FittedIteration(Learner[Floats]):
     """The state is the fit's parameters, then the targets that they were fitted to, then the last change."""
 
     metrics = ("error", "change")
+    has_steps = False
     curve_label = mark("RMS error")
     success_label = mark("ends within a quarter of the true values' spread")
 
     def __init__(self, settings: FittedSettings, seed: int) -> None:
         self.settings, self.seed, self.world = settings, seed, WORLDS[settings.world]
         self.typical = TYPICAL_COST[settings.world]
-        self.samples = np.random.default_rng([seed, 0]).uniform(self.world.low, self.world.high, (settings.samples, 2))
+        self.samples = np.random.default_rng([seed, 0]).uniform(
+            self.world.low, self.world.high, (settings.samples, 2)
+        )
         self.samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
         self._in_goal = (self.samples.min(axis=1) >= self.world.goal) & (self.world.height is None)
         self.net = value_net(settings.model, settings, 1) if settings.model in MODEL_NAMES else None
@@ -87,7 +105,9 @@ class FittedIteration(Learner[Floats]):
 
     def _terms(self, states: Floats) -> Floats:
         a, b = self.world.scaling.inward(states).T
-        return np.column_stack([np.ones_like(a), a, b, a * a, a * b, b * b][: 3 if self.settings.model == "linear" else 6])
+        return np.column_stack(
+            [np.ones_like(a), a, b, a * a, a * b, b * b][: 3 if self.settings.model == "linear" else 6]
+        )
 
     def reader(self, states: Floats) -> Callable[[Floats], Floats]:
         """From a state of the run to the fit at these states. What depends on them alone is done once."""
@@ -100,7 +120,9 @@ class FittedIteration(Learner[Floats]):
         from scipy.spatial import KDTree
 
         count = min(self.settings.neighbours, len(self.samples))
-        distances, nearest = KDTree(self.world.scaling.inward(self.samples)).query(scaled, range(1, count + 1))
+        distances, nearest = KDTree(self.world.scaling.inward(self.samples)).query(
+            scaled, range(1, count + 1)
+        )
         shares = 1 / np.maximum(distances, 1e-9)
         shares /= shares.sum(axis=1, keepdims=True)
         return lambda state: (state[nearest] * shares).sum(axis=1)
@@ -111,18 +133,24 @@ class FittedIteration(Learner[Floats]):
 
     @cached_property
     def _readers(self) -> tuple[Callable[[Floats], Floats], Callable[[Floats], Floats], Floats]:
-        return self.reader(self._moves[..., :2].reshape(-1, 2)), self.reader(self.samples), self.true_costs(self.samples)
+        return (
+            self.reader(self._moves[..., :2].reshape(-1, 2)),
+            self.reader(self.samples),
+            self.true_costs(self.samples),
+        )
 
     @cached_property
     def _trainer(self) -> NetLearner:
         assert self.net
         plain = NetSettings(rate=self.settings.rate, scale=False, test_share=0, task="values")
-        table = Table.of(np.column_stack([self.world.scaling.inward(self.samples), np.zeros(len(self.samples))]))
+        table = Table.of(
+            np.column_stack([self.world.scaling.inward(self.samples), np.zeros(len(self.samples))])
+        )
         return NetLearner(plain, Dataset(table, plain, self.seed), self.net, self.seed)
 
     @cached_property
     def _solver(self) -> Floats:
-        return np.linalg.pinv(self._terms(self.samples))
+        return np.linalg.pinv(self._terms(self.samples)).astype(float)
 
     def targets(self, state: Floats) -> Floats:
         return state[-1 - len(self.samples) : -1]
@@ -138,7 +166,9 @@ class FittedIteration(Learner[Floats]):
     def _fitted(self, state: Floats, targets: Floats, sweep: int) -> Floats:
         if self.net:
             passes = self.settings.passes
-            return self._trainer.refitted(state[: self.net.size], targets[:, None] / self.typical, sweep * passes, passes)
+            return self._trainer.refitted(
+                state[: self.net.size], targets[:, None] / self.typical, sweep * passes, passes
+            )
         return targets[:0] if self.settings.model == "knn" else self._solver @ targets
 
     def start(self) -> Floats:
@@ -149,7 +179,7 @@ class FittedIteration(Learner[Floats]):
         return read_only(np.concatenate([parameters, np.zeros(len(self.samples)), [self.typical]]))
 
     def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
-        records = []
+        records: list[Floats] = []
         for sweep in range(epoch, epoch + count):
             targets = self._backed_up(state)
             change = np.abs(targets - self.targets(state)).max()
@@ -177,7 +207,11 @@ class FittedIteration(Learner[Floats]):
         """A network's blocks, a polynomial's coefficients, or the targets that the neighbours average."""
         if self.net:
             return [block.tolist() for block in self.net.blocks(state)]
-        return list((self.targets(state) if self.settings.model == "knn" else state[: -1 - len(self.samples)]).tolist())
+        return list(
+            (
+                self.targets(state) if self.settings.model == "knn" else state[: -1 - len(self.samples)]
+            ).tolist()
+        )
 
     def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
         edited = state.copy()

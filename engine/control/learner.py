@@ -15,7 +15,14 @@ from engine.control.settings import AGENTS, APPROXIMATORS, AgentSettings, ValueN
 from engine.control.worlds import Rollout, World
 from engine.learner import Metrics, Stretch, check_inputs
 from engine.network.learner import NetWeights
-from engine.network.models import build, dense_weights, lattice, random_weights, set_gaussians, watched_weights
+from engine.network.models import (
+    build,
+    dense_weights,
+    lattice,
+    random_weights,
+    set_gaussians,
+    watched_weights,
+)
 from engine.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.table import Table
 from engine.text import mark, tr
@@ -42,7 +49,9 @@ def value_net(model: str, settings: ValueNetSettings, outputs: int) -> Net:
 
 def value_net_weights(net: Net, settings: ValueNetSettings, seed: int) -> Floats:
     """Values start near 0: a Gaussian that alone feeds an output starts with no weight at all."""
-    weights = random_weights(net, seed, settings.spread, output_spread=float(len(net.layers) > 1 + net.layers[0].radial))
+    weights = random_weights(
+        net, seed, settings.spread, output_spread=float(len(net.layers) > 1 + net.layers[0].radial)
+    )
     if net.layers[0].radial:
         centres, spacing = lattice(-np.ones(2), np.ones(2), settings.grid)
         set_gaussians(net, weights, centres, settings.width * spacing)
@@ -50,7 +59,15 @@ def value_net_weights(net: Net, settings: ValueNetSettings, seed: int) -> Floats
 
 
 class AgentLearner(NetWeights):
-    metrics = ("mean_cost", "success_rate", "failure_rate", "training_successes", "training_failures", "steps", "total_steps")
+    metrics = (
+        "mean_cost",
+        "success_rate",
+        "failure_rate",
+        "training_successes",
+        "training_failures",
+        "steps",
+        "total_steps",
+    )
     curve_label = mark("mean cost")
     success_label = mark("reaches the goal from every evaluation start")
 
@@ -61,7 +78,9 @@ class AgentLearner(NetWeights):
         outputs = 2 if self.continuous else len(world.actions) + self.has_actor
         self.tilings = {"cmac": settings.tilings, "table": 1}.get(settings.model, 0)
         if has_tiles(settings) or settings.model == "linear":
-            self.net = Net(self.tilings * settings.grid**2 or 2, [Layer(outputs, "linear", learn_bias=not self.tilings)])
+            self.net = Net(
+                self.tilings * settings.grid**2 or 2, [Layer(outputs, "linear", learn_bias=not self.tilings)]
+            )
         else:
             self.net = value_net(settings.model, settings, outputs)
         self.watched, self.watched_names = watched_weights(self.net)
@@ -81,7 +100,15 @@ class AgentLearner(NetWeights):
         learning = s.rate, s.discount, s.trace, s.exploration, s.actor_pace, float(s.cooling), s.usual_starts
         return (
             Approximator(self.net.workspace(), np.zeros(self.tilings, np.int64), s.grid, world.box),
-            Task(world.code, np.array(world.actions), self.continuous, world.noisy, s.time_limit, *rewards, world.evaluation_starts),
+            Task(
+                world.code,
+                np.array(world.actions),
+                self.continuous,
+                world.noisy,
+                s.time_limit,
+                *rewards,
+                world.evaluation_starts,
+            ),
             Agent(list(AGENTS).index(s.agent), self.seed, *learning),
             Scratch(self.net.zeros(), np.zeros((s.time_limit + 1, len(LOGGED))), new_stream()),
         )
@@ -92,7 +119,9 @@ class AgentLearner(NetWeights):
         state[self.net.size :][:3] = self.score(state)
         return read_only(state)
 
-    def _train(self, state: Floats, epoch: int, count: int, stop: int, tests: bool) -> tuple[Floats, Floats, int]:
+    def _train(
+        self, state: Floats, epoch: int, count: int, stop: int, tests: bool
+    ) -> tuple[Floats, Floats, int]:
         state, records = aligned_copy(state), np.empty((count, len(FIGURES) + len(self.watched)))
         done = episodes.train(*self._tools, state, epoch, stop, tests, np.array(self.watched), records)
         if done < 0:  # NaN left in the padding would spoil later calls
@@ -103,7 +132,9 @@ class AgentLearner(NetWeights):
         after, records, done = self._train(state, epoch, count, self.settings.time_limit, True)
         if done >= 0:
             return Stretch(after, records)
-        return Stretch(*self._train(state, epoch, -done - 1, self.settings.time_limit, True)[:2], diverged=True)
+        return Stretch(
+            *self._train(state, epoch, -done - 1, self.settings.time_limit, True)[:2], diverged=True
+        )
 
     def measure(self, state: Floats) -> Floats:
         return np.append(state[self.net.size :], state[self.watched])
@@ -129,7 +160,9 @@ class AgentLearner(NetWeights):
         return Score(*episodes.act(*self._tools, aligned_copy(state), self.world.evaluation_starts)[:3])
 
     def rollout(self, state: Floats, start: tuple[float, float]) -> Rollout:
-        cost, succeeded, failed, steps = episodes.act(*self._tools, aligned_copy(state), np.array([start], float))
+        cost, succeeded, failed, steps = episodes.act(
+            *self._tools, aligned_copy(state), np.array([start], float)
+        )
         log, outcome = self._tools[3].log, SUCCESS if succeeded else FAILURE if failed else TIME_OUT
         return Rollout(log[: steps + 1, :2].copy(), log[:steps, ACTION].copy(), cost, outcome)
 
@@ -146,8 +179,14 @@ class AgentLearner(NetWeights):
         values = outputs[:, 0] if self.has_actor else outputs.max(axis=1)
         return values, actions[outputs[:, int(self.has_actor) :].argmax(axis=1)]
 
+    def active_tiles(self, state: Floats, at: Floats) -> list[int]:
+        self.policy(state, at[None])
+        return list(self._tools[0].tiles.tolist())
+
     def _reported(self, actions: Floats) -> list[Any]:
-        return list(actions.tolist()) if self.world.height else [list(MOVES[int(action)]) for action in actions]
+        return (
+            list(actions.tolist()) if self.world.height else [list(MOVES[int(action)]) for action in actions]
+        )
 
     def final(self, state: Floats) -> dict[str, Any]:
         rollout = self.rollout(state, self.world.start)
@@ -161,4 +200,6 @@ class AgentLearner(NetWeights):
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
         check_inputs(inputs, 2)
         values, actions = self.policy(state, inputs.values)
-        return [[value, action] for value, action in zip(values.tolist(), self._reported(actions), strict=True)]
+        return [
+            [value, action] for value, action in zip(values.tolist(), self._reported(actions), strict=True)
+        ]

@@ -10,9 +10,9 @@ from engine.charts import grid, heat, xy
 from engine.control import reference
 from engine.control.dynamics import MOVES
 from engine.control.learner import AgentLearner
-from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at
+from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at, start_of
 from engine.control.scenery import landmarks, state_axes
-from engine.figures import Arrows, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
+from engine.figures import Area, Arrows, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
 from engine.network import lens
 from engine.network.diagram import map_diagram
 from engine.network.lens import Lens
@@ -25,7 +25,9 @@ SIDE, ARROWS = 72, 13
 def lens_of(frame: Frame[AgentLearner]) -> Lens:
     world = frame.learner.world
     names = [tr(name) for name in world.names]
-    return Lens(frame.learner.net, frame.state, world.box, names, world.scaling, world.scaling.inward, np.zeros(2))
+    return Lens(
+        frame.learner.net, frame.state, world.box, names, world.scaling, world.scaling.inward, np.zeros(2)
+    )
 
 
 def value_scale(learner: AgentLearner) -> Scale:
@@ -37,7 +39,9 @@ def value_scale(learner: AgentLearner) -> Scale:
 
 def _state_plot(scene: AgentScene, marks: list[Mark], scale: Scale | None, note: str = "") -> Plot:
     world = scene.learner.world
-    return Plot(*state_axes(world), marks, world.height is None, scale, click=partial(start_at, world), note=note)
+    return Plot(
+        *state_axes(world), marks, world.height is None, scale, click=partial(start_at, world), note=note
+    )
 
 
 def _learnt(frame: Frame[AgentLearner], states: Floats) -> Floats:
@@ -48,7 +52,12 @@ def _paths(scene: AgentScene) -> list[list[Mark]]:
     best = None if shows_episode(scene) else best_path(scene)
     behind: list[Mark] = [Line(best.states, "paper", 1.5, dashed=True)] if best else []
     return [
-        [*behind, Line(path.states, "ink", 4.5), Line(path.states, "paper", 2), Points(path.states[:1], "paper", size=9)]
+        [
+            *behind,
+            Line(path.states, "ink", 4.5),
+            Line(path.states, "paper", 2),
+            Points(path.states[:1], "paper", size=9),
+        ]
         for path in rollouts(scene)
     ]
 
@@ -57,7 +66,11 @@ def value_map(scene: AgentScene) -> Figure:
     world, scale = scene.learner.world, value_scale(scene.learner)
     states = grid(world.box, SIDE)
     layers = [
-        [heat(_learnt(frame, states), world.box, scale, smooth=not frame.learner.tilings), *landmarks(world), *paths]
+        [
+            heat(_learnt(frame, states), world.box, scale, smooth=not frame.learner.tilings),
+            *landmarks(world),
+            *paths,
+        ]
         for frame, paths in zip(scene.frames, _paths(scene), strict=False)
     ]
     note = tr("Click a state to start there. Dashed: the best path.")
@@ -92,20 +105,31 @@ def true_values(scene: AgentScene) -> Figure:
         true = world.goal_reward * (1 - (1 - discount) * true) / discount
     gap = float(np.abs(_learnt(scene.frame, states) - true).mean())
     note = tr("By dynamic programming. The agent's map is off by {gap} on average.", gap=f"{gap:.2g}")
-    return _state_plot(scene, [heat(true, world.box, scale), *landmarks(world), *_paths(scene)[0]], scale, note)
+    return _state_plot(
+        scene, [heat(true, world.box, scale), *landmarks(world), *_paths(scene)[0]], scale, note
+    )
 
 
 def _tilings(scene: AgentScene) -> Plot:
     learner, world, count = scene.learner, scene.learner.world, scene.learner.tilings
-    across, marks = learner.settings.grid - (count > 1), list[Mark]()
-    for tiling in range(min(count, 3)):
-        shifts = np.array([tiling, 3 * tiling % count]) / count
-        edges = world.low + (np.arange(learner.settings.grid + 1)[:, None] - shifts) / across * (world.high - world.low)
-        upright = xy(edges[:, 0].repeat(2), np.tile(world.box[2:], len(edges)))
-        level = xy(np.tile(world.box[:2], len(edges)), edges[:, 1].repeat(2))
-        marks.append(Line(np.vstack([upright, level]), tiling, 1.2, pairs=True))
-    note = tr("{shown} of {count} tilings. A value is the sum of one tile from each.", shown=len(marks), count=count)
-    return _state_plot(scene, marks, None, note if count > 1 else tr("Each cell has values of its own."))
+    across, size = learner.settings.grid - (count > 1), world.high - world.low
+    edges = world.low + np.arange(learner.settings.grid + 1)[:, None] / across * size
+    upright = xy(edges[:, 0].repeat(2), np.tile(world.box[2:], len(edges)))
+    level = xy(np.tile(world.box[:2], len(edges)), edges[:, 1].repeat(2))
+    marks: list[Mark] = [Line(np.vstack([upright, level]), "faint", 1, pairs=True)]
+    start = np.array(start_of(world, scene.look))
+    for tiling, tile in enumerate(learner.active_tiles(scene.frame.state, start)):
+        row, column = divmod(int(tile) % learner.settings.grid**2, learner.settings.grid)
+        corner = (column, row) - np.array([tiling, 3 * tiling % count]) / count
+        outline = world.low + (corner + xy([0, 1, 1, 0, 0], [0, 0, 1, 1, 0])) / across * size
+        marks += [Area(outline, "high", 0.1), Line(outline, "high", 1)]
+    note = tr("The first of {count} tilings, and each one's tile at the dot.", count=count)
+    return _state_plot(
+        scene,
+        [*marks, Points(start[None], size=7)],
+        None,
+        note if count > 1 else tr("Each cell has values of its own."),
+    )
 
 
 def features(scene: AgentScene) -> Figure:
@@ -121,7 +145,16 @@ def unit_maps(scene: AgentScene) -> Figure:
 def network(scene: AgentScene) -> Figure:
     learner, view = scene.learner, lens_of(scene.frame)
     if learner.tilings:
-        return Prose(tr("Tiles are looked up, not wired: see the centre map for their grids."))
+        return Prose(tr("Tiles are looked up, not wired: their grids have a tab of their own."))
     signs = "←·→" if learner.world.height else "↑→↓←"
-    outputs = ["V", tr("force")] if learner.continuous else ["V", *signs] if learner.has_actor else [f"Q {sign}" for sign in signs]
-    return replace(map_diagram(view, scene.look, view.names, outputs), note=tr("Under each unit is its bias. Click a line or a bias to edit it."))
+    outputs = (
+        ["V", tr("force")]
+        if learner.continuous
+        else ["V", *signs]
+        if learner.has_actor
+        else [f"Q {sign}" for sign in signs]
+    )
+    return replace(
+        map_diagram(view, scene.look, view.names, outputs),
+        note=tr("Under each unit is its bias. Click a line or a bias to edit it."),
+    )

@@ -12,7 +12,7 @@ from engine.control.episodes import ACTION
 from engine.control.learner import AgentLearner
 from engine.control.scenery import actor, film, outcome_text, stage
 from engine.control.worlds import Rollout, World
-from engine.figures import Button, Line, Mark, Plot, Steering
+from engine.figures import Button, Control, Line, Mark, Plot, Steering
 from engine.run import Frame
 from engine.scenario import Scene
 from engine.text import tr
@@ -28,7 +28,9 @@ def start_of(world: World, look: Mapping[str, Any]) -> tuple[float, float]:
 
 def start_at(world: World, a: float, b: float) -> Change:
     left, right, bottom, top = world.box
-    return Change(look={"start": (min(max(a, left), right), min(max(b, bottom), top)), "show": "policy", "drive": None})
+    return Change(
+        look={"start": (min(max(a, left), right), min(max(b, bottom), top)), "show": "policy", "drive": None}
+    )
 
 
 def episode(frame: Frame[AgentLearner]) -> Rollout:
@@ -45,7 +47,10 @@ def shows_episode(scene: AgentScene) -> bool:
 def rollouts(scene: AgentScene) -> list[Rollout]:
     if shows_episode(scene):
         return [episode(frame) for frame in scene.frames if frame.position.epoch]
-    return [frame.learner.rollout(frame.state, start_of(frame.learner.world, scene.look)) for frame in scene.frames]
+    return [
+        frame.learner.rollout(frame.state, start_of(frame.learner.world, scene.look))
+        for frame in scene.frames
+    ]
 
 
 def best_path(scene: AgentScene) -> Rollout | None:
@@ -55,12 +60,18 @@ def best_path(scene: AgentScene) -> Rollout | None:
 
 def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
     world, start = scene.learner.world, start_of(scene.learner.world, scene.look)
-    drive = world.followed(start, lambda step, _state: actions[step] if step < len(actions) else None, world.time_limit)
+    drive = world.followed(
+        start, lambda step, _state: actions[step] if step < len(actions) else None, world.time_limit
+    )
 
     def steer(across: int, up: int) -> Change:
         if not (across or up) and (not actions or world.height is None):
             return Change()
-        action = across * world.actions[-1] if world.height else MOVES.index((0.05 * across, 0.05 * up * (not across)))
+        action = (
+            across * world.actions[-1]
+            if world.height
+            else MOVES.index((0.05 * across, 0.05 * up * (not across)))
+        )
         return Change(look={"drive": (*actions, action)})
 
     note = tr("Hold the arrow keys to drive. You: {result}", result=outcome_text(drive))
@@ -69,7 +80,10 @@ def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
         note = tr("You: {result}. The agent: {agent}.", result=outcome_text(drive), agent=agent)
     return replace(
         plot,
-        marks=[*plot.marks, *actor(world, drive.states, actions[-1] if actions and not drive.outcome else None, "accent")],
+        marks=[
+            *plot.marks,
+            *actor(world, drive.states, actions[-1] if actions and not drive.outcome else None, "accent"),
+        ],
         steering=None if drive.outcome else Steering(steer, DRIVING_SLOWDOWN * world.seconds_a_step),
         controls=[
             Button(tr("Drive again"), lambda _row: Change(look={"drive": ()})),
@@ -84,19 +98,35 @@ def world_view(scene: AgentScene) -> Plot:
     if scene.look.get("drive") is not None:
         return _driving(scene, plot, scene.look["drive"])
     take, paths = scene.look.get("take", 0), rollouts(scene)
-    controls = [
-        picked(scene.look, "show", {"policy": tr("The policy so far"), "episode": tr("This training episode")}, tr("Show")),
+    controls: list[Control] = [
+        picked(
+            scene.look,
+            "show",
+            {"policy": tr("The policy so far"), "episode": tr("This training episode")},
+            tr("Show"),
+        ),
         Button(tr("Replay"), lambda _row: Change(look={"take": take + 1}), "replay"),
         Button(tr("Drive it yourself"), lambda _row: Change(look={"drive": ()}), "steering"),
     ]
-    results = [f"{frame.learner.label}: {outcome_text(path)}" for frame, path in zip(scene.frames, paths, strict=False)]
+    results = [
+        f"{frame.learner.label}: {outcome_text(path)}"
+        for frame, path in zip(scene.frames, paths, strict=False)
+    ]
     marks: list[Mark] = [*plot.marks]
     if len(paths) > 1:
-        marks += [Line(paths[0].states[:0], index, 5, name=frame.learner.label) for index, frame in enumerate(scene.frames)]
+        marks += [
+            Line(paths[0].states[:0], index, 5, name=frame.learner.label)
+            for index, frame in enumerate(scene.frames)
+        ]
     if not shows_episode(scene) and (best := best_path(scene)) and best.outcome == SUCCESS:
         results.append(f"{tr('best')}: {outcome_text(best)}")
         marks += [] if world.height else [Line(best.states, "muted", dashed=True, name=tr("best"))]
-    plot = replace(plot, controls=controls, note="  ·  ".join(results), click=lambda a, b: start_at(world, a, 0 if world.height else b))
+    plot = replace(
+        plot,
+        controls=controls,
+        note="  ·  ".join(results),
+        click=lambda a, b: start_at(world, a, 0 if world.height else b),
+    )
     if not scene.frame.position.step:
         return replace(plot, marks=marks, film=film(world, paths, take))
     for index, path in enumerate(paths):

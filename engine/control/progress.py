@@ -27,7 +27,10 @@ def _unsuccessful(scene: AgentScene) -> list[Mark]:
 
 def learning_curve(scene: AgentScene) -> Plot:
     best, racing = scene.later(reference.best_cost, scene.learner.world), len(scene.frames) > 1
-    lines = [Line(series(frame, MEAN_COST), index, name=frame.learner.label * racing) for index, frame in enumerate(scene.frames)]
+    lines = [
+        Line(series(frame, MEAN_COST), index, name=frame.learner.label * racing)
+        for index, frame in enumerate(scene.frames)
+    ]
 
     def behind(x: Axis) -> list[Mark]:
         optimum = [Line(xy([0, x.high], best), "good", 2, dashed=True, name=tr("optimum"))] if best else []
@@ -46,11 +49,13 @@ def outcomes(scene: AgentScene) -> Plot:
         Line(xy(rows[:, 0], failures), "bad", name=tr("a failure")),
         Line(xy(rows[:, 0], 100 - goals - failures), "muted", dashed=True, name=tr("a time-out")),
     ]
-    return curves(lines, tr("episode"), tr("% of training episodes"), top=105)
+    return curves(lines, tr("episode"), tr("% of episodes"), top=105)
 
 
 def trajectories(scene: AgentScene) -> Plot:
-    return weight_trajectories(scene.frame, scene.learner.watched_names, scene.learner.net.dense_count, tr("episode"))
+    return weight_trajectories(
+        scene.frame, scene.learner.watched_names, scene.learner.net.dense_count, tr("episode")
+    )
 
 
 def premise(scene: AgentScene) -> str:
@@ -67,16 +72,23 @@ def _td_error(scene: AgentScene) -> str:
     reward, value, next_value, error = (show(number, 4) for number in before[REWARD:])
     action = show(before[ACTION]) if learner.world.height else "↑→↓←"[int(before[ACTION])]
     old, new = (f"({show(row[0])}, {show(row[1])})" for row in (before, after))
-    rule = {"actor-critic": "γ·V(s′) − V(s)", "sarsa": "γ·Q(s′, a′) − Q(s, a)", "q-learning": "γ·max Q(s′, ·) − Q(s, a)"}
+    rule = {
+        "actor-critic": "γ·V(s′) − V(s)",
+        "sarsa": "γ·Q(s′, a′) − Q(s, a)",
+        "q-learning": "γ·max Q(s′, ·) − Q(s, a)",
+    }
     numbers = f"{reward} + {show(learner.settings.discount)}×{bracketed(next_value)} − {bracketed(value)}"
-    return f"s = {old},  a = {action}  →  s′ = {new}\nδ = r + {rule[learner.settings.agent]} = {numbers} = {error}"
+    move = f"s = {old},  a = {action}  →  s′ = {new}"
+    return f"{move}\nδ = r + {rule[learner.settings.agent]} = {numbers} = {error}"
 
 
 def caption(scene: AgentScene) -> str:
     if shows_episode(scene):
         return _td_error(scene)
     steps = f"{scene.frame.metrics['total_steps']:,.0f}"
-    return tr("{steps} steps of experience. Curves and scores are for the policy with exploration off.", steps=steps)
+    return tr(
+        "{steps} steps of experience. Curves and scores are for the policy with exploration off.", steps=steps
+    )
 
 
 def verdict(scene: AgentScene) -> Verdict:
@@ -86,8 +98,17 @@ def verdict(scene: AgentScene) -> Verdict:
         return replace(found, text=f"{blown.learner.label}: {found.text}")
     if not frame.position.epoch:
         return Verdict(tr("Not trained yet: press Play."))
-    score, starts, best = learner.score(frame.state), len(world.evaluation_starts), scene.later(reference.best_cost, world)
-    text = tr("Reaches the goal from {good} of {starts} starts.", good=round(score.success_rate * starts), starts=starts)
+    score, starts, best = (
+        learner.score(frame.state),
+        len(world.evaluation_starts),
+        scene.later(reference.best_cost, world),
+    )
+    text = tr(
+        "Reaches the goal from {good} of {starts} starts.",
+        good=round(score.success_rate * starts),
+        starts=starts,
+    )
     if score.success_rate < 1 or best is None:
         return Verdict(text, "bad" if scene.at_limit and score.success_rate < 1 else "muted")
-    return Verdict(f"{text} {tr('Mean cost {cost}; the optimum is {best}.', cost=show(score.mean_cost), best=show(best))}", "good")
+    costs = tr("Mean cost {cost}; the optimum is {best}.", cost=show(score.mean_cost), best=show(best))
+    return Verdict(f"{text} {costs}", "good")

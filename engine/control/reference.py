@@ -13,7 +13,12 @@ from engine.control.dynamics import FAILURE, GOING
 from engine.control.worlds import Rollout, World
 from engine.network.models import lattice
 
-NODES = {dynamics.HILL_CAR: 161, dynamics.MOUNTAIN_CAR: 301, dynamics.PUDDLE_WORLD: 91, dynamics.GRIDWORLD: 91}
+NODES = {
+    dynamics.HILL_CAR: 161,
+    dynamics.MOUNTAIN_CAR: 301,
+    dynamics.PUDDLE_WORLD: 91,
+    dynamics.GRIDWORLD: 91,
+}
 TOLERANCE, MAX_SWEEPS = 1e-3, 2000
 # Gauss-Hermite: three points that stand for a standard normal.
 _NORMAL = ((-(3**0.5), 1 / 6), (0.0, 2 / 3), (3**0.5, 1 / 6))
@@ -29,7 +34,15 @@ def _between(table: Floats, column: float, row: float) -> float:
 
 
 @kernel
-def _back_up(table: Floats, moves: Floats, chances: Floats, discount: float, worst: float, best: Floats, choices: Floats) -> float:
+def _back_up(
+    table: Floats,
+    moves: Floats,
+    chances: Floats,
+    discount: float,
+    worst: float,
+    best: Floats,
+    choices: Floats,
+) -> float:
     """best[s] = min over actions of E[cost + γ·table(next)]. Returns the largest change.
 
     `moves[state, action, draw]` is (column, row, cost, outcome). `best` may be the table itself.
@@ -41,7 +54,9 @@ def _back_up(table: Floats, moves: Floats, chances: Floats, discount: float, wor
             expected = 0.0
             for draw in range(len(chances)):
                 move = moves[state, action, draw]
-                later = _between(table, move[0], move[1]) if move[3] == GOING else worst * (move[3] == FAILURE)
+                later = (
+                    _between(table, move[0], move[1]) if move[3] == GOING else worst * (move[3] == FAILURE)
+                )
                 expected += chances[draw] * (move[2] + discount * later)
             if expected < least:
                 least, choices[state] = expected, action
@@ -64,7 +79,9 @@ class Solution:
 
     def moves(self, states: Floats) -> tuple[Floats, Floats]:
         world, draws = self.world, list(product(_NORMAL if self.noisy else [(0.0, 1.0)], repeat=2))
-        moves = np.array([[world.moves(states, action, (a[0], b[0])) for a, b in draws] for action in world.actions])
+        moves = np.array(
+            [[world.moves(states, action, (a[0], b[0])) for a, b in draws] for action in world.actions]
+        )
         shares = np.clip((moves[..., :2] - world.low) / (world.high - world.low), 0, 1)
         moves[..., :2] = shares * (len(self.table) - 1)
         return np.ascontiguousarray(moves.transpose(2, 0, 1, 3)), np.array([a[1] * b[1] for a, b in draws])
@@ -82,13 +99,19 @@ class Solution:
         return np.asarray(self.table[row, column])
 
     def best_path(self, start: tuple[float, float] | Floats) -> Rollout:
-        return self.world.followed(start, lambda _step, state: self.look_ahead(state[None])[1][0], self.world.time_limit)
+        return self.world.followed(
+            start, lambda _step, state: self.look_ahead(state[None])[1][0], self.world.time_limit
+        )
 
     @cached_property
     def mean_cost(self) -> float:
         """Over the evaluation starts: expected where there is noise, otherwise driven."""
         starts = self.world.evaluation_starts
-        return float(np.mean(self.look_ahead(starts)[0] if self.noisy else [self.best_path(start).cost for start in starts]))
+        return float(
+            np.mean(
+                self.look_ahead(starts)[0] if self.noisy else [self.best_path(start).cost for start in starts]
+            )
+        )
 
 
 @lru_cache(8)

@@ -13,7 +13,9 @@ from engine.figures import Area, Arrows, Axis, Colour, Film, Label, Line, Mark, 
 from engine.text import tr, trn
 
 FILM_RATE = 30
-_BODY = np.array([(-1, 0.3), (1, 0.3), (1, 0.7), (0.5, 0.8), (0.25, 1.2), (-0.6, 1.2), (-0.8, 0.8), (-1, 0.75)])
+_BODY = np.array(
+    [(-1, 0.3), (1, 0.3), (1, 0.7), (0.5, 0.8), (0.25, 1.2), (-0.6, 1.2), (-0.8, 0.8), (-1, 0.75)]
+)
 _TURN = np.linspace(0, 2 * np.pi, 14)
 _WHEELS = [xy(at + 0.27 * np.cos(_TURN), 0.27 + 0.27 * np.sin(_TURN)) for at in (-0.55, 0.55)]
 CAR_SIZE = 0.085
@@ -26,7 +28,10 @@ def state_axes(world: World) -> tuple[Axis, Axis]:
 def _puddle(left: float, right: float, bottom: float, top: float) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 49)[:-1] + np.pi / 48
     cos, sin = np.cos(angles), np.sin(angles)
-    return xy(np.where(cos > 0, right, left) + PUDDLE_RADIUS * cos, np.where(sin > 0, top, bottom) + PUDDLE_RADIUS * sin)
+    return xy(
+        np.where(cos > 0, right, left) + PUDDLE_RADIUS * cos,
+        np.where(sin > 0, top, bottom) + PUDDLE_RADIUS * sin,
+    )
 
 
 def landmarks(world: World, *, filled: bool = False) -> list[Mark]:
@@ -35,20 +40,25 @@ def landmarks(world: World, *, filled: bool = False) -> list[Mark]:
         return [Line(xy(world.goal, world.box[2:]), "good", 4)]
     puddles = [_puddle(*segment) for segment in PUDDLES] if world.code == dynamics.PUDDLE_WORLD else []
     marks: list[Mark] = [
-        Area(outline, "high", 0.35) if filled else Line(np.vstack([outline, outline[:1]]), "paper", 1) for outline in puddles
+        Area(outline, "high", 0.35) if filled else Line(np.vstack([outline, outline[:1]]), "paper", 1)
+        for outline in puddles
     ]
     return [*marks, Area(xy([world.goal, 1, 1, world.goal], [world.goal, world.goal, 1, 1]), "good", 1)]
 
 
 def stage(world: World) -> Plot:
     if world.height is None:
-        return Plot(*state_axes(world), [*landmarks(world, filled=True), Label(0.9, 0.9, tr("goal"), "good")], equal=True)
+        return Plot(
+            *state_axes(world),
+            [*landmarks(world, filled=True), Label(0.9, 0.9, tr("goal"), "good")],
+            equal=True,
+        )
     left, right = world.box[0] - 0.08, world.box[1] + 0.15
     p = np.linspace(left, right, 90)
     road = xy(p, world.height(p))
     bottom, top = road[:, 1].min() - 0.12, road[:, 1].max() + 0.3
     foot = np.array([world.goal, float(world.height(np.array(world.goal)))])
-    marks = [
+    marks: list[Mark] = [
         Area(np.vstack([road, [(right, bottom), (left, bottom)]]), "good", 0.18),
         Line(road, "ink", 2.5),
         Line(foot + xy(0, [0, 0.22]), "ink", 2),
@@ -61,7 +71,11 @@ def actor(world: World, path: Floats, action: float | None, colour: Colour) -> l
     """The car or the walker at the end of a path, with the push that it is giving."""
     if world.height is None:
         move = np.array(MOVES[int(action)]) if action is not None else np.zeros(2)
-        return [Line(path, colour, 2.5), Points(path[-1:], colour, size=14), Arrows(path[-1:], path[-1:] + 1.5 * move)]
+        return [
+            Line(path, colour, 2.5),
+            Points(path[-1:], colour, size=14),
+            Arrows(path[-1:], path[-1:] + 1.5 * move),
+        ]
     p = float(np.clip(path[-1, 0], world.box[0] - 0.05, world.box[1] + 0.1))
     behind, height, ahead = world.height(p + np.array([-0.05, 0, 0.05]))
     along = np.array([0.1, ahead - behind]) / np.hypot(0.1, ahead - behind)
@@ -81,8 +95,16 @@ def outcome_text(rollout: Rollout) -> str:
     elif rollout.outcome == FAILURE:
         text = trn("failed after {n} step", "failed after {n} steps", steps)
     else:
-        text = trn("timed out after {n} step", "timed out after {n} steps", steps) if rollout.outcome == TIME_OUT else trn("{n} step", "{n} steps", steps)
-    return text + (", " + tr("cost {cost}", cost=f"{rollout.cost:.0f}") if rollout.outcome == SUCCESS and rollout.cost != steps else "")
+        text = (
+            trn("timed out after {n} step", "timed out after {n} steps", steps)
+            if rollout.outcome == TIME_OUT
+            else trn("{n} step", "{n} steps", steps)
+        )
+    return text + (
+        ", " + tr("cost {cost}", cost=f"{rollout.cost:.0f}")
+        if rollout.outcome == SUCCESS and rollout.cost != steps
+        else ""
+    )
 
 
 def film(world: World, rollouts: Sequence[Rollout], take: object) -> Film:

@@ -8,6 +8,8 @@ from pydantic import Field
 from engine.network.settings import (
     ABOUT_ACTIVATION,
     ABOUT_MODEL,
+    ABOUT_RATE,
+    ABOUT_SPREAD,
     MODEL_NAMES,
     Activation,
     FirstPace,
@@ -16,6 +18,7 @@ from engine.network.settings import (
     Rate,
     Spread,
     has_gaussians,
+    has_hidden_layers,
 )
 from engine.settings import About, Real, Settings, Whole
 from engine.text import mark
@@ -27,6 +30,11 @@ Model = Literal["mlp", "rbf", "softmax", "gauss-sigmoid", "cmac", "table", "line
 
 def has_tiles(settings: Any) -> bool:
     return settings.model in ("cmac", "table")
+
+
+def learns_by_steps(settings: Any) -> bool:
+    """Value iteration solves for its polynomials and averages outright."""
+    return hasattr(settings, "agent") or settings.model in MODEL_NAMES
 
 
 class ValueNetSettings(Settings):
@@ -46,19 +54,29 @@ class ValueNetSettings(Settings):
     width: Annotated[
         Real,
         Field(ge=0.01, le=100),
-        About(mark("Width"), mark("Each σ at the start, as a share of the spacing of the centres."), applies=has_gaussians),
+        About(
+            mark("Width"),
+            mark("Each σ at the start, as a share of the spacing of the centres."),
+            applies=has_gaussians,
+        ),
     ] = 0.7
-    spread: Spread = 1.0
-    rate: Rate = 0.01
+    spread: Annotated[Spread, replace(ABOUT_SPREAD, applies=has_hidden_layers)] = 1.0
+    rate: Annotated[Rate, replace(ABOUT_RATE, applies=learns_by_steps)] = 0.01
     first_pace: FirstPace = 1.0
     gaussian_pace: GaussianPace = 0.0
 
 
 class AgentSettings(ValueNetSettings):
-    model: Annotated[Model, replace(ABOUT_MODEL, label=mark("Value function"), choices=APPROXIMATORS, resets=("agent",))] = "gauss-sigmoid"
+    model: Annotated[
+        Model, replace(ABOUT_MODEL, label=mark("Value function"), choices=APPROXIMATORS, resets=("agent",))
+    ] = "gauss-sigmoid"
     agent: Annotated[
         Literal["actor-critic", "sarsa", "q-learning"],
-        About(mark("Agent"), mark("How it learns; an actor-critic drives a car with any force in range."), AGENTS),
+        About(
+            mark("Agent"),
+            mark("How it learns; an actor-critic drives a car with any force in range."),
+            AGENTS,
+        ),
     ] = "actor-critic"
     rival: Annotated[
         Literal["none", Model],
@@ -89,10 +107,14 @@ class AgentSettings(ValueNetSettings):
     trace: Annotated[
         Real,
         Field(ge=0, le=1),
-        About(mark("Trace decay λ"), mark("How far back along the episode each TD error reaches."), live=True),
+        About(
+            mark("Trace decay λ"), mark("How far back along the episode each TD error reaches."), live=True
+        ),
     ] = 0.0
     discount: Annotated[
-        Real, Field(ge=0.5, le=1), About(mark("Discount γ"), mark("What a value one step later is worth now."))
+        Real,
+        Field(ge=0.5, le=1),
+        About(mark("Discount γ"), mark("What a value one step later is worth now.")),
     ] = 1.0
     actor_pace: Annotated[
         Real,
@@ -112,8 +134,13 @@ class AgentSettings(ValueNetSettings):
     usual_starts: Annotated[
         Real,
         Field(ge=0, le=1),
-        About(mark("Usual starts"), mark("The share of episodes that begin among the evaluation starts, not just anywhere.")),
+        About(
+            mark("Usual starts"),
+            mark("The share of episodes that begin among the evaluation starts, not just anywhere."),
+        ),
     ] = 0.0
     time_limit: Annotated[
-        Whole, Field(ge=1, le=10_000), About(mark("Time limit"), mark("The steps after which an episode is cut off."))
+        Whole,
+        Field(ge=1, le=10_000),
+        About(mark("Time limit"), mark("The steps after which an episode is cut off.")),
     ] = 100

@@ -53,13 +53,24 @@ class World:
     def scaling(self) -> Scaling:
         return Scaling.onto(self.low, self.high, (-1, 1))
 
-    def moves(self, states: Floats, action: float, noise: tuple[float, float] | Floats = (0.0, 0.0)) -> Floats:
+    def moves(
+        self, states: Floats, action: float, noise: tuple[float, float] | Floats = (0.0, 0.0)
+    ) -> Floats:
         """For each state: the next state, the cost and the outcome."""
         moves = np.empty((len(states), 4))
-        move_all(self.code, np.array(states, float, order="C"), float(action), float(noise[0]), float(noise[1]), moves)
+        move_all(
+            self.code,
+            np.array(states, float, order="C"),
+            float(action),
+            float(noise[0]),
+            float(noise[1]),
+            moves,
+        )
         return moves
 
-    def followed(self, start: tuple[float, float] | Floats, policy: Callable[[int, Floats], float | None], limit: int) -> Rollout:
+    def followed(
+        self, start: tuple[float, float] | Floats, policy: Callable[[int, Floats], float | None], limit: int
+    ) -> Rollout:
         """Act by `policy(step, state)` until the episode ends or the policy has no action."""
         states, actions, cost, outcome = [np.array(start, float)], list[float](), 0.0, GOING
         random = np.random.default_rng(0)

@@ -85,7 +85,9 @@ def _readable(value: Any, indent: str = "") -> str:
 def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
     """Without a session, the experiment is saved at its start."""
     position, table = session.position if session else Position(), experiment.table
-    frames = [run.frame(Position(position.epoch - bool(position.step))) for run in session.runs] if session else []
+    frames = (
+        [run.frame(Position(position.epoch - bool(position.step))) for run in session.runs] if session else []
+    )
     contents: dict[str, Any] = {
         "format": "epochlab",
         "version": VERSION,
@@ -97,16 +99,27 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
         "position": position._asdict(),
         "diverged": bool(frames) and not position.step and all(frame.diverged for frame in frames),
         "edits": [
-            {"epoch": edit.epoch, "settings": dict(edit.settings), "weights": [[list(path), value] for path, value in edit.weights.items()]}
+            {
+                "epoch": edit.epoch,
+                "settings": dict(edit.settings),
+                "weights": [[list(path), value] for path, value in edit.weights.items()],
+            }
             for edit in experiment.edits
             if not edit.saved
         ],
         "answers": dict(experiment.answers),
-        "weights": [{"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames],
+        "weights": [
+            {"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames
+        ],
     }
     if table is not None:
         columns, *rows = table_rows(table)
-        contents["table"] = {"columns": columns, "classes": list(table.labels), "canvas": table.canvas, "rows": rows}
+        contents["table"] = {
+            "columns": columns,
+            "classes": list(table.labels),
+            "canvas": table.canvas,
+            "rows": rows,
+        }
     return (_readable(contents) + "\n").encode("utf-8", "replace")
 
 
@@ -126,7 +139,10 @@ def _table(saved: _Table) -> Table:
                 fractions[row, column] = parse_number(cell)
                 cells[column] = float(fractions[row, column])
     values, canvas = np.array(saved.rows, float), saved.canvas or (0, 1, 0, 1)
-    if max(np.abs(values).max(), *map(abs, canvas)) > LARGEST or min(canvas[1] - canvas[0], canvas[3] - canvas[2]) < 1e-9:
+    if (
+        max(np.abs(values).max(), *map(abs, canvas)) > LARGEST
+        or min(canvas[1] - canvas[0], canvas[3] - canvas[2]) < 1e-9
+    ):
         raise InputError(tr("Its table holds a number out of range."))
     return Table(tuple(saved.columns), values, tuple(saved.classes), fractions, saved.canvas)
 
@@ -139,7 +155,12 @@ def _parsed(data: bytes) -> _File:
     if not isinstance(contents, dict) or contents.get("format") != "epochlab":
         raise InputError(tr("It is damaged, or not an experiment file."))
     if isinstance(contents.get("version"), int) and contents["version"] > VERSION:
-        raise InputError(tr("It was saved by a newer EpochLab (format {version}). Update to open it.", version=contents["version"]))
+        raise InputError(
+            tr(
+                "It was saved by a newer EpochLab (format {version}). Update to open it.",
+                version=contents["version"],
+            )
+        )
     try:
         return _File.model_validate(contents)
     except ValidationError as error:
@@ -150,14 +171,17 @@ def _parsed(data: bytes) -> _File:
 def decoded(data: bytes) -> Saved:
     saved = _parsed(data)
     scenario = scenarios.find(saved.scenario)
-    edits = [Edit(edit.epoch, edit.settings, {tuple(path): value for path, value in edit.weights}) for edit in saved.edits]
+    edits = [
+        Edit(edit.epoch, edit.settings, {tuple(path): value for path, value in edit.weights})
+        for edit in saved.edits
+    ]
     # The run is replayed for its history, and takes these weights on arrival: another processor
     # may round differently, and the file must show the numbers that it was saved with.
     edits += [Edit(weights.epoch, run=run, saved=weights.values) for run, weights in enumerate(saved.weights)]
     experiment = Experiment(
         scenario,
         scenario.resolve(saved.settings),
-        saved.table and _table(saved.table),
+        _table(saved.table) if saved.table else None,
         saved.seed,
         tuple(sorted(edits, key=lambda edit: edit.epoch)),
         saved.answers,

@@ -26,7 +26,9 @@ def read_bytes(path: Path) -> bytes:
         if max(path.stat().st_size, len(data)) > MAX_BYTES:
             raise InputError(tr("{name} is larger than the limit of 300 MB.", name=quoted(path.name)))
     except OSError as error:
-        raise InputError(tr("Cannot read {name}: {why}.", name=quoted(path.name), why=error.strerror)) from None
+        raise InputError(
+            tr("Cannot read {name}: {why}.", name=quoted(path.name), why=error.strerror)
+        ) from None
     return data
 
 
@@ -54,7 +56,10 @@ def _workbook_grid(data: bytes, name: str) -> Grid:
 
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(sheet.iter_rows() if sheet else (), 1):
-            yield number, [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in cells]
+            yield (
+                number,
+                [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in cells],
+            )
 
     return rows
 
@@ -66,7 +71,9 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     try:
         yield from enumerate(reader, 1)
     except csv.Error:
-        raise InputError(tr("Row {row} cannot be read. Is a quotation mark left open?", row=reader.line_num)) from None
+        raise InputError(
+            tr("Row {row} cannot be read. Is a quotation mark left open?", row=reader.line_num)
+        ) from None
 
 
 def _separator(lines: list[str]) -> str:
@@ -83,7 +90,11 @@ def text_grid(text: str) -> Grid:
     text = text.removeprefix("\ufeff").rstrip("\x1a")
     if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
         text = re.sub("[，、]", ",", text)
-    lines = re.findall(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)", text) if "\r" in text else [f"{line}\n" for line in text.split("\n")]
+    lines = (
+        re.findall(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)", text)
+        if "\r" in text
+        else [f"{line}\n" for line in text.split("\n")]
+    )
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
         lines[0] = "\n"
     separator = declared[1] if declared else _separator(lines)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.files.grid import Grid, Row, file_grid
 from engine.numerals import LARGEST, as_number, plain
 from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table, default_names
@@ -49,7 +50,9 @@ class Source:
             raise InputError(tr("The table has no rows of numbers."))
         width = max(widths, key=lambda count: (widths[count], count))
         if width > MAX_COLUMNS:
-            raise InputError(tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS))
+            raise InputError(
+                tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS)
+            )
         header, self.sample = self._split_head(sample, width)
         self._first = self.sample[0][0]
         longest = max(len(cells) for cells in (header, *(cells for _number, cells in self.sample)))
@@ -62,7 +65,9 @@ class Source:
             del self._used[0]
         self.has_header = bool(header)
         fallback = default_names(len(self._used))
-        self.names = [_unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)]
+        self.names = [
+            _unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)
+        ]
 
     def _rows_from(self, first: int) -> Iterator[Row]:
         for number, cells in self._grid():
@@ -73,7 +78,7 @@ class Source:
     @staticmethod
     def _split_head(sample: list[Row], width: int) -> tuple[list[str], list[Row]]:
         """The header, if any, and the rows after it. What stands above a header is a title."""
-        header, first = [], None
+        header, first = list[str](), None
         for index, (_number, cells) in enumerate(sample):
             if any(map(_numeric, cells)):
                 if _filled(cells) >= width and (width < 3 or sum(map(_numeric, cells)) > 1 or header):
@@ -111,26 +116,34 @@ class Source:
         if name.strip().isdecimal() and 1 <= int(name) <= len(names):
             return int(name) - 1
         known = ", ".join(self.names)
-        raise InputError(tr("There is no column {name}. The columns are: {known}.", name=quoted(name), known=known))
+        raise InputError(
+            tr("There is no column {name}. The columns are: {known}.", name=quoted(name), known=known)
+        )
 
     def _decimal_mark(self, columns: Sequence[int]) -> str | None:
         """ "." or ",", or None where the table holds only the likes of 1,234 and so does not tell."""
         cells = [plain(cell) for column in columns for cell in self.preview(column)]
         if not any("," in cell for cell in cells):
             return "."
-        sure = (mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell))
+        sure = (
+            mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell)
+        )
         return next((mark for mark, _count in Counter(sure).most_common(1)), None)
 
     def _refuse(self, number: int, column: int, problem: str) -> InputError:
         name = f"{self._used[column] + 1}" + (f" ({self.names[column]})" if self.has_header else "")
-        return InputError(tr("Row {row}, column {column}: {problem}", row=number, column=name, problem=problem))
+        return InputError(
+            tr("Row {row}, column {column}: {problem}", row=number, column=name, problem=problem)
+        )
 
     def _number(self, cell: str, mark: str | None, number: int, column: int) -> Fraction:
         text = plain(cell).removeprefix("'")
         if _missing(cell):
             raise self._refuse(number, column, tr("the value is missing."))
         if mark is None and _GROUPED[","].fullmatch(text):
-            problem = tr("{text} could be a decimal or thousands. Write it with a point or no mark.", text=quoted(cell))
+            problem = tr(
+                "{text} could be a decimal or thousands. Write it with a point or no mark.", text=quoted(cell)
+            )
             raise self._refuse(number, column, problem)
         grouping = "." if mark == "," else ","
         if _GROUPED[grouping].fullmatch(text):
@@ -139,13 +152,17 @@ class Source:
         if value is None:
             raise self._refuse(number, column, tr("{text} is not a number.", text=quoted(cell)))
         if abs(value) > LARGEST:
-            raise self._refuse(number, column, tr("{text} is too large: the limit is 1e15.", text=quoted(cell)))
+            raise self._refuse(
+                number, column, tr("{text} is too large: the limit is 1e15.", text=quoted(cell))
+            )
         return value
 
     def _data_rows(self) -> Iterator[Row]:
         for count, (number, cells) in enumerate(self._rows_from(self._first)):
             if count == MAX_ROWS:
-                raise InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
+                raise InputError(
+                    tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}")
+                )
             cells += [""] * (self._length - len(cells))
             if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
                 raise InputError(tr("Row {row} has more cells than the others.", row=number))
@@ -158,14 +175,19 @@ class Source:
         labelled = not inputs_only and self.is_text(columns[-1])
         numeric = columns[:-1] if labelled else columns
         places, mark = [self._used[column] for column in numeric], self._decimal_mark(numeric)
-        rows, fractions, labels = [], {}, []
+        rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
         for number, cells in self._data_rows():
             texts = [cells[at] for at in places]
             values = _quickly(texts, mark)
             if values is None:
-                exact = [self._number(text, mark, number, column) for text, column in zip(texts, numeric, strict=True)]
+                exact = [
+                    self._number(text, mark, number, column)
+                    for text, column in zip(texts, numeric, strict=True)
+                ]
                 values = np.array(exact, float)
-                fractions |= {(len(rows), at): exact[at] for at, text in enumerate(texts) if "/" in plain(text)}
+                fractions |= {
+                    (len(rows), at): exact[at] for at, text in enumerate(texts) if "/" in plain(text)
+                }
             rows.append(values)
             if labelled:
                 labels.append(_unguarded(cells[self._used[columns[-1]]]))
@@ -185,7 +207,7 @@ class Source:
             raise InputError(tr("Row {row} has more cells than the others.", row=long[0]))
 
 
-def _quickly(texts: list[str], mark: str | None) -> np.ndarray | None:
+def _quickly(texts: list[str], mark: str | None) -> Floats | None:
     """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
     joined = "".join(texts)
     if "_" in joined or (mark == "," and "." in joined):
@@ -202,7 +224,11 @@ def _classes(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]
     keys = {label: label.casefold() if len(label) > 1 else label for label in dict.fromkeys(labels)}
     spelling = {key: label for label, key in reversed(keys.items())}
     if len(spelling) > MAX_CLASSES:
-        problem = tr("Column {name} has more than {most} different texts, too many for classes.", name=quoted(column), most=MAX_CLASSES)
+        problem = tr(
+            "Column {name} has more than {most} different texts, too many for classes.",
+            name=quoted(column),
+            most=MAX_CLASSES,
+        )
         raise InputError(problem)
     order = {key: index for index, key in enumerate(sorted(spelling))}
     return tuple(spelling[key] for key in order), [order[keys[label]] for label in labels]

@@ -16,7 +16,15 @@ Rows = Iterable[Sequence[object]]
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": "$<$", ">": "$>$", "−": "$-$", "×": r"$\times$", "≠": r"$\neq$", "Δ": r"$\Delta$", "δ": r"$\delta$"}
+    | {
+        "<": "$<$",
+        ">": "$>$",
+        "−": "$-$",
+        "×": r"$\times$",
+        "≠": r"$\neq$",
+        "Δ": r"$\Delta$",
+        "δ": r"$\delta$",
+    }
     | {"∂": r"$\partial$", "σ": r"$\sigma$", "μ": r"$\mu$", "[": "{[}"}
 )
 
@@ -72,4 +80,6 @@ def write_whole(path: Path, data: bytes) -> None:
     except OSError as error:
         if os.path.lexists(draft):
             draft.unlink()
-        raise InputError(tr("Cannot write {name}: {why}.", name=quoted(path.name), why=error.strerror)) from None
+        raise InputError(
+            tr("Cannot write {name}: {why}.", name=quoted(path.name), why=error.strerror)
+        ) from None

@@ -39,7 +39,9 @@ def editable(plot: Plot, lens: Lens, scene: Scene[GaussLearner], heights: Floats
 
     def at(row: Floats, x: float, y: float) -> Floats:
         placed = row.copy()
-        placed[dimensions] = [snapped(value, extent / 4) for value, extent in zip((x, y), extents, strict=True)][: len(dimensions)]
+        placed[dimensions] = [
+            snapped(value, extent / 4) for value, extent in zip((x, y), extents, strict=True)
+        ][: len(dimensions)]
         return placed
 
     def resize(handle: int, x: float, y: float) -> Change:
@@ -55,15 +57,21 @@ def editable(plot: Plot, lens: Lens, scene: Scene[GaussLearner], heights: Floats
 
     def click(x: float, y: float) -> Change:
         if tool.value == "add":
-            return restart(np.vstack([centres, at(lens.fixed, x, y)]), np.vstack([sigmas, np.median(sigmas, axis=0)]))
+            return restart(
+                np.vstack([centres, at(lens.fixed, x, y)]), np.vstack([sigmas, np.median(sigmas, axis=0)])
+            )
         distances = np.linalg.norm(((spots - (x, y)) / extents)[:, : len(dimensions)], axis=1)
         return remove(int(distances.argmin())) if distances.min() < 0.1 else Change()
 
     plot = replace(plot, controls=[*plot.controls, tool])
     if tool.value == "move":
-        handles = Handles(spots, lambda index, x, y: reshaped(index, at(centres[index], x, y), sigmas[index]), remove)
+        handles = Handles(
+            spots, lambda index, x, y: reshaped(index, at(centres[index], x, y), sigmas[index]), remove
+        )
         return replace(plot, handles=[handles])
     if tool.value == "resize":
         rims = np.vstack([spots + np.eye(2)[axis] * sigmas[:, [d]] for axis, d in enumerate(dimensions)])
-        return replace(plot, marks=[*plot.marks, Points(rims, "accent", "square", 7)], handles=[Handles(rims, resize)])
+        return replace(
+            plot, marks=[*plot.marks, Points(rims, "accent", "square", 7)], handles=[Handles(rims, resize)]
+        )
     return replace(plot, click=click)

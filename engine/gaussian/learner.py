@@ -30,13 +30,25 @@ class GaussLearner(NetLearner):
 
     def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
         shape = SHAPES.get(settings.target) if table is None else None
-        self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None  # known between the points
+        self.truth: Callable[[Floats], Floats] | None = (
+            shape.values if shape else None
+        )  # known between the points
         if table is None:
             table = target_table(settings.target, settings.points, settings.noise, seed)
         as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"
         task = settings.model_copy(update={"task": "values"}) if as_values else settings
-        output, cross_entropy = "linear" if settings.output == "auto" else settings.output, settings.loss != "squared"
-        data = Dataset(table, task, seed, output=settings.output if cross_entropy else output, cross_entropy=cross_entropy, reach=REACH)
+        output, cross_entropy = (
+            "linear" if settings.output == "auto" else settings.output,
+            settings.loss != "squared",
+        )
+        data = Dataset(
+            table,
+            task,
+            seed,
+            output=settings.output if cross_entropy else output,
+            cross_entropy=cross_entropy,
+            reach=REACH,
+        )
         usual = usual_count or TUNED[settings.model].get("gaussians", 0)
         net = build(
             settings.model,
@@ -58,7 +70,9 @@ class GaussLearner(NetLearner):
         return tr(MODEL_NAMES[self.settings.model])
 
     def initial_weights(self) -> Floats:
-        weights = random_weights(self.net, self.seed, self.settings.spread, output_spread=min(1, self.settings.spread))
+        weights = random_weights(
+            self.net, self.seed, self.settings.spread, output_spread=min(1, self.settings.spread)
+        )
         if self.net.layers[0].radial:
             start = placed(self.settings, self.data, self.training.x, self.net.layers[0].units, self.seed)
             set_gaussians(self.net, weights, *start)
@@ -70,7 +84,9 @@ class GaussLearner(NetLearner):
         rows, box = self.data.training, np.array(self.data.box(0, min(1, self.data.inputs - 1))).reshape(2, 2)
         if self.settings.withhold == "nothing":
             return [rows]
-        offsets = ((self.data.x[rows][:, [0, min(1, self.data.inputs - 1)]] - box.mean(axis=1)) / np.ptp(box, axis=1)).T
+        offsets = (
+            (self.data.x[rows][:, [0, min(1, self.data.inputs - 1)]] - box.mean(axis=1)) / np.ptp(box, axis=1)
+        ).T
         if self.settings.withhold == "region":
             return [rows[np.abs(offsets).max(axis=0) > MIDDLE]]
         return [rows[offsets[0] < 0], rows[offsets[0] >= 0]]
@@ -78,7 +94,10 @@ class GaussLearner(NetLearner):
     @cached_property
     def _lessons(self) -> list[tuple[Ints, Rows]]:
         others = (np.setdiff1d(self.data.training, rows) for rows in self._taught_rows)
-        return [(rows, self.rows(np.append(rows, rest))) for rows, rest in zip(self._taught_rows, others, strict=True)]
+        return [
+            (rows, self.rows(np.append(rows, rest)))
+            for rows, rest in zip(self._taught_rows, others, strict=True)
+        ]
 
     def rows_in(self, epoch: int) -> tuple[Ints, Rows]:
         return self._lessons[-1 if epoch > self.settings.switch else 0]
@@ -101,6 +120,7 @@ class LeastSquares(GaussLearner):
 
     def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
         super().__init__(settings, table, seed, usual_count)
+        self.has_steps = False
         if self.data.output != "linear":
             raise InputError(tr("Least squares needs a linear output and squared error."))
 
@@ -112,10 +132,15 @@ class LeastSquares(GaussLearner):
         for top in range(0, len(numbers), ROWS_A_SOLVE):
             x, t = (part[top : min(top + ROWS_A_SOLVE, len(numbers))] for part in rows)
             below = np.insert(net.values(state, x, -2) if len(net.layers) > 1 else x, 0, 1, axis=1)
-            folded = np.linalg.qr(np.vstack([folded, np.hstack([below[:, first:], t - first * block[:, 0]])]), mode="r")
-        block[:, first:] = np.linalg.lstsq(folded[:, : -net.outputs], folded[:, -net.outputs :], rcond=1e-10)[0].T
+            system = np.hstack([below[:, first:], t - first * block[:, 0]])
+            folded = np.asarray(np.linalg.qr(np.vstack([folded, system]), mode="r"))
+        block[:, first:] = np.linalg.lstsq(folded[:, : -net.outputs], folded[:, -net.outputs :], rcond=1e-10)[
+            0
+        ].T
         same_rows = self.settings.switch + 1 - epoch if epoch <= self.settings.switch else count
-        return Stretch(read_only(solved), np.tile(self.measure(solved), (1 if to_goal else min(count, same_rows), 1)))
+        return Stretch(
+            read_only(solved), np.tile(self.measure(solved), (1 if to_goal else min(count, same_rows), 1))
+        )
 
     def converged(self, metrics: Metrics) -> bool:
         return True
@@ -124,5 +149,9 @@ class LeastSquares(GaussLearner):
         return 1
 
 
-def gauss_learner(settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> GaussLearner:
-    return (LeastSquares if settings.fit == "least-squares" else GaussLearner)(settings, table, seed, usual_count)
+def gauss_learner(
+    settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0
+) -> GaussLearner:
+    return (LeastSquares if settings.fit == "least-squares" else GaussLearner)(
+        settings, table, seed, usual_count
+    )

@@ -59,7 +59,9 @@ def output(scene: GaussScene) -> Plot:
         return plot
     lines, peaks = _bumps(lens, scene.learner)
     peaks = np.clip(peaks, plot.y.low, plot.y.high)
-    tops = Points(xy(lens.scaling.outward(net.centres(lens.weights))[:, 0], peaks), "accent", size=8, name=tr("centres"))
+    tops = Points(
+        xy(lens.scaling.outward(net.centres(lens.weights))[:, 0], peaks), "accent", size=8, name=tr("centres")
+    )
     marks = [*plot.marks[:-1], *lines, *plot.marks[-1:], tops]
     return editable(replace(plot, marks=marks), lens, scene, peaks)
 
@@ -68,14 +70,20 @@ def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
     truth = frame.learner.truth
     if truth is None:
         return maps.data_marks(frame, lens, test=True)
-    return [heat(truth(lens.placed(grid(lens.box, TRUTH_SIDE))), lens.box, maps.output_scale(frame.learner.data))]
+    return [
+        heat(truth(lens.placed(grid(lens.box, TRUTH_SIDE))), lens.box, maps.output_scale(frame.learner.data))
+    ]
 
 
 def target(scene: GaussScene) -> Plot:
     lens = maps.lens_of(scene.frame, scene.look)
     if lens.net.inputs == 1:
         return section(scene)
-    scale = None if scene.learner.data.classes else replace(maps.output_scale(scene.learner.data), label=tr("target"))
+    scale = (
+        None
+        if scene.learner.data.classes
+        else replace(maps.output_scale(scene.learner.data), label=tr("target"))
+    )
     return paintable(with_cut(lens.plot(target_marks(scene.frame, lens), scale), scene, lens), scene)
 
 
@@ -101,7 +109,9 @@ def error(scene: GaussScene) -> Plot:
     plot = lens.plot(error_marks(scene.frame, lens), scale)
     if lens.net.inputs > 1:
         return with_cut(plot, scene, lens)
-    return replace(plot, y=replace(plot.y, label=scale.label, low=scale.low, high=scale.high), equal=False, scale=None)
+    return replace(
+        plot, y=replace(plot.y, label=scale.label, low=scale.low, high=scale.high), equal=False, scale=None
+    )
 
 
 def section(scene: GaussScene) -> Plot:
@@ -113,7 +123,9 @@ def section(scene: GaussScene) -> Plot:
         marks.append(Line(xy(across, first.truth(x)), "faint", 6, name=tr("target")))
     else:
         points = lens.projected(data.x)
-        near = (np.abs(points[:, 1] - height) <= SECTION_REACH * (lens.box[3] - lens.box[2])) | (data.inputs == 1)
+        near = (np.abs(points[:, 1] - height) <= SECTION_REACH * (lens.box[3] - lens.box[2])) | (
+            data.inputs == 1
+        )
         rows = maps.sample(np.flatnonzero(near), 300)
         marks.append(Points(xy(points[rows, 0], data.t[rows, 0]), "muted", size=6, name=tr("data")))
     for index, frame in enumerate(scene.frames):

@@ -22,8 +22,14 @@ def gaussian_count(settings: GaussSettings, data: Dataset, usual: int) -> int:
     """Also checks that typed centres and widths fit the data."""
     for key, rows in (("centres", settings.centres), ("widths", settings.widths)):
         if any(len(row) != data.inputs for row in rows):
-            raise InputError(tr("Each entry of {key} needs {count} numbers, one for each input.", key=key, count=data.inputs))
-    count = int(settings.gaussians or (usual if data.inputs > 1 else 2 * math.isqrt(usual)))
+            raise InputError(
+                tr(
+                    "Each entry of {key} needs {count} numbers, one for each input.",
+                    key=key,
+                    count=data.inputs,
+                )
+            )
+    count = settings.gaussians or (usual if data.inputs > 1 else 2 * math.isqrt(usual))
     if settings.centres:
         count = len(settings.centres)
     elif _on_grid(settings, data):
@@ -31,7 +37,9 @@ def gaussian_count(settings: GaussSettings, data: Dataset, usual: int) -> int:
     else:
         count = min(count, len(data.training), ROWS_CLUSTERED)
     if count > MAX_GAUSSIANS:
-        raise InputError(tr("A grid over {inputs} inputs needs too many Gaussians. Use k-means.", inputs=data.inputs))
+        raise InputError(
+            tr("A grid over {inputs} inputs needs too many Gaussians. Use k-means.", inputs=data.inputs)
+        )
     if len(settings.widths) not in (0, 1, count):
         raise InputError(tr("widths needs one entry, or one for each of the {count} Gaussians.", count=count))
     return count
@@ -56,7 +64,11 @@ def placed(settings: GaussSettings, data: Dataset, x: Floats, count: int, seed: 
         centres, spacing = lattice(low, high, round(count ** (1 / data.inputs)))
     else:
         x = np.random.default_rng([seed, 3]).permutation(x)[:ROWS_CLUSTERED]
-        centres = data.x_scaling.inward(np.array(settings.centres)) if settings.centres else np.resize(x, (count, data.inputs))
+        centres = (
+            data.x_scaling.inward(np.array(settings.centres))
+            if settings.centres
+            else np.resize(x, (count, data.inputs))
+        )
         if not settings.centres and settings.placement != "samples":
             from scipy.cluster.vq import kmeans2
 

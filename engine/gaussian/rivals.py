@@ -66,7 +66,10 @@ def gallery(scene: GaussScene) -> Gallery:
         x = maps.along(lens) if data.inputs == 1 else lens.placed(grid(lens.box, lens.side(SIDE)))
         if mode.value == "teach":
             moved, cross = _moved(frame, lens, point, x), Points(point[None], "ink", "cross", 14)
-            return [_as_curve(lens, moved, scale) if data.inputs == 1 else heat(moved, lens.box, scale), cross]
+            return [
+                _as_curve(lens, moved, scale) if data.inputs == 1 else heat(moved, lens.box, scale),
+                cross,
+            ]
         if mode.value == "error":
             return error_marks(frame, lens, SIDE)
         if data.inputs == 1:
@@ -78,8 +81,10 @@ def gallery(scene: GaussScene) -> Gallery:
         shares = np.clip((np.array([x, y]) - low) / size, 0, 1)
         return Change(look={"taught": tuple(shares)} if mode.value == "teach" else {"cut": shares[1]})
 
-    tiles = [Tile(frame.learner.label, marks(frame)) for frame in scene.frames]
-    note = tr("Click a map to teach that point: colour shows what one update moves.") * (mode.value == "teach")
+    tiles = [Tile(frame.learner.label.replace(", ", "\n"), marks(frame)) for frame in scene.frames]
+    note = tr("Click a map to teach that point: colour shows what one update moves.") * (
+        mode.value == "teach"
+    )
     return Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note)
 
 
@@ -87,7 +92,9 @@ def target(scene: GaussScene) -> Figure:
     lens = maps.lens_of(scene.frame, scene.look)
     if lens.net.inputs == 1:
         return section(scene)
-    taught = maps.data_marks(scene.frame, lens, test=False) if scene.learner.settings.withhold != "nothing" else []
+    taught = (
+        maps.data_marks(scene.frame, lens, test=False) if scene.learner.settings.withhold != "nothing" else []
+    )
     scale = replace(maps.output_scale(scene.learner.data), label=tr("target"))
     return lens.plot([*target_marks(scene.frame, lens), *taught], scale)
 

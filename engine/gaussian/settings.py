@@ -15,7 +15,7 @@ from engine.network.settings import (
     TableSettings,
     has_gaussians,
 )
-from engine.settings import AS_LIST, About, Real, RealOrAuto, Whole
+from engine.settings import AS_LIST, OR_AUTO, About, Real, Whole
 from engine.text import mark
 
 MAX_GAUSSIANS = 2500
@@ -36,7 +36,9 @@ RateFactor = Annotated[
 
 
 class TaskSettings(TableSettings):
-    target: Annotated[Literal[Jumpy, "peaks", "ripples", "wave", "step", "blank", "xor"], ABOUT_TARGET] = "discs"
+    target: Annotated[Literal[Jumpy, "peaks", "ripples", "wave", "step", "blank", "xor"], ABOUT_TARGET] = (
+        "discs"
+    )
     points: Points = 2000
     noise: Noise = 0.0
     withhold: Annotated[
@@ -44,7 +46,11 @@ class TaskSettings(TableSettings):
         About(
             mark("Withhold"),
             mark("Keep the middle out of training, or teach the left half and then the right."),
-            {"nothing": mark("Nothing"), "region": mark("The middle"), "halves": mark("Left half, then right")},
+            {
+                "nothing": mark("Nothing"),
+                "region": mark("The middle"),
+                "halves": mark("Left half, then right"),
+            },
         ),
     ] = "nothing"
     switch: Annotated[
@@ -61,11 +67,14 @@ class TaskSettings(TableSettings):
 class GaussSettings(TaskSettings, NetSettings):
     model: Annotated[Model, ABOUT_MODEL] = "gauss-sigmoid"  # type: ignore[assignment]
     gaussians: Annotated[
-        RealOrAuto,
-        Field(ge=1, le=MAX_GAUSSIANS, multiple_of=1),
+        int | None,
+        Field(ge=1, le=MAX_GAUSSIANS),
+        OR_AUTO,
         About(
             mark("Gaussians"),
-            mark("How many there are; a grid rounds this, and auto suits the model and the number of inputs."),
+            mark(
+                "How many there are; a grid rounds this, and auto suits the model and the number of inputs."
+            ),
             resets=_PLACED,
             applies=has_gaussians,
         ),
@@ -75,7 +84,12 @@ class GaussSettings(TaskSettings, NetSettings):
         About(
             mark("Centres start on"),
             mark("Where the centres start; auto is a grid for one or two inputs and k-means for more."),
-            {"auto": mark("To suit the data"), "grid": mark("A grid"), "samples": mark("Random samples"), "k-means": "k-means"},
+            {
+                "auto": mark("To suit the data"),
+                "grid": mark("A grid"),
+                "samples": mark("Random samples"),
+                "k-means": "k-means",
+            },
             resets=_PLACED,
             applies=has_gaussians,
         ),

@@ -36,25 +36,35 @@ def _terraces(x: Floats, y: Floats) -> Any:
 
 
 def _peaks(x: Floats, y: Floats) -> Any:
-    return 0.5 + 0.5 * (np.exp(-8 * ((x - 0.4) ** 2 + (y - 0.3) ** 2)) - np.exp(-4 * ((x + 0.4) ** 2 + (y + 0.3) ** 2)))
+    return 0.5 + 0.5 * (
+        np.exp(-8 * ((x - 0.4) ** 2 + (y - 0.3) ** 2)) - np.exp(-4 * ((x + 0.4) ** 2 + (y + 0.3) ** 2))
+    )
 
 
 SHAPES = {
-    "discs": Shape(mark("Two discs"), lambda x, y: _disc(x, y, -0.45, -0.4, 0.38) | _disc(x, y, 0.4, 0.4, 0.45)),
+    "discs": Shape(
+        mark("Two discs"), lambda x, y: _disc(x, y, -0.45, -0.4, 0.38) | _disc(x, y, 0.4, 0.4, 0.45)
+    ),
     "ring": Shape(mark("Ring"), lambda x, y: _disc(x, y, 0.05, 0, 0.8) & ~_disc(x, y, 0.05, 0, 0.4)),
     "terraces": Shape(mark("Terraces"), _terraces),
     "checks": Shape(mark("Checks"), lambda x, y: (x + 0.3 * y > 0.1) ^ (y - 0.3 * x > -0.15)),
-    "crescent": Shape(mark("Crescent"), lambda x, y: _disc(x, y, -0.05, 0, 0.8) & ~_disc(x, y, 0.35, 0.2, 0.6)),
+    "crescent": Shape(
+        mark("Crescent"), lambda x, y: _disc(x, y, -0.05, 0, 0.8) & ~_disc(x, y, 0.35, 0.2, 0.6)
+    ),
     "triangle": Shape(mark("Triangle"), lambda x, y: (y > -0.6) & (y < 2.2 * x + 1.1) & (y < 0.5 - 1.4 * x)),
     "peaks": Shape(mark("Peaks (smooth)"), _peaks),
     "ripples": Shape(mark("Ripples (smooth)"), lambda x, y: 0.5 + 0.5 * np.sin(4 * x) * np.cos(3 * y)),
-    "wave": Shape(mark("Wave (one input)"), lambda x, _y: 0.5 + 0.33 * np.sin(5 * x) + 0.17 * np.cos(9 * x), 1),
+    "wave": Shape(
+        mark("Wave (one input)"), lambda x, _y: 0.5 + 0.33 * np.sin(5 * x) + 0.17 * np.cos(9 * x), 1
+    ),
     "step": Shape(mark("Step (one input)"), lambda x, _y: (x > -0.35) - 0.5 * (x > 0.4), 1),
     "blank": Shape(mark("Blank, to paint on"), lambda x, _y: 0 * x),
 }
 
 
-def sampled(values: Callable[[Floats], Floats], inputs: int, points: int, noise: float, seed: int, draw: int = 0) -> Table:
+def sampled(
+    values: Callable[[Floats], Floats], inputs: int, points: int, noise: float, seed: int, draw: int = 0
+) -> Table:
     random = np.random.default_rng([seed, 0, draw])
     x = random.uniform(-1, 1, (points, inputs)).round(4)
     t = values(x) + random.normal(0, REACH * noise, points)

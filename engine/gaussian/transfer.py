@@ -21,11 +21,23 @@ from engine.text import mark, tr
 TEST_POINTS = 500
 Carry = Literal["kept", "frozen", "whole"]
 # For each first task, a shape whose regions have nothing to do with its own.
-UNRELATED = {"discs": "terraces", "ring": "checks", "terraces": "ring", "checks": "crescent", "crescent": "checks", "triangle": "terraces"}
+UNRELATED = {
+    "discs": "terraces",
+    "ring": "checks",
+    "terraces": "ring",
+    "checks": "crescent",
+    "crescent": "checks",
+    "triangle": "terraces",
+}
 
 
 class TransferSettings(Settings):
-    target: Annotated[Jumpy, replace(ABOUT_TARGET, label=mark("First task"), help=mark("The map that is learnt first."), resets=())] = "discs"
+    target: Annotated[
+        Jumpy,
+        replace(
+            ABOUT_TARGET, label=mark("First task"), help=mark("The map that is learnt first."), resets=()
+        ),
+    ] = "discs"
     second: Annotated[
         Literal["related", "unrelated"],
         About(
@@ -38,15 +50,25 @@ class TransferSettings(Settings):
         Carry,
         About(
             mark("Carry over"),
-            mark("What survives from the first task; the output layer is reset unless the whole net is kept."),
-            {"kept": mark("Hidden layers, learning"), "frozen": mark("Hidden layers, frozen"), "whole": mark("The whole net")},
+            mark(
+                "What survives from the first task; the output layer is reset unless the whole net is kept."
+            ),
+            {
+                "kept": mark("Hidden layers, learning"),
+                "frozen": mark("Hidden layers, frozen"),
+                "whole": mark("The whole net"),
+            },
         ),
     ] = "kept"
     few: Annotated[
-        Whole, Field(ge=2, le=2000), About(mark("Points given"), mark("How many points of the second task are taught."))
+        Whole,
+        Field(ge=2, le=2000),
+        About(mark("Points given"), mark("How many points of the second task are taught.")),
     ] = 20
     first_epochs: Annotated[
-        Whole, Field(ge=1, le=2000), About(mark("First epochs"), mark("How long the first task is trained, on 1,000 points."))
+        Whole,
+        Field(ge=1, le=2000),
+        About(mark("First epochs"), mark("How long the first task is trained, on 1,000 points.")),
     ] = 200
     rate_factor: RateFactor = 1.0
 
@@ -76,7 +98,7 @@ class SecondTask(GaussLearner):
     @property
     def label(self) -> str:
         model = tr(MODEL_NAMES[self.settings.model])
-        return tr("{model}, afresh", model=model) if self.way == "afresh" else tr("{model}, carried over", model=model)
+        return f"{model}, {tr('afresh') if self.way == 'afresh' else tr('carried over')}"
 
     def initial_weights(self) -> Floats:
         if self.way == "afresh":
@@ -88,10 +110,14 @@ class SecondTask(GaussLearner):
 
 
 def second_values(settings: TransferSettings, x: Floats) -> Floats:
-    return SHAPES[settings.target if settings.second == "related" else UNRELATED[settings.target]].new_values(x)
+    return SHAPES[settings.target if settings.second == "related" else UNRELATED[settings.target]].new_values(
+        x
+    )
 
 
-def second_task(settings: TransferSettings, first: FirstTask, way: str, tuning: dict[str, float]) -> SecondTask:
+def second_task(
+    settings: TransferSettings, first: FirstTask, way: str, tuning: dict[str, float]
+) -> SecondTask:
     seed, points = first.learner.seed, settings.few + TEST_POINTS
     truth = partial(second_values, settings)
     table = sampled(truth, 2, points, 0, seed, draw=1)

@@ -105,9 +105,14 @@ def _delta_lines(learner: NetLearner, working: Working, layer: int) -> list[str]
         z, y = working.sums[layer][unit], working.values[layer][unit]
         slope = f" × {_slope(net.layers[layer].activation, z, y)}"
         if layer == len(net.layers) - 1:
-            error, slope = f"{show(y, DIGITS)} − {_n(working.t[unit])}", slope * (learner.settings.loss == "squared")
+            error, slope = (
+                f"{show(y, DIGITS)} − {_n(working.t[unit])}",
+                slope * (learner.settings.loss == "squared"),
+            )
         else:
-            above = zip(working.deltas[layer + 1], net.block(working.before, layer + 1)[:, 1 + unit], strict=True)
+            above = zip(
+                working.deltas[layer + 1], net.block(working.before, layer + 1)[:, 1 + unit], strict=True
+            )
             error = _added([f"{_n(later)} × {_n(w)}" for later, w in above])
         lines.append(f"δ({unit_name(net, layer, unit)}) = ({error}){slope} = {show(delta, DIGITS)}")
     return lines
@@ -126,12 +131,18 @@ def _is_textbook(learner: NetLearner, working: Working) -> bool:
 def _update_lines(learner: NetLearner, working: Working, layer: int) -> list[str]:
     old, new = (learner.net.block(weights, layer) for weights in (working.before, working.after))
     below, lines = [1.0, *[*working.values, working.x][layer - 1]], []
-    for unit, index in list(np.ndindex(old.shape))[:LINES_WRITTEN]:
+    for unit, index in (divmod(at, old.shape[1]) for at in range(min(old.size, LINES_WRITTEN))):
         change = f"− {_n(learner.settings.rate)} × {_n(working.deltas[layer][unit])} × {_n(below[index])}"
         if not _is_textbook(learner, working):
             change = f"+ {_n(new[unit, index] - old[unit, index])}"
-        result = f"{change} = {show(new[unit, index], DIGITS)}" if index or learner.settings.learn_bias else tr("(frozen)")
-        lines.append(f"{_weight_name(learner, layer, unit, index)} = {show(old[unit, index], DIGITS)} {result}")
+        result = (
+            f"{change} = {show(new[unit, index], DIGITS)}"
+            if index or learner.settings.learn_bias
+            else tr("(frozen)")
+        )
+        lines.append(
+            f"{_weight_name(learner, layer, unit, index)} = {show(old[unit, index], DIGITS)} {result}"
+        )
     return lines
 
 
@@ -151,7 +162,10 @@ def heading(learner: NetLearner, working: Working, stage: Stage) -> str:
 
 def lines_of(learner: NetLearner, working: Working, stage: Stage) -> list[str]:
     if stage.kind == "input":
-        inputs = (f"{name} = {show(x, DIGITS)}" for name, x in zip(learner.data.feature_names, working.x, strict=True))
+        inputs = (
+            f"{name} = {show(x, DIGITS)}"
+            for name, x in zip(learner.data.feature_names, working.x, strict=True)
+        )
         targets = ", ".join(show(t, DIGITS) for t in working.t)
         return [",  ".join([*inputs, f"t = {targets}"])]
     if stage.kind == "error":
@@ -168,7 +182,8 @@ def formulas(scene: NetScene) -> Prose:
     for stage in done:
         kind = "now" if stage is done[-1] else "past"
         lines = "<br>".join(map(escape, lines_of(learner, working, stage)))
-        parts.append(f"<p class={kind}><a name={kind}></a><b>{escape(heading(learner, working, stage))}</b><br>{lines}</p>")
+        title = escape(heading(learner, working, stage))
+        parts.append(f"<p class={kind}><a name={kind}></a><b>{title}</b><br>{lines}</p>")
     return Prose("".join(parts))
 
 
@@ -182,7 +197,11 @@ def changes(scene: NetScene) -> Sheet:
         layer = int(np.searchsorted(ends, row, "right")) - 1
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
         was, becomes = old[layer][unit, index], new[layer][unit, index]
-        known = [show(becomes - was, DIGITS), show(becomes, DIGITS)] if Stage("update", layer) in done else ["", ""]
+        known = (
+            [show(becomes - was, DIGITS), show(becomes, DIGITS)]
+            if Stage("update", layer) in done
+            else ["", ""]
+        )
         return [_weight_name(learner, layer, unit, index), show(was, DIGITS), *known][column]
 
     return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell)

@@ -56,12 +56,16 @@ def _class_values(table: Table, settings: TableSettings) -> Floats:
     """The distinct targets if they are classes, else none."""
     if table.labels:
         if settings.targets > 1 or settings.task == "values":
-            raise InputError(tr("The last column holds class names, so it must be the only target, as classes."))
+            raise InputError(
+                tr("The last column holds class names, so it must be the only target, as classes.")
+            )
         return np.arange(max(2, len(table.labels)), dtype=float)
     values = np.unique(table.values[:, -1])
     if settings.task == "classes":
         if settings.targets > 1 or not 2 <= len(values) <= MAX_CLASSES:
-            raise InputError(tr("Classes need one target column with 2 to {most} different values.", most=MAX_CLASSES))
+            raise InputError(
+                tr("Classes need one target column with 2 to {most} different values.", most=MAX_CLASSES)
+            )
         return values
     if settings.task == "values" or settings.targets > 1 or (values % 1).any():
         return values[:0]
@@ -86,7 +90,9 @@ class Dataset:
         """With a `reach`, inputs are scaled by their range and quantities onto ±reach."""
         self.table, self.inputs = table, len(table.names) - settings.targets
         if self.inputs < 1:
-            message = tr("The table has {count} columns, which leaves none for inputs.", count=len(table.names))
+            message = tr(
+                "The table has {count} columns, which leaves none for inputs.", count=len(table.names)
+            )
             raise InputError(message)
         self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
         self.names, self.target_names = table.names[: self.inputs], table.names[self.inputs :]
@@ -104,14 +110,20 @@ class Dataset:
             self.x_scaling = Scaling.onto(low, high, (-1, 1)) if reach else standard
         self.ends = OUTPUT_RANGES.get(self.output, (0.0, 1.0))
         self.t_scaling = self._target_scaling(settings.scale, reach)
-        if cross_entropy and self.classes == 2 and self.t_scaling.inward(self.class_values).tolist() != [0, 1]:
+        if (
+            cross_entropy
+            and self.classes == 2
+            and self.t_scaling.inward(self.class_values).tolist() != [0, 1]
+        ):
             raise InputError(tr("Cross-entropy needs the targets 0 and 1, or scaling switched on."))
 
     def _output_activation(self, output: str, cross_entropy: bool) -> str:
         if not cross_entropy:
             return output if output != "auto" else "tanh" if self.classes else "linear"
         if not self.classes:
-            raise InputError(tr("Cross-entropy needs classes, but these targets are quantities. Use squared error."))
+            raise InputError(
+                tr("Cross-entropy needs classes, but these targets are quantities. Use squared error.")
+            )
         if output not in ("auto", "sigmoid"):
             raise InputError(tr("Cross-entropy needs the output activation sigmoid or auto."))
         return "sigmoid" if self.classes == 2 else "softmax"
@@ -145,7 +157,11 @@ class Dataset:
 
     @property
     def class_names(self) -> list[str]:
-        return [*self.table.labels, "–"][: self.classes] if self.table.labels else [show_exact(v) for v in self.class_values]
+        return (
+            [*self.table.labels, "–"][: self.classes]
+            if self.table.labels
+            else [show_exact(v) for v in self.class_values]
+        )
 
     @cached_property
     def class_of_row(self) -> Ints:
@@ -154,7 +170,11 @@ class Dataset:
     @property
     def boundary(self) -> float:
         """In the network's units, the output at which one class gives way to the other."""
-        return float(self.t_scaling.inward(self.class_values).mean()) if self.classes == 2 else sum(self.ends) / 2
+        return (
+            float(self.t_scaling.inward(self.class_values).mean())
+            if self.classes == 2
+            else sum(self.ends) / 2
+        )
 
     def encode(self, x: Floats) -> Floats:
         scaled = self.x_scaling.inward(x)
@@ -165,7 +185,9 @@ class Dataset:
 
     def encoded_targets(self, rows: Ints) -> Floats:
         if self.classes > 2:
-            return np.where(self.class_of_row[rows, None] == np.arange(self.classes), self.ends[1], self.ends[0])
+            return np.where(
+                self.class_of_row[rows, None] == np.arange(self.classes), self.ends[1], self.ends[0]
+            )
         return self.t_scaling.inward(self.t[rows])
 
     def answers(self, y: Floats) -> list[list[float | str]]:
@@ -183,7 +205,9 @@ class Dataset:
     @cached_property
     def _spans(self) -> list[tuple[float, float]]:
         margin = 0.3 if len(self.x) < 10 else 0.02
-        return [span(low, high, margin) for low, high in zip(self.x.min(axis=0), self.x.max(axis=0), strict=True)]
+        return [
+            span(low, high, margin) for low, high in zip(self.x.min(axis=0), self.x.max(axis=0), strict=True)
+        ]
 
     def box(self, across: int, up: int) -> Box:
         return self.table.canvas or (*self._spans[across], *self._spans[up])

@@ -121,7 +121,9 @@ def _train_epoch(
 
 
 @helper
-def _measure(work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, state: Floats) -> tuple[float, float]:
+def _measure(
+    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, state: Floats
+) -> tuple[float, float]:
     """The mean loss and the score over some rows."""
     count, outputs = data.t.shape
     y, z, t = outputs_of(work), output_sums_of(work), matrix(data.t, 0, outputs)

@@ -32,7 +32,10 @@ def diagram_of(
     digits: int = 2,
 ) -> Diagram:
     """`unit_at(layer, unit, bias)` describes a unit; layer −1 is the inputs."""
-    pages = {start: f"{start + 1}–{min(start + PAGE, max(net.widths))}" for start in range(0, max(net.widths), PAGE)}
+    pages = {
+        start: f"{start + 1}–{min(start + PAGE, max(net.widths))}"
+        for start in range(0, max(net.widths), PAGE)
+    }
     page = picked(look, "page", pages, tr("Units shown"))
     starts = [min(page.value, max(0, width - PAGE)) for width in net.widths]
     shown = [range(start, min(start + PAGE, width)) for start, width in zip(starts, net.widths, strict=True)]
@@ -48,16 +51,22 @@ def diagram_of(
     edges = []
     for index, (layer, block) in enumerate(zip(net.layers, blocks, strict=True)):
         sources, units = shown[index], shown[index + 1]
-        columns.append([unit_at(index, unit, None if layer.radial else float(block[unit, 0])) for unit in units])
+        columns.append(
+            [unit_at(index, unit, None if layer.radial else float(block[unit, 0])) for unit in units]
+        )
         window = block[units.start : units.stop, 1 + sources.start : 1 + sources.stop]
         edges.append(np.zeros((len(units), len(sources))) if layer.radial else window)
-    headings = [f"{len(some)}/{width}" if width > PAGE else "" for some, width in zip(shown, net.widths, strict=True)]
+    headings = [
+        f"{len(some)}/{width}" if width > PAGE else "" for some, width in zip(shown, net.widths, strict=True)
+    ]
     return Diagram(
         columns,
         edges,
         write,
         headings,
-        edit=lambda layer, unit, index, text: set_weight(*place(layer, unit, index), float(parse_number(text))),
+        edit=lambda layer, unit, index, text: set_weight(
+            *place(layer, unit, index), float(parse_number(text))
+        ),
         controls=[page] if len(pages) > 1 else [],
     )
 
@@ -77,7 +86,10 @@ def map_diagram(
 
     def unit_at(layer: int, unit: int, bias: float | None) -> Unit:
         if layer not in heats:
-            heats[layer] = unit, unit_heats(values[layer][:, unit : unit + PAGE], activations[layer], lens.box)
+            heats[layer] = (
+                unit,
+                unit_heats(values[layer][:, unit : unit + PAGE], activations[layer], lens.box),
+            )
         named = input_names if layer < 0 else output_names if layer == len(net.layers) - 1 else ()
         first, maps = heats[layer]
         name = named[unit] if named else unit_name(net, layer, unit)

@@ -142,7 +142,7 @@ def totals(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         def fold(x: Any, y: Any, left: list[int], right: list[int]) -> Any:
             return builder.fadd(_shuffle(builder, x, y, left), _shuffle(builder, x, y, right))
 
-        front, back = (fold(*pair, [0, 4, 2, 6], [1, 5, 3, 7]) for pair in (vectors[:2], vectors[2:]))
+        front, back = (fold(x, y, [0, 4, 2, 6], [1, 5, 3, 7]) for x, y in (vectors[:2], vectors[2:]))
         return fold(front, back, [0, 1, 4, 5], [2, 3, 6, 7])
 
     return _PLAIN(a, b, c, d), _lowered(emit)

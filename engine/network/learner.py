@@ -56,7 +56,8 @@ class NetLearner(NetWeights):
 
     def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
         self.settings, self.data, self.net, self.seed = settings, data, net, seed
-        self.columns = len(data.table.names)
+        self.table = data.table
+        self.has_steps = settings.batch < len(data.training)
         self.seeded = not settings.weights or settings.shuffle or len(data.test) > 0
         # With several scaled targets, one mean squared error would mix their units.
         score = "accuracy" if data.classes else "mse" if data.outputs == 1 else ""
@@ -66,7 +67,9 @@ class NetLearner(NetWeights):
             self.curve, self.curve_label = 2, mark("Test loss")
         self._judged_by = "" if len(data.table) < SPLIT_FROM_ROWS else tested[1] or score
         if self._judged_by:
-            self.success_label = mark("at least 95% right") if data.classes else mark("at least 90% of the variance explained")
+            self.success_label = (
+                mark("at least 95% right") if data.classes else mark("at least 90% of the variance explained")
+            )
         self.watched, self.watched_names = watched_weights(net)
         self._recipe = Recipe(
             seed,
@@ -103,7 +106,9 @@ class NetLearner(NetWeights):
     @cached_property
     def _tools(self) -> tuple[Workspace, Floats, Floats, Floats, Ints]:
         paces, penalised = self.net.zeros(), self.net.zeros()
-        for layer, pace, penalty in zip(self.net.layers, self.net.blocks(paces), self.net.blocks(penalised), strict=True):
+        for layer, pace, penalty in zip(
+            self.net.layers, self.net.blocks(paces), self.net.blocks(penalised), strict=True
+        ):
             pace[:], penalty[:, 1:] = layer.pace, 0 if layer.radial else layer.pace
         return self.net.workspace(), self.net.zeros(), paces, penalised, np.array(self.watched)
 
@@ -141,7 +146,8 @@ class NetLearner(NetWeights):
         return Stretch(*self._train(state, lesson, epoch, -done - 1, ALL_ROWS)[:2], diverged=True)
 
     def measure(self, state: Floats) -> Floats:
-        return np.nan_to_num(self._train(state, self.rows_in(0), 0, 1, 0)[1][0], nan=1e100, posinf=1e100)
+        records = self._train(state, self.rows_in(0), 0, 1, 0)[1]
+        return np.nan_to_num(records, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP).ravel()
 
     def converged(self, metrics: Metrics) -> bool:
         return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
@@ -150,7 +156,9 @@ class NetLearner(NetWeights):
         if not self._judged_by:
             return self.converged(metrics)
         score = metrics[self._judged_by]
-        return score >= GOOD_ACCURACY if self.data.classes else bool(score <= (1 - GOOD_FIT) * self.data.t.var())
+        return (
+            score >= GOOD_ACCURACY if self.data.classes else bool(score <= (1 - GOOD_FIT) * self.data.t.var())
+        )
 
     def steps(self, state: Floats, epoch: int) -> int:
         return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
@@ -184,22 +192,36 @@ class NetLearner(NetWeights):
         return self.data.t_scaling.outward(self.net.values(state, self.data.encode(x)))
 
     def final(self, state: Floats) -> dict[str, Any]:
-        final: dict[str, Any] = {"weights": dense_weights(self.net, state), "parameters": self.net.parameter_count}
-        for name, scaling in (("input_scaling", self.data.x_scaling), ("target_scaling", self.data.t_scaling)):
+        final: dict[str, Any] = {
+            "weights": dense_weights(self.net, state),
+            "parameters": self.net.parameter_count,
+        }
+        for name, scaling in (
+            ("input_scaling", self.data.x_scaling),
+            ("target_scaling", self.data.t_scaling),
+        ):
             if scaling.changes_anything:
                 final[name] = {"shift": scaling.shift.tolist(), "size": scaling.size.tolist()}
         return final | ({"classes": self.data.class_names} if self.data.classes else {})
 
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
         check_inputs(inputs, self.data.inputs)
-        return self.data.answers(self.net.values(state, self.data.encode(inputs.values[:, inputs.order_of(self.data.names)])))
+        return self.data.answers(
+            self.net.values(state, self.data.encode(inputs.values[:, inputs.order_of(self.data.names)]))
+        )
 
 
-def plain_net(settings: NetSettings, table: Table, seed: int, features: tuple[str, ...] = ("x1", "x2")) -> NetLearner:
+def plain_net(
+    settings: NetSettings, table: Table, seed: int, features: tuple[str, ...] = ("x1", "x2")
+) -> NetLearner:
     cross_entropy = settings.loss == "cross-entropy"
-    data = Dataset(table, settings, seed, output=settings.output, cross_entropy=cross_entropy, features=features)
+    data = Dataset(
+        table, settings, seed, output=settings.output, cross_entropy=cross_entropy, features=features
+    )
     output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
-    net = build("mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation)
+    net = build(
+        "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
+    )
     return NetLearner(settings, data, net, seed)
 
 

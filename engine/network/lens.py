@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,20 @@ import numpy as np
 from engine.arrays import Floats
 from engine.change import Change
 from engine.charts import axes, grid, heat, picked, xy
-from engine.figures import Axis, Control, Ellipses, Figure, Gallery, Heat, Line, Mark, Plot, Prose, Scale, Tile
+from engine.figures import (
+    Axis,
+    Control,
+    Ellipses,
+    Figure,
+    Gallery,
+    Heat,
+    Line,
+    Mark,
+    Plot,
+    Prose,
+    Scale,
+    Tile,
+)
 from engine.geometry import is_squarish
 from engine.network.dataset import Scaling
 from engine.network.models import unit_name
@@ -21,7 +34,12 @@ from engine.table import Box
 from engine.text import tr
 
 MULTIPLIES_A_MAP = 3_000_000
-UNIT_RANGES = {"sigmoid": (0, 1), "step": (0, 1), "centred-sigmoid": (-0.5, 0.5), "tanh": (-1, 1)}
+UNIT_RANGES: dict[str, tuple[float, float]] = {
+    "sigmoid": (0, 1),
+    "step": (0, 1),
+    "centred-sigmoid": (-0.5, 0.5),
+    "tanh": (-1, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -34,12 +52,14 @@ class Lens:
     encode: Callable[[Floats], Floats]
     fixed: Floats  # the inputs that the plane passes through
     dimensions: Sequence[int] = (0, 1)  # just one if there is one input
-    controls: Sequence[Control] = field(default_factory=tuple)
+    controls: Sequence[Control] = ()
+    hurried: bool = True
 
     def side(self, most: int = 96) -> int:
-        """A resolution that the network can afford at sixty maps a second."""
+        """A resolution that the network can afford at sixty maps a second, or a finer one at rest."""
         cost = self.net.size + 10 * sum(self.net.widths)
-        return min(most, max(most // 3, math.isqrt(MULTIPLIES_A_MAP // cost)))
+        side = min(most, max(most // 3, math.isqrt(MULTIPLIES_A_MAP // cost)))
+        return side if self.hurried else min(2 * most, 5 * side // 2)
 
     def placed(self, points: Floats) -> Floats:
         """Points of the plane as whole rows of inputs."""
@@ -60,7 +80,14 @@ class Lens:
         return axes(self.box, [*(self.names[d] for d in self.dimensions), ""])
 
     def plot(self, marks: Sequence[Mark], scale: Scale | None = None, note: str = "") -> Plot:
-        return Plot(*self.axes, marks, is_squarish(self.box), scale, controls=self.controls, note=note)
+        return Plot(
+            *self.axes,
+            marks,
+            len(self.dimensions) == 2 and is_squarish(self.box),
+            scale,
+            controls=self.controls,
+            note=note,
+        )
 
 
 def unit_heats(values: Floats, activation: str, box: Box) -> list[Heat]:
@@ -89,10 +116,16 @@ def unit_maps(lens: Lens, look: Mapping[str, Any]) -> Figure:
     choice = picked(look, "layer", names, tr("Layer"), default=int(net.layers[0].radial))
     layer = net.layers[choice.value]
     side = lens.side(48 if layer.units <= 16 else 18)
-    heats = unit_heats(net.values(lens.weights, lens.inputs(side), choice.value)[:, :128], layer.activation, lens.box)
+    heats = unit_heats(
+        net.values(lens.weights, lens.inputs(side), choice.value)[:, :128], layer.activation, lens.box
+    )
     selects = net.layers[0].radial and choice.value == 1
     tiles = [
-        Tile(unit_name(net, choice.value, unit) if layer.units <= 40 else "", [map_], selects and unit == selected_unit(net, look))
+        Tile(
+            unit_name(net, choice.value, unit) if layer.units <= 40 else "",
+            [map_],
+            selects and unit == selected_unit(net, look),
+        )
         for unit, map_ in enumerate(heats)
     ]
     notes = [tr("Click a unit to see its weights on the centre map.")] * selects
@@ -109,7 +142,9 @@ def unit_maps(lens: Lens, look: Mapping[str, Any]) -> Figure:
 
 def gaussians_of(lens: Lens) -> tuple[Floats, Floats]:
     """Centres and widths in the user's units."""
-    return lens.scaling.outward(lens.net.centres(lens.weights)), lens.net.sigmas(lens.weights) * lens.scaling.size
+    return lens.scaling.outward(lens.net.centres(lens.weights)), lens.net.sigmas(
+        lens.weights
+    ) * lens.scaling.size
 
 
 def _trails(lens: Lens, frame: Frame[Any]) -> list[Mark]:
@@ -135,5 +170,8 @@ def centre_map(lens: Lens, frame: Frame[Any], look: Mapping[str, Any], behind: S
     radii = lens.projected(sigmas) if net.inputs > 1 else xy(sigmas[:, 0], 0.4 * (lens.box[3] - lens.box[2]))
     marks = [*behind, Ellipses(lens.projected(centres), radii, (weights, scale)), *_trails(lens, frame)]
     plot = lens.plot(marks, scale)
-    x, y = (replace(a, low=a.low - 0.1 * (a.high - a.low), high=a.high + 0.1 * (a.high - a.low)) for a in lens.axes)
+    x, y = (
+        replace(a, low=a.low - 0.1 * (a.high - a.low), high=a.high + 0.1 * (a.high - a.low))
+        for a in lens.axes
+    )
     return replace(plot, x=x, y=y)

@@ -8,7 +8,22 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.charts import axes, contour, heat, picked, span, two_of, xy
-from engine.figures import SHAPES, Area, Axis, Colour, Control, Figure, Heat, Label, Line, Mark, Plot, Points, Prose, Scale
+from engine.figures import (
+    SHAPES,
+    Area,
+    Axis,
+    Colour,
+    Control,
+    Figure,
+    Heat,
+    Label,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Prose,
+    Scale,
+)
 from engine.geometry import line_across, region
 from engine.network.dataset import Dataset
 from engine.network.learner import NetLearner
@@ -28,11 +43,12 @@ def lens_of(frame: Frame[NetLearner], look: Mapping[str, Any], weights: Floats |
     data = frame.learner.data
     state = frame.state if weights is None else weights
     if data.inputs == 1:
-        box = (*data.box(0, 0)[:2], -1.0, 1.0)
-        return Lens(frame.learner.net, state, box, data.names, data.x_scaling, data.encode, data.middle, [0])
-    across, up, controls = two_of(look, "slice", data.names)
-    box = data.box(across, up)
-    return Lens(frame.learner.net, state, box, data.names, data.x_scaling, data.encode, data.middle, [across, up], controls)
+        box, dimensions, controls = (*data.box(0, 0)[:2], -1.0, 1.0), [0], list[Control]()
+    else:
+        across, up, controls = two_of(look, "slice", data.names)
+        box, dimensions = data.box(across, up), [across, up]
+    inputs = data.names, data.x_scaling, data.encode, data.middle
+    return Lens(frame.learner.net, state, box, *inputs, dimensions, controls, bool(look.get("hurried")))
 
 
 def shown_output(data: Dataset, look: Mapping[str, Any]) -> tuple[int, list[Control]]:
@@ -59,7 +75,9 @@ def sample(rows: Ints, most: int = POINTS_DRAWN) -> Ints:
     return rows[:: -(-len(rows) // most) or 1]
 
 
-def row_marks(data: Dataset, rows: Ints, points: Floats, *, test: bool = False, output: int = 0) -> list[Mark]:
+def row_marks(
+    data: Dataset, rows: Ints, points: Floats, *, test: bool = False, output: int = 0
+) -> list[Mark]:
     size = 14 if len(data.table) <= 30 else 7 if len(data.table) <= 600 else 4.5
     if not data.classes:
         shades = data.t[rows, output], output_scale(data, output)
@@ -68,14 +86,20 @@ def row_marks(data: Dataset, rows: Ints, points: Floats, *, test: bool = False, 
     for index, name in enumerate(data.class_names):
         shape = SHAPES[1 - index if data.classes == 2 else index % len(SHAPES)]
         chosen, label = points[data.class_of_row[rows] == index], name if data.table.labels else f"t = {name}"
-        marks.append(Points(chosen, class_colour(data, index), shape, size, test, "" if test or index > 9 else label))
+        marks.append(
+            Points(chosen, class_colour(data, index), shape, size, test, "" if test or index > 9 else label)
+        )
     return marks
 
 
 def data_marks(frame: Frame[NetLearner], lens: Lens, *, test: bool, output: int = 0) -> list[Mark]:
     data = frame.learner.data
     training, held = sample(frame.learner.rows_in(frame.position.epoch)[0]), sample(data.test)
-    marks = row_marks(data, held, lens.projected(data.x[held]), test=True, output=output) if test and len(held) else []
+    marks = (
+        row_marks(data, held, lens.projected(data.x[held]), test=True, output=output)
+        if test and len(held)
+        else []
+    )
     return marks + row_marks(data, training, lens.projected(data.x[training]), output=output)
 
 
@@ -87,7 +111,9 @@ def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96)
 
 
 def slice_note(lens: Lens) -> str:
-    return tr("A slice with the other inputs at their means; points are projected onto it.") * (len(lens.fixed) > 2)
+    return tr("A slice with the other inputs at their means; points are projected onto it.") * (
+        len(lens.fixed) > 2
+    )
 
 
 def along(lens: Lens, height: float = 0.0, count: int = 240) -> Floats:
@@ -97,7 +123,7 @@ def along(lens: Lens, height: float = 0.0, count: int = 240) -> Floats:
 
 def value_axis(data: Dataset, output: int = 0) -> Axis:
     scale = output_scale(data, output)
-    return Axis(scale.label, *span(scale.low, scale.high, 0.25))
+    return Axis(scale.label, *span(scale.low, scale.high, 0.2))
 
 
 def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
@@ -107,8 +133,12 @@ def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
     if data.classes > 2:
         y = data.class_values[y.argmax(axis=1), None]
     training, test = sample(learner.rows_in(frame.position.epoch)[0]), sample(data.test)
-    marks: list[Mark] = [Points(xy(data.x[training, 0], data.t[training, output]), "muted", size=6, name=tr("data"))]
-    marks += [Points(xy(data.x[test, 0], data.t[test, output]), "muted", size=6, hollow=True, name=tr("test"))] * bool(len(test))
+    marks: list[Mark] = [
+        Points(xy(data.x[training, 0], data.t[training, output]), "muted", size=6, name=tr("data"))
+    ]
+    marks += [
+        Points(xy(data.x[test, 0], data.t[test, output]), "muted", size=6, hollow=True, name=tr("test"))
+    ] * bool(len(test))
     marks.append(Line(xy(x[:, 0], y[:, output]), "ink", 3, name=tr("output")))
     return Plot(lens.axes[0], value_axis(data, output), marks)
 
@@ -136,7 +166,11 @@ def _output_halves(learner: NetLearner, weights: Floats, box: Box) -> list[Mark]
     line[0] -= learner.data.boundary if learner.data.output in ("linear", "relu", "leaky-relu") else 0
     if not line.any() or learner.data.output == "gaussian":
         return []
-    return [Area(region(box, [line]), "high"), Area(region(box, [-line]), "low"), Line(line_across(box, *line), width=2.5)]
+    return [
+        Area(region(box, [line]), "high"),
+        Area(region(box, [-line]), "low"),
+        Line(line_across(box, *line), width=2.5),
+    ]
 
 
 def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
@@ -149,7 +183,9 @@ def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
     across, up, controls = two_of(scene.look, "hidden", names)
     hidden = np.pad(net.values(state, data.encode(data.x[rows]), last), [(0, 0), (0, 1)])[:, [across, up]]
     reach = nice_ceiling(float(np.abs(hidden).max()))
-    ends = span(*UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach)), 0.2)
+    ends = span(
+        *UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach)), margin=0.2
+    )
     box = (*ends, *ends)
     marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
     marks += row_marks(data, rows, hidden)
@@ -159,7 +195,8 @@ def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
             spots.setdefault(tuple(np.round(point * 5.6 / (ends[1] - ends[0]))), []).append(index)
         for together in spots.values():
             text = " ".join(f"({','.join(show(v) for v in data.x[rows[index], :4])})" for index in together)
-            marks.append(Label(*hidden[together].mean(axis=0), text))
+            x, y = hidden[together].mean(axis=0)
+            marks.append(Label(x, y, text))
     note = tr("Two of the last hidden layer's {count} units.", count=units) * (units > 2)
     return Plot(*axes(box, [names[across], names[up]]), marks, True, controls=controls, note=note)
 
@@ -173,11 +210,11 @@ def unit_lines(lens: Lens) -> list[Mark]:
     for unit, (bias, *w) in enumerate(net.block(lens.weights, 0)):
         slopes = np.array(w) / lens.scaling.size
         ends = line_across(lens.box, bias - slopes @ lens.scaling.shift, *slopes)
-        marks.append(Line(ends, unit + 2, 2, dashed=True, name=unit_name(net, 0, unit)))
+        marks.append(Line(ends, unit + 2, 3, dashed=True, name=unit_name(net, 0, unit)))
     return marks
 
 
 def regions_with_lines(scene: NetScene, weights: Floats | None = None) -> Plot:
     plot = regions(scene, weights)
     lines = unit_lines(lens_of(scene.frame, scene.look, weights))
-    return replace(plot, marks=[*plot.marks[:1], *lines, *plot.marks[1:]])
+    return replace(plot, marks=[*plot.marks[:2], *lines, *plot.marks[2:]])

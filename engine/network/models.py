@@ -53,15 +53,26 @@ def random_weights(net: Net, seed: int, spread: float, output_spread: float | No
 def set_dense(net: Net, weights: Floats, typed: Sequence[Sequence[Sequence[float]]]) -> None:
     """Write typed weights into every layer but the Gaussians."""
     blocks = [block for layer, block in zip(net.layers, net.blocks(weights), strict=True) if not layer.radial]
-    if [[len(unit) for unit in layer] for layer in typed] != [[block.shape[1]] * len(block) for block in blocks]:
+    if [[len(unit) for unit in layer] for layer in typed] != [
+        [block.shape[1]] * len(block) for block in blocks
+    ]:
         shape = ", ".join(f"{len(block)} × {block.shape[1]}" for block in blocks)
-        raise InputError(tr("weights does not fit the network. As units × [bias, w1, …], its layers need {shape}.", shape=shape))
+        raise InputError(
+            tr(
+                "weights does not fit the network. As units × [bias, w1, …], its layers need {shape}.",
+                shape=shape,
+            )
+        )
     for block, layer in zip(blocks, typed, strict=True):
         block[:] = layer
 
 
 def dense_weights(net: Net, weights: Floats) -> list[list[list[float]]]:
-    return [block.tolist() for layer, block in zip(net.layers, net.blocks(weights), strict=True) if not layer.radial]
+    return [
+        block.tolist()
+        for layer, block in zip(net.layers, net.blocks(weights), strict=True)
+        if not layer.radial
+    ]
 
 
 def set_gaussians(net: Net, weights: Floats, centres: Floats, sigmas: Floats) -> None:
@@ -70,7 +81,10 @@ def set_gaussians(net: Net, weights: Floats, centres: Floats, sigmas: Floats) ->
 
 def lattice(low: Floats, high: Floats, side: int) -> tuple[Floats, Floats]:
     """`side` centres along each axis of a box, edges included, and their spacing."""
-    ticks = [np.linspace(a, b, side) if side > 1 else np.array([(a + b) / 2]) for a, b in zip(low, high, strict=True)]
+    ticks = [
+        np.linspace(a, b, side) if side > 1 else np.array([(a + b) / 2])
+        for a, b in zip(low, high, strict=True)
+    ]
     centres = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, len(low))
     return centres, np.where(high > low, high - low, 1) / max(1, side - 1)
 

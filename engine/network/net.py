@@ -72,7 +72,7 @@ class Net:
 
     def block(self, weights: Floats, index: int) -> Floats:
         """A view of one layer, a row for each unit: [bias, w1, …] or [μ1, …, ln σ1, …]."""
-        layer, fan_in, start = self.layers[index], self.widths[index], self._records["start"][index]
+        layer, fan_in, start = self.layers[index], self.widths[:-1][index], self._records["start"][index]
         height, width = 2 * fan_in if layer.radial else 1 + fan_in, _padded(layer.units)
         return weights[start : start + height * width].reshape(height, width)[:, : layer.units].T
 

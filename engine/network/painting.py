@@ -34,7 +34,9 @@ def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table
     if value is None:
         return table.with_rows(np.flatnonzero(~touched).tolist()) if touched.any() else table
     if not data.classes and touched.any():
-        return replace(table, values=np.column_stack([data.x, np.where(touched, value, data.t[:, 0])]), fractions={})
+        return replace(
+            table, values=np.column_stack([data.x, np.where(touched, value, data.t[:, 0])]), fractions={}
+        )
     if len(table) + len(dabs) > MAX_ROWS:
         raise InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
     scatter = np.random.default_rng(len(table)).normal(0, RADIUS / 3, dabs.shape) * (len(dabs) > 1)
@@ -53,7 +55,10 @@ def paintable(plot: Plot, scene: NetScene) -> Plot:
     else:
         scale = output_scale(data)
         brushes = {level: show(level) for level in (scale.high, (scale.low + scale.high) / 2, scale.low)}
-    tools = {"look": tr("No brush"), **{value: tr("Paint {name}", name=name) for value, name in brushes.items()}}
+    tools = {
+        "look": tr("No brush"),
+        **{value: tr("Paint {name}", name=name) for value, name in brushes.items()},
+    }
     tool = picked(scene.look, "tool", tools | {"erase": tr("Eraser")}, tr("Tool"))
 
     def stroke(path: Floats) -> Change:

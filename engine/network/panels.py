@@ -39,10 +39,14 @@ def network(scene: NetScene) -> Diagram:
     data, idle = scene.learner.data, words.idle_units(scene.frame)
     flags = {place: tr("dead") if kind == "dead" else tr("saturated") for place, kind in idle.items()}
     outputs = data.class_names if data.classes > 2 else data.target_names if data.outputs > 1 else ()
-    figure = map_diagram(maps.lens_of(scene.frame, scene.look), scene.look, data.feature_names, outputs, flags)
+    figure = map_diagram(
+        maps.lens_of(scene.frame, scene.look), scene.look, data.feature_names, outputs, flags
+    )
     dead = list(idle.values()).count("dead")
     note = tr("Marked !: {dead} dead, {saturated} saturated.", dead=dead, saturated=len(idle) - dead)
-    return replace(figure, note=note if idle else tr("Under each unit is its bias. Click a line or a bias to edit it."))
+    return replace(
+        figure, note=note if idle else tr("Under each unit is its bias. Click a line or a bias to edit it.")
+    )
 
 
 def unit_maps(scene: NetScene) -> Figure:

@@ -19,7 +19,9 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 
 def _circle(random: Generator, label: Floats, classes: int) -> Floats:
     ring, thickness = classes - 1 - label, 5.4 / classes
-    return _polar(thickness * (ring + random.uniform(0.2 * (ring > 0), 0.85)), random.uniform(0, 2 * np.pi, len(label)))
+    return _polar(
+        thickness * (ring + random.uniform(0.2 * (ring > 0), 0.85)), random.uniform(0, 2 * np.pi, len(label))
+    )
 
 
 def _xor(random: Generator, label: Floats, _classes: int) -> Floats:
@@ -28,7 +30,9 @@ def _xor(random: Generator, label: Floats, _classes: int) -> Floats:
 
 
 def _clusters(random: Generator, label: Floats, classes: int) -> Floats:
-    return _polar(3.2, np.pi * (1.25 + 2 * label / classes)) + random.normal(0, 1.2 / np.sqrt(classes), (len(label), 2))
+    return _polar(3.2, np.pi * (1.25 + 2 * label / classes)) + random.normal(
+        0, 1.2 / np.sqrt(classes), (len(label), 2)
+    )
 
 
 def _spiral(random: Generator, label: Floats, classes: int) -> Floats:
@@ -42,8 +46,11 @@ def _moons(random: Generator, label: Floats, _classes: int) -> Floats:
 
 
 def _hills(x: Floats) -> Floats:
-    peaks = [(a, b, sign) for a, turn in ((-4, 1), (0, -1), (4, 1)) for b, sign in ((2.5, turn), (-2.5, -turn))]
-    return np.array([sign * np.maximum(0, 1 - np.hypot(x[:, 0] - a, x[:, 1] - b) / 2) for a, b, sign in peaks]).sum(axis=0)
+    peaks = [
+        (a, b, sign) for a, turn in ((-4, 1), (0, -1), (4, 1)) for b, sign in ((2.5, turn), (-2.5, -turn))
+    ]
+    cones = (sign * np.maximum(0, 1 - np.hypot(x[:, 0] - a, x[:, 1] - b) / 2) for a, b, sign in peaks)
+    return np.asarray(sum(cones))
 
 
 CLASSES: dict[str, Callable[[Generator, Floats, int], Floats]] = {

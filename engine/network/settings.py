@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.settings import AS_LIST, About, Real, RealOrAuto, Settings, Whole
+from engine.settings import AS_LIST, OR_AUTO, About, Real, Settings, Whole
 from engine.text import mark
 
 MAX_LAYERS, MAX_UNITS = 8, 128
@@ -48,7 +48,9 @@ ABOUT_ACTIVATION = About(
     UNIT_NAMES,
     applies=has_hidden_layers,
 )
-ABOUT_OUTPUT = About(mark("Output activation"), mark("The function that each output applies to its sum."), UNIT_NAMES)
+ABOUT_OUTPUT = About(
+    mark("Output activation"), mark("The function that each output applies to its sum."), UNIT_NAMES
+)
 Hidden = Annotated[
     tuple[Annotated[Whole, Field(ge=1, le=MAX_UNITS)], ...],
     Field(max_length=MAX_LAYERS),
@@ -57,6 +59,7 @@ Hidden = Annotated[
         mark("Hidden layers"),
         mark("The units in each hidden layer, such as 4, 2: up to 8 layers of 128."),
         resets=("weights",),
+        empty=mark("none"),
         applies=has_hidden_layers,
     ),
 ]
@@ -66,22 +69,17 @@ Weights = Annotated[
     About(
         mark("Initial weights"),
         mark("For each layer, for each unit, [bias, w1, …]; empty draws them from the seed."),
+        empty=mark("from the seed"),
     ),
 ]
-Rate = Annotated[
-    Real,
-    Field(ge=0, le=1e9),
-    About(mark("Learning rate"), mark("How far each update moves the weights; it can change in mid-run."), live=True),
-]
-Spread = Annotated[
-    Real,
-    Field(ge=0, le=100),
-    About(
-        mark("Initial spread"),
-        mark("Scales the random initial weights; 0 starts them all at zero."),
-        resets=("weights",),
-    ),
-]
+ABOUT_RATE = About(mark("Learning rate"), mark("How far each update moves the weights."), live=True)
+ABOUT_SPREAD = About(
+    mark("Initial spread"),
+    mark("Scales the random initial weights; 0 starts them all at zero."),
+    resets=("weights",),
+)
+Rate = Annotated[Real, Field(ge=0, le=1e9), ABOUT_RATE]
+Spread = Annotated[Real, Field(ge=0, le=100), ABOUT_SPREAD]
 FirstPace = Annotated[
     Real,
     Field(ge=0, le=100_000),
@@ -104,7 +102,9 @@ GaussianPace = Annotated[
 Points = Annotated[
     Whole,
     Field(ge=10, le=100_000),
-    About(mark("Points"), mark("How many built-in points there are, test points included."), resets=("table",)),
+    About(
+        mark("Points"), mark("How many built-in points there are, test points included."), resets=("table",)
+    ),
 ]
 Noise = Annotated[
     Real,
@@ -115,17 +115,25 @@ Noise = Annotated[
 
 class TableSettings(Settings):
     test_share: Annotated[
-        RealOrAuto,
+        float | None,
         Field(ge=0, le=0.9),
+        OR_AUTO,
         About(
             mark("Test share"),
-            mark("The share of rows kept out of training; auto is half of built-in data and a fifth of a table of 50 rows or more."),
+            mark(
+                "The share of rows kept out of training; auto is half of built-in data and a fifth of a "
+                "table of 50 rows or more."
+            ),
         ),
     ] = None
     targets: Annotated[
         Whole,
         Field(ge=1, le=16),
-        About(mark("Target columns"), mark("How many of the table's last columns are targets."), resets=("weights",)),
+        About(
+            mark("Target columns"),
+            mark("How many of the table's last columns are targets."),
+            resets=("weights",),
+        ),
     ] = 1
     task: Annotated[
         Literal["auto", "classes", "values"],
@@ -138,7 +146,10 @@ class TableSettings(Settings):
     ] = "auto"
     scale: Annotated[
         bool,
-        About(mark("Scale the data"), mark("Bring a table's columns to a common size; outputs return in its own units.")),
+        About(
+            mark("Scale the data"),
+            mark("Bring a table's columns to a common size; outputs return in its own units."),
+        ),
     ] = True
 
 
@@ -155,8 +166,12 @@ class NetSettings(TableSettings):
         Field(ge=1, le=1_000_000),
         About(mark("Batch size"), mark("How many rows' gradients are averaged for one update."), live=True),
     ] = 1
-    shuffle: Annotated[bool, About(mark("Shuffle"), mark("Take the rows in a new random order each epoch."))] = True
-    learn_bias: Annotated[bool, About(mark("Learn the biases"), mark("Switch off to freeze every bias."))] = True
+    shuffle: Annotated[
+        bool, About(mark("Shuffle"), mark("Take the rows in a new random order each epoch."))
+    ] = True
+    learn_bias: Annotated[bool, About(mark("Learn the biases"), mark("Switch off to freeze every bias."))] = (
+        True
+    )
     loss: Annotated[
         Literal["squared", "cross-entropy"],
         About(
@@ -186,15 +201,25 @@ class NetSettings(TableSettings):
     l1: Annotated[
         Real,
         Field(ge=0, le=10),
-        About(mark("L1 penalty"), mark("Adds this times Σ|w| to what is minimised; biases are exempt."), live=True),
+        About(
+            mark("L1 penalty"),
+            mark("Adds this times Σ|w| to what is minimised; biases are exempt."),
+            live=True,
+        ),
     ] = 0.0
     l2: Annotated[
         Real,
         Field(ge=0, le=10),
-        About(mark("L2 penalty"), mark("Adds this times ½Σw² to what is minimised; biases are exempt."), live=True),
+        About(
+            mark("L2 penalty"),
+            mark("Adds this times ½Σw² to what is minimised; biases are exempt."),
+            live=True,
+        ),
     ] = 0.0
     goal: Annotated[
         Real,
         Field(ge=0),
-        About(mark("Stop at loss"), mark("Training stops once its loss is this low; 0 never stops."), live=True),
+        About(
+            mark("Stop at loss"), mark("Training stops once its loss is this low; 0 never stops."), live=True
+        ),
     ] = 0.0

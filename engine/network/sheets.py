@@ -16,7 +16,11 @@ def data(scene: NetScene) -> Sheet:
         return Change(table=table.with_rows([other for other in range(len(table)) if other != row]))
 
     buttons = [
-        Button(tr("Add a row"), lambda _row: Change(table=table.with_added_rows(table.values[-1:])), "table-row-plus-after"),
+        Button(
+            tr("Add a row"),
+            lambda _row: Change(table=table.with_added_rows(table.values[-1:])),
+            "table-row-plus-after",
+        ),
         Button(tr("Remove the row"), remove, "table-row-remove"),
     ]
     return Sheet(

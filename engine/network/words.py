@@ -18,7 +18,7 @@ SETTLING_EPOCHS = 300
 def idle_units(frame: Frame[NetLearner]) -> dict[tuple[int, int], str]:
     """Hidden units that can hardly learn: "dead" or "saturated", by (layer, unit)."""
     net, x = frame.learner.net, frame.learner.training.x
-    found = {}
+    found: dict[tuple[int, int], str] = {}
     layers = net.every_layer(frame.state, x[:: 1 + len(x) // max(100, 300_000 // net.size)])
     for index, (layer, y) in enumerate(zip(net.layers[:-1], layers, strict=False)):
         if layer.activation in ("relu", "gaussian"):
@@ -32,7 +32,9 @@ def idle_units(frame: Frame[NetLearner]) -> dict[tuple[int, int], str]:
 
 def _scaling(scaling: Scaling, names: tuple[str, ...]) -> str:
     parts = zip(names[:2], scaling.shift, scaling.size, strict=False)
-    formulas = [f"({name} {'−+'[int(shift < 0)]} {show(abs(shift))})/{show(size)}" for name, shift, size in parts]
+    formulas = [
+        f"({name} {'−+'[int(shift < 0)]} {show(abs(shift))})/{show(size)}" for name, shift, size in parts
+    ]
     return ", ".join(formulas) + ", …" * (len(names) > 2)
 
 
@@ -61,7 +63,9 @@ def read_outs(metrics: Metrics) -> str:
         "test_mse": tr("Test MSE"),
     }
     present = ((name, metrics[key], "accuracy" in key) for key, name in names.items() if key in metrics)
-    return "     ".join(f"{name} {f'{value:.1%}' if share else show(value)}" for name, value, share in present)
+    return "     ".join(
+        f"{name} {f'{value:.1%}' if share else show(value)}" for name, value, share in present
+    )
 
 
 def caption(scene: NetScene) -> str:
@@ -90,7 +94,10 @@ def _trouble(frame: Frame[NetLearner]) -> str:
     if not learner.settings.rate:
         return tr("The learning rate is 0, so nothing moves.")
     if _twins(frame):
-        return tr("The hidden units started equal, so they get equal updates and stay copies of one unit. Start at random.")
+        return tr(
+            "The hidden units started equal, so they get equal updates and stay copies of one unit. "
+            "Start at random."
+        )
     history = frame.history
     recent = history[np.searchsorted(history[:, 0], epoch / 2) :, 1]
     if epoch < 20 or len(recent) < 2 or loss < 0.97 * recent[0] or frame.position.step:
@@ -98,7 +105,9 @@ def _trouble(frame: Frame[NetLearner]) -> str:
     output, y = net.layers[-1].activation, net.values(frame.state, learner.training.x[:200])
     pinned = output in UNIT_RANGES and np.abs(y[..., None] - UNIT_RANGES[output]).min(axis=-1).max() < 1e-3
     if pinned and loss > 0.01:
-        return tr("The output is saturated: large steps drove it to where its slope is 0. Lower the learning rate.")
+        return tr(
+            "The output is saturated: large steps drove it to where its slope is 0. Lower the learning rate."
+        )
     if recent.max() > 1.3 * recent.min():
         return tr("The loss jumps about: each step overshoots. Lower the learning rate.")
     idle = [kind for kind in idle_units(frame).values() if kind == "dead"]
@@ -109,7 +118,9 @@ def _trouble(frame: Frame[NetLearner]) -> str:
     # A run that has never left its first plateau may yet do so, and is given longer.
     left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
     if epoch >= SETTLING_EPOCHS * (1 if left_plateau else 5):
-        return tr("Stuck: the loss has stopped falling, as in a local minimum. Try a new seed or more hidden units.")
+        return tr(
+            "Stuck: the loss has stopped falling, as in a local minimum. Try a new seed or more hidden units."
+        )
     return ""
 
 
@@ -118,13 +129,21 @@ def verdict(scene: NetScene) -> Verdict:
     if frame.stop == "diverged":
         return diverged(epoch, learner.settings.rate)
     if frame.stop == "converged":
-        text = tr("Converged: at epoch {epoch} the loss is below {goal}.", epoch=f"{epoch:,}", goal=show(learner.settings.goal))
+        text = tr(
+            "Converged: at epoch {epoch} the loss is below {goal}.",
+            epoch=f"{epoch:,}",
+            goal=show(learner.settings.goal),
+        )
         overfitted = frame.metrics.get("test_accuracy", 1) < 0.9
-        return Verdict(f"{text} {tr('But the test rows do worse: it has overfitted.')}" if overfitted else text, "good")
+        return Verdict(
+            f"{text} {tr('But the test rows do worse: it has overfitted.')}" if overfitted else text, "good"
+        )
     if not epoch:
         return Verdict(tr("Not trained yet: press Play."))
     if learner.solved(frame.state, frame.metrics):
         return Verdict(tr("A good fit: {measure}.", measure=tr(learner.success_label)), "good")
     if trouble := _trouble(frame):
         return Verdict(trouble, "bad")
-    return Verdict(tr("Not converged by epoch {epoch}.", epoch=f"{epoch:,}") if scene.at_limit else tr("Learning."))
+    return Verdict(
+        tr("Not converged by epoch {epoch}.", epoch=f"{epoch:,}") if scene.at_limit else tr("Learning.")
+    )

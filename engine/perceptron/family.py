@@ -29,7 +29,7 @@ BASE = Scenario(
         ],
         [
             Panel("steps", mark("Steps"), sheets.step_table),
-            Panel("epochs", mark("Epochs"), sheets.epoch_table),
+            Panel("epochs", mark("perceptron::Epochs"), sheets.epoch_table),
             Panel("practice", mark("Practice"), practice.practice),
         ],
     ],
@@ -39,7 +39,7 @@ BASE = Scenario(
     main=("gate", "weights", "rate", "tie"),
     epochs=100,
     speed=Speed(4, by_step=True),
-    clock=Clock(mark("perceptron::epoch"), mark("perceptron::Epoch {n}")),
+    clock=Clock(mark("perceptron::epoch"), mark("perceptron::epochs"), mark("perceptron::Epoch {n}")),
     stages=stages,
     keeps_place=lambda _settings: True,
     pins=True,

@@ -49,11 +49,15 @@ class Scaled(NamedTuple):
 def _targets(table: Table) -> list[int]:
     column = table.values[:, -1]
     if len(table.labels) > 2:
-        raise InputError(tr("A perceptron tells two classes apart, but the table has {count}.", count=len(table.labels)))
+        raise InputError(
+            tr("A perceptron tells two classes apart, but the table has {count}.", count=len(table.labels))
+        )
     low = -1 if np.sum(column == -1) > np.sum(column == 0) else 0
     for row in np.flatnonzero((column != 1) & (column != low)):
         value = table.text(int(row), len(table.names) - 1)
-        raise InputError(tr("Row {row} has the target {value}. Use 0 and 1, or −1 and +1.", row=row + 1, value=value))
+        raise InputError(
+            tr("Row {row} has the target {value}. Use 0 and 1, or −1 and +1.", row=row + 1, value=value)
+        )
     return [int(target) for target in column]
 
 
@@ -61,8 +65,15 @@ class Perceptron(Learner[Vector]):
     metrics = ("wrong", "updates")
     curve_label = mark("rows still wrong")
     stops_for_good = True
+    table: Table
 
-    def __init__(self, settings: PerceptronSettings, table: Table, initial: Sequence[Fraction] = (), seeded: bool = False) -> None:
+    def __init__(
+        self,
+        settings: PerceptronSettings,
+        table: Table,
+        initial: Sequence[Fraction] = (),
+        seeded: bool = False,
+    ) -> None:
         self.settings, self.table, self.seeded = settings, table, seeded
         self.columns, self.inputs = len(table.names), len(table.names) - 1
         if not 1 <= self.inputs <= MAX_INPUTS or len(table) > MAX_ROWS:
@@ -150,7 +161,9 @@ class Perceptron(Learner[Vector]):
             return Step(row, weights, z, y, False, 0, weights)
         factor = t - y if self.settings.rule == "error" else (1 if t == 1 else -1)
         change = self.scaled.rate * factor
-        return Step(row, weights, z, y, True, factor, tuple(w + change * xi for w, xi in zip(weights, x, strict=True)))
+        return Step(
+            row, weights, z, y, True, factor, tuple(w + change * xi for w, xi in zip(weights, x, strict=True))
+        )
 
     def _trace(self, weights: Vector) -> list[Step]:
         """The steps of the epoch that starts from these weights."""
@@ -192,7 +205,9 @@ class Perceptron(Learner[Vector]):
     def _compare_with_exact(self, epoch: int, steps: list[Step]) -> None:
         if self._twin and self._twin[0] == epoch and self.departure is None:
             exact = self.exact_twin.trace(self._twin[1])
-            differing = ((a, b) for a, b in zip(steps, exact, strict=True) if (a.y, a.mistake) != (b.y, b.mistake))
+            differing = (
+                (a, b) for a, b in zip(steps, exact, strict=True) if (a.y, a.mistake) != (b.y, b.mistake)
+            )
             self.departure = next(((epoch, *pair) for pair in differing), None)
             self._twin = epoch + 1, exact[-1].after
 
@@ -225,6 +240,11 @@ class Perceptron(Learner[Vector]):
 
     def predict(self, state: Vector, inputs: Table) -> list[list[Any]]:
         check_inputs(inputs, self.inputs)
-        rows = [[x * self.scaled.x_unit if self.exact else float(x) for x in row] for row in self._with_bias_input(inputs)]
+        rows = [
+            [x * self.scaled.x_unit if self.exact else float(x) for x in row]
+            for row in self._with_bias_input(inputs)
+        ]
         outputs = [self.respond(state, row)[1] for row in rows]
-        return [[self.table.labels[y] if y < len(self.table.labels) and self.table.labels else y] for y in outputs]
+        return [
+            [self.table.labels[y] if y < len(self.table.labels) and self.table.labels else y] for y in outputs
+        ]

@@ -31,8 +31,8 @@ def _cell_key(step: int, column: int) -> str:
 
 
 def _filled(answers: Mapping[str, str]) -> dict[tuple[int, int], str]:
-    places = ((*map(int, key.split(",")), text) for key, text in answers.items())
-    return {(step - 1, column - 1): text for step, column, text in places}
+    places = ((key.split(","), text) for key, text in answers.items())
+    return {(int(step) - 1, int(column) - 1): text for (step, column), text in places}
 
 
 def _epochs(frame: Frame[Perceptron], wanted: int) -> range:
@@ -47,7 +47,9 @@ def _slips(frame: Frame[Perceptron], index: int, column: int) -> Iterator[tuple[
     step, x, t = steps[row], learner.exact_rows[row], learner.targets[row]
     before, z = learner.numbers(step.before), learner.sum_of(step)
     tied = z == s.threshold and s.tie != "undecided"
-    tie_hint = tr("this is right if a tie fires") if s.tie == "off" else tr("this is right if a tie does not fire")
+    tie_hint = (
+        tr("this is right if a tie fires") if s.tie == "off" else tr("this is right if a tie does not fire")
+    )
     other_y = 1 + learner.low - step.y
     if column == Z:
         yield z - before[0] * x[0], tr("the bias was left out of the sum")
@@ -62,7 +64,10 @@ def _slips(frame: Frame[Perceptron], index: int, column: int) -> Iterator[tuple[
     else:
         w, xi, sign = before[column - BIAS], x[column - BIAS], 1 if t == 1 else -1
         if tied:
-            yield w + (0 if other_y == t else s.rate * (t - other_y if s.rule == "error" else sign) * xi), tie_hint
+            yield (
+                w + (0 if other_y == t else s.rate * (t - other_y if s.rule == "error" else sign) * xi),
+                tie_hint,
+            )
         yield w, tr("the bias was not updated") if column == BIAS else tr("the weight was not updated")
         if not step.mistake:
             yield w + s.rate * sign * xi, tr("the row was right, so nothing should change")
@@ -86,7 +91,9 @@ def marking(scene: PerceptronScene) -> Marking:
             continue
         step, typed = steps[index], as_number(text)
         if not _same(learner, typed, [learner.sum_of(step), step.y, *learner.numbers(step.after)][column]):
-            hints = (hint for value, hint in _slips(scene.frame, index, column) if _same(learner, typed, value))
+            hints = (
+                hint for value, hint in _slips(scene.frame, index, column) if _same(learner, typed, value)
+            )
             return Marking(right, (index, column), next(hints, ""), False)
         right += 1
     ended = len(steps) // len(learner.table) == scene.frame.run.end
@@ -97,7 +104,9 @@ def _comment(learner: Perceptron, marked: Marking) -> str:
     if marked.wrong is None:
         if marked.complete:
             return tr("All right, and the last epoch is clean: finished.")
-        return tr("All right so far.") if marked.right else tr("Fill in z, y and the new weights, row by row.")
+        return (
+            tr("All right so far.") if marked.right else tr("Fill in z, y and the new weights, row by row.")
+        )
     epoch, row = divmod(marked.wrong[0], len(learner.table))
     name = ["z", "y", *weight_names(learner)][marked.wrong[1]]
     place = tr("First wrong cell: epoch {epoch}, row {row}, {name}", epoch=epoch + 1, row=row + 1, name=name)
@@ -109,14 +118,18 @@ def practice(scene: PerceptronScene) -> Sheet:
     given, rows = learner.columns + 2, len(learner.table)
     # One blank epoch more than is filled in, so that the table's length gives nothing away.
     begun = max((step for step, _column in filled), default=-1) // rows + 1
-    length = rows * len(_epochs(scene.frame, begun)) if marked.complete else min(MAX_STEPS, rows * (begun + 1))
+    length = (
+        rows * len(_epochs(scene.frame, begun)) if marked.complete else min(MAX_STEPS, rows * (begun + 1))
+    )
 
     def edit(cells: Mapping[tuple[int, int], str]) -> Change:
         if max(row for row, _column in cells) >= MAX_STEPS:
             raise InputError(tr("The practice table ends at {most} steps.", most=f"{MAX_STEPS:,}"))
         for text in filter(str.strip, cells.values()):
             parse_number(text)
-        return Change(answers={_cell_key(row, column - given): text.strip() for (row, column), text in cells.items()})
+        return Change(
+            answers={_cell_key(row, column - given): text.strip() for (row, column), text in cells.items()}
+        )
 
     def cell(row: int, column: int) -> str:
         return given_cells(learner, row)[column] if column < given else filled.get((row, column - given), "")
@@ -125,22 +138,48 @@ def practice(scene: PerceptronScene) -> Sheet:
         if column < given:
             return "muted"
         place = row, column - given
-        return "bad" if place == marked.wrong else "good" if marked.wrong is None or place < marked.wrong else None
+        return (
+            "bad"
+            if place == marked.wrong
+            else "good"
+            if marked.wrong is None or place < marked.wrong
+            else None
+        )
 
-    clear = Button(tr("Clear my answers"), lambda _row: Change(answers=dict.fromkeys(scene.answers, "")), "eraser")
+    clear = Button(
+        tr("Clear my answers"), lambda _row: Change(answers=dict.fromkeys(scene.answers, "")), "eraser"
+    )
     lit, note = marked.wrong[0] if marked.wrong else None, _comment(learner, marked)
-    return Sheet(step_headings(learner), length, cell, lit, tone, edit=edit, editable_from=given, controls=[clear], note=note)
+    return Sheet(
+        step_headings(learner),
+        length,
+        cell,
+        lit,
+        tone,
+        edit=edit,
+        editable_from=given,
+        controls=[clear],
+        note=note,
+    )
 
 
 def practice_findings(scene: PerceptronScene) -> dict[str, Any]:
     if not scene.answers:
         return {}
     marked = marking(scene)
-    return {"practice": {"right": marked.right, "complete": marked.complete, "comment": _comment(scene.learner, marked)}}
+    return {
+        "practice": {
+            "right": marked.right,
+            "complete": marked.complete,
+            "comment": _comment(scene.learner, marked),
+        }
+    }
 
 
 def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closing: str) -> str:
-    start = ", ".join(f"{name} = {w}" for name, w in zip(weight_names(learner), learner.shown(learner.start()), strict=True))
+    start = ", ".join(
+        f"{name} = {w}" for name, w in zip(weight_names(learner), learner.shown(learner.start()), strict=True)
+    )
     head = "".join(f"<th>{escape(name)}</th>" for name in step_headings(learner))
     shades = ("#ffffff", "#f0f0f0")
     body = "".join(
@@ -149,7 +188,11 @@ def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closi
         + "</tr>"
         for index, line in enumerate(lines)
     )
-    paragraphs = (formula(learner), tr("Initial weights: {weights}", weights=start), tr("Fill in z, y and the new weights, row by row."))
+    paragraphs = (
+        formula(learner),
+        tr("Initial weights: {weights}", weights=start),
+        tr("Fill in z, y and the new weights, row by row."),
+    )
     return (
         f"<h2>{escape(title)}</h2>{''.join(f'<p>{escape(text)}</p>' for text in paragraphs)}"
         f"<table width=100% border=1 cellspacing=0 cellpadding=4 style='border-collapse: collapse'>"
@@ -166,7 +209,9 @@ def worksheet(scene: PerceptronScene) -> list[str]:
     steps = steps_of(scene.frame, epochs)
     key = [given_cells(learner, index) + worked_cells(learner, step) for index, step in enumerate(steps)]
     blank = [given_cells(learner, index) + [""] * (BIAS + learner.columns) for index in range(len(steps))]
-    updates = ", ".join(str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs)
+    updates = ", ".join(
+        str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
+    )
     closing = tr("Updates in each epoch: {updates}", updates=updates)
     return [
         _page(learner, tr("The perceptron by hand"), blank, tr("Name: ____________________")),

@@ -40,7 +40,9 @@ def _by_linear_programming(learner: Perceptron) -> Separability:
 
     equations = np.array(demands, float).T
     if settings.bias_input:  # moving the origin changes nothing then, and keeps the digits that matter
-        equations[1:-2] -= np.outer(learner.table.values[:, :-1].mean(axis=0), equations[0] * settings.bias_input)
+        equations[1:-2] -= np.outer(
+            learner.table.values[:, :-1].mean(axis=0), equations[0] * settings.bias_input
+        )
     equations /= np.maximum(np.abs(equations).max(axis=1, keepdims=True), 1e-300)
     wanted = np.eye(len(equations))[-1]
     mix = linprog(np.ones(len(demands)), A_eq=equations, b_eq=wanted, method="highs-ds")
@@ -66,6 +68,8 @@ def _adds_to_a_contradiction(demands: list[list[Fraction]]) -> bool:
         system.remove(pivot)
         pivot = [entry / pivot[unknown] for entry in pivot]
         for equation in system + solved:
-            equation[:] = [entry - equation[unknown] * own for entry, own in zip(equation, pivot, strict=True)]
+            equation[:] = [
+                entry - equation[unknown] * own for entry, own in zip(equation, pivot, strict=True)
+            ]
         solved.append(pivot)
     return not any(equation[-1] for equation in system) and all(equation[-1] >= 0 for equation in solved)

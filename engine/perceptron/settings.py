@@ -33,7 +33,11 @@ class PerceptronSettings(Settings):
         tuple[Exact, ...],
         Field(max_length=MAX_INPUTS + 1),
         AS_LIST,
-        About(mark("Initial weights"), mark("The bias and then a weight for each input; empty means zeros.")),
+        About(
+            mark("Initial weights"),
+            mark("The bias and then a weight for each input; empty means zeros."),
+            empty=mark("all 0, or type 0, 1, 1"),
+        ),
     ] = ()
     bias_input: Annotated[
         Literal[1, -1, 0],

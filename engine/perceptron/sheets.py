@@ -45,25 +45,47 @@ def data(scene: PerceptronScene) -> Sheet:
 
     def switch_targets(_row: int) -> Change:
         targets = np.where(table.values[:, -1] == 1, 1, -1 - learner.low)
-        return with_table(learner, replace(table, values=np.column_stack([table.values[:, :-1], targets]), labels=()))
+        return with_table(
+            learner, replace(table, values=np.column_stack([table.values[:, :-1], targets]), labels=())
+        )
 
     new_row = [[0] * learner.inputs + [learner.low]]
     buttons = [
-        Button(tr("Add a row"), lambda _row: with_table(learner, table.with_added_rows(new_row)), "table-row-plus-after"),
+        Button(
+            tr("Add a row"),
+            lambda _row: with_table(learner, table.with_added_rows(new_row)),
+            "table-row-plus-after",
+        ),
         Button(
             tr("Remove the row"),
-            lambda row: with_table(learner, table.with_rows([other for other in rows if other != selected(row)])),
+            lambda row: with_table(
+                learner, table.with_rows([other for other in rows if other != selected(row)])
+            ),
             "table-row-remove",
         ),
         Button(tr("Move the row up"), lambda row: moved(row, -1), "arrow-up"),
         Button(tr("Move the row down"), lambda row: moved(row, 1), "arrow-down"),
-        Button(tr("Reverse the rows"), lambda _row: with_table(learner, table.with_rows(rows[::-1])), "swap-vertical"),
-        Button(tr("Add an input"), lambda _row: with_table(learner, table.with_added_input()), "table-column-plus-after"),
-        Button(tr("Remove the last input"), lambda _row: with_table(learner, table.without_last_input()), "table-column-remove"),
+        Button(
+            tr("Reverse the rows"),
+            lambda _row: with_table(learner, table.with_rows(rows[::-1])),
+            "swap-vertical",
+        ),
+        Button(
+            tr("Add an input"),
+            lambda _row: with_table(learner, table.with_added_input()),
+            "table-column-plus-after",
+        ),
+        Button(
+            tr("Remove the last input"),
+            lambda _row: with_table(learner, table.without_last_input()),
+            "table-column-remove",
+        ),
         Button(tr("Switch targets between 0/1 and ±1"), switch_targets, "plus-minus-variant"),
     ]
     lit = step.row if step else None
-    return Sheet(table.names, len(table), table.text, lit, edit=edit, numbered=True, is_data=True, controls=buttons)
+    return Sheet(
+        table.names, len(table), table.text, lit, edit=edit, numbered=True, is_data=True, controls=buttons
+    )
 
 
 def step_headings(learner: Perceptron) -> list[str]:
@@ -130,7 +152,11 @@ def step_table(scene: PerceptronScene) -> Sheet:
 
 
 def _window_note(epochs: range, last: int) -> str:
-    return "" if len(epochs) >= last else tr("Epochs {first} to {last}.", first=epochs.start, last=epochs.stop - 1)
+    return (
+        ""
+        if len(epochs) >= last
+        else tr("Epochs {first} to {last}.", first=epochs.start, last=epochs.stop - 1)
+    )
 
 
 def epoch_table(scene: PerceptronScene) -> Sheet:
@@ -160,10 +186,19 @@ def arithmetic(scene: PerceptronScene) -> Sheet:
     headings, lines = ["", "w", "x", "w × x", "Δw", tr("new w")], []
     if step:
         old, new = learner.numbers(step.before), learner.shown(step.after)
-        parts = zip(weight_names(learner), old, learner.exact_rows[step.row], factors(learner, step.row), new, strict=True)
+        parts = zip(
+            weight_names(learner),
+            old,
+            learner.exact_rows[step.row],
+            factors(learner, step.row),
+            new,
+            strict=True,
+        )
         for name, w, x, factor, after in parts:
             change = change_formula(learner, step, factor) if step.mistake else "0"
             product = "?" if hidden >= SUM_HIDDEN else show_exact(w * x)
-            lines.append([name, show_exact(w), show_exact(x), product, *(["?", "?"] if hidden else [change, after])])
+            lines.append(
+                [name, show_exact(w), show_exact(x), product, *(["?", "?"] if hidden else [change, after])]
+            )
     note = "" if step else tr("No steps yet: press Play or →.")
     return Sheet(headings, len(lines), lambda row, column: lines[row][column], note=note)

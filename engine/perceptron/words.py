@@ -23,11 +23,25 @@ def formula(learner: Perceptron) -> str:
     low, threshold = show_exact(learner.low), show_exact(s.threshold)
     if s.tie == "undecided":
         above, below = show_exact(s.threshold + s.band), show_exact(s.threshold - s.band)
-        output = tr("y = 1 if z > {above}, {low} if z < {below}, else 0 and a mistake", above=above, low=low, below=below)
+        output = tr(
+            "y = 1 if z > {above}, {low} if z < {below}, else 0 and a mistake",
+            above=above,
+            low=low,
+            below=below,
+        )
     else:
-        output = tr("y = 1 if z {sign} {threshold}, else {low}", sign="≥" if s.tie == "on" else ">", threshold=threshold, low=low)
+        output = tr(
+            "y = 1 if z {sign} {threshold}, else {low}",
+            sign="≥" if s.tie == "on" else ">",
+            threshold=threshold,
+            low=low,
+        )
     rate = bracketed(show_exact(s.rate))
-    update = f"Δw = {rate} × (t − y) × x" if s.rule == "error" else tr("on a mistake Δw = {rate} × t × x, t as ±1", rate=rate)
+    update = (
+        f"Δw = {rate} × (t − y) × x"
+        if s.rule == "error"
+        else tr("on a mistake Δw = {rate} × t × x, t as ±1", rate=rate)
+    )
     return f"z = {total};   {output};   {update}"
 
 
@@ -79,7 +93,9 @@ def caption(scene: PerceptronScene) -> str:
         return first + tr("New weights: ?")
     if not step.mistake:
         return first + tr("Right, so the weights stay.")
-    parts = zip(names, learner.shown(step.before), factors(learner, step.row), learner.shown(step.after), strict=True)
+    parts = zip(
+        names, learner.shown(step.before), factors(learner, step.row), learner.shown(step.after), strict=True
+    )
     changes = [f"{name} = {old} + {change_formula(learner, step, x)} = {new}" for name, old, x, new in parts]
     return first + _joined(changes[learner.settings.bias_input == 0 :], ",   ")
 
@@ -90,14 +106,20 @@ def _reason(scene: PerceptronScene) -> Verdict:
         return Verdict(tr("Checking whether a line exists…"))
     rows = ", ".join(map(str, found.rows))
     if found.kind == "contradictory":
-        return Verdict(tr("Contradictory rows: {rows} have the same inputs and different targets.", rows=rows), "bad")
+        return Verdict(
+            tr("Contradictory rows: {rows} have the same inputs and different targets.", rows=rows), "bad"
+        )
     if found.kind == "inseparable":
         text = tr("Not linearly separable: no weights get rows {rows} all right.", rows=rows)
-        return Verdict(text if learner.settings.bias_input else f"{text} {tr('A learned bias might help.')}", "bad")
+        return Verdict(
+            text if learner.settings.bias_input else f"{text} {tr('A learned bias might help.')}", "bad"
+        )
     if found.kind == "too close":
         return Verdict(tr("The rows lie too close together to tell whether a line separates them."))
     if (learner.settings.tie, learner.settings.rule, learner.low) == ("undecided", "error", 0):
-        return Verdict(tr("Separable, but with targets 0 and 1 an undecided 0 has t − y = 0 and moves nothing."))
+        return Verdict(
+            tr("Separable, but with targets 0 and 1 an undecided 0 has t − y = 0 and moves nothing.")
+        )
     if not scene.frame.metrics["wrong"]:
         return Verdict(tr("Every row is right now; one clean epoch will confirm it."))
     return Verdict(tr("Separable, but not there yet."))

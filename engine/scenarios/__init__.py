@@ -29,5 +29,11 @@ SCENARIOS = {scenario.id: scenario for scenario in _ALL}
 def find(name: str) -> Scenario:
     if name.lower() not in SCENARIOS:
         known = ", ".join(SCENARIOS)
-        raise InputError(tr("There is no scenario or file {name}. The scenarios are: {known}.", name=quoted(name), known=known))
+        raise InputError(
+            tr(
+                "There is no scenario or file {name}. The scenarios are: {known}.",
+                name=quoted(name),
+                known=known,
+            )
+        )
     return SCENARIOS[name.lower()]

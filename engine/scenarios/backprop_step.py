@@ -31,7 +31,9 @@ def _caption(scene: NetScene) -> str:
     stage = by_hand.heading(scene.learner, working, done[-1]) + "\n" if working else ""
     if scene.frame.position.hidden:
         return stage
-    return stage + tr("Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], by_hand.DIGITS))
+    return stage + tr(
+        "Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], by_hand.DIGITS)
+    )
 
 
 def _verdict(scene: NetScene) -> Verdict:
@@ -44,7 +46,14 @@ SCENARIO = Scenario(
     title=mark("One step by hand"),
     question=mark("Where does each number of a back-propagation step come from?"),
     settings=NetSettings,
-    defaults={"activation": "sigmoid", "output": "sigmoid", "rate": 0.5, "shuffle": False, "scale": False, "test_share": 0},
+    defaults={
+        "activation": "sigmoid",
+        "output": "sigmoid",
+        "rate": 0.5,
+        "shuffle": False,
+        "scale": False,
+        "test_share": 0,
+    },
     learners=_learners,
     slots=[
         [Panel("formulas", mark("Arithmetic"), by_hand.formulas)],

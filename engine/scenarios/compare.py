@@ -23,7 +23,10 @@ class CompareSettings(TaskSettings):
 
 def _learners(settings: CompareSettings, table: Table | None, seed: int) -> list[GaussLearner]:
     task = {key: value for key, value in settings if key != "rate_factor"}
-    own = ({**model_defaults(model), "model": model, "rate": TUNED[model]["rate"] * settings.rate_factor} for model in reversed(TUNED))
+    own = (
+        {**model_defaults(model), "model": model, "rate": TUNED[model]["rate"] * settings.rate_factor}
+        for model in reversed(TUNED)
+    )
     return [GaussLearner(GaussSettings.read(task | each), table, seed) for each in own]
 
 
@@ -37,11 +40,21 @@ def _catch_up(scene: GaussScene, index: int) -> dict[str, Any]:
 
 def _standings(scene: GaussScene) -> Sheet:
     lines = [
-        [frame.learner.label, frame.learner.net.parameter_count, rivals.standing(frame), "–" if epoch is None else epoch]
+        [
+            frame.learner.label,
+            frame.learner.net.parameter_count,
+            rivals.standing(frame),
+            "–" if epoch is None else epoch,
+        ]
         for index, frame in enumerate(scene.frames)
         for epoch in _catch_up(scene, index).values()
     ]
-    headings = [tr("Model"), tr("Parameters"), rivals.error_label(scene.frame), tr("Matches the sigmoid net at epoch")]
+    headings = [
+        tr("Model"),
+        tr("Parameters"),
+        rivals.error_label(scene.frame),
+        tr("Matches the sigmoid net at epoch"),
+    ]
     return rivals.sheet(headings, lines)
 
 
@@ -80,7 +93,11 @@ SCENARIO = Scenario(
     ],
     verdict=_verdict,
     premise=lambda scene: words.data_premise(scene.learner),
-    caption=lambda scene: tr("Parameters") + ":  " + ",  ".join(f"{f.learner.label} {f.learner.net.parameter_count}" for f in scene.frames),
+    caption=lambda scene: (
+        tr("Parameters")
+        + ":  "
+        + ",  ".join(f"{f.learner.label} {f.learner.net.parameter_count}" for f in scene.frames)
+    ),
     main=("target", "withhold", "switch", "noise", "rate_factor"),
     epochs=200,
     speed=Speed(30),

@@ -71,7 +71,13 @@ def _tuning(settings: Playground) -> dict[str, Any]:
     return adam | ({"loss": "squared", "goal": 0.0001} if settings.dataset in SURFACES else {})
 
 
-SPIRALS = {"dataset": "spiral", "points": 1000, "hidden": [16, 16], "optimiser": "adam", "loss": "cross-entropy"}
+SPIRALS = {
+    "dataset": "spiral",
+    "points": 1000,
+    "hidden": [16, 16],
+    "optimiser": "adam",
+    "loss": "cross-entropy",
+}
 
 SCENARIO = Scenario(
     id="playground",
@@ -87,14 +93,23 @@ SCENARIO = Scenario(
     premise=words.premise,
     caption=words.caption,
     main=("dataset", "features", "hidden", "activation", "rate", "noise"),
+    heights=(100, 58, 42),
     epochs=5000,
     speed=Speed(30),
-    clock=Clock(step=mark("batch"), nth_step=mark("batch {n}")),
+    clock=Clock(step=mark("batch"), steps=mark("batches"), nth_step=mark("batch {n}")),
     presets=[
         Preset("spirals", mark("Two spirals"), SPIRALS),
         Preset("three", mark("Three spirals"), SPIRALS | {"classes": 3}),
-        Preset("features", mark("No hidden layer, good features"), {"hidden": [], "features": ["x1^2", "x2^2"]}),
-        Preset("overfit", mark("Overfitting"), SPIRALS | {"dataset": "moons", "points": 100, "noise": 0.5, "hidden": [32, 32]}),
-        Preset("diverge", mark("A rate that diverges"), {"dataset": "plane", "activation": "linear", "rate": 3}),
+        Preset(
+            "features", mark("No hidden layer, good features"), {"hidden": [], "features": ["x1^2", "x2^2"]}
+        ),
+        Preset(
+            "overfit",
+            mark("Overfitting"),
+            SPIRALS | {"dataset": "moons", "points": 100, "noise": 0.5, "hidden": [32, 32]},
+        ),
+        Preset(
+            "diverge", mark("A rate that diverges"), {"dataset": "plane", "activation": "linear", "rate": 3}
+        ),
     ],
 )

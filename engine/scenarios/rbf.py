@@ -12,7 +12,12 @@ from engine.scenario import GAUSS_SIGMOID, Preset, Scenario
 from engine.text import mark, tr
 
 USUAL_COUNT = 49
-TWO_GAUSSIANS = {"centres": ((1, 1), (0, 0)), "widths": ((0.5**0.5,) * 2,), "fit": "least-squares", "scale": False}
+TWO_GAUSSIANS = {
+    "centres": ((1, 1), (0, 0)),
+    "widths": ((0.5**0.5,) * 2,),
+    "fit": "least-squares",
+    "scale": False,
+}
 
 
 def _tuning(settings: GaussSettings) -> dict[str, Any]:
@@ -23,7 +28,9 @@ def _tuning(settings: GaussSettings) -> dict[str, Any]:
 
 def _verdict(scene: GaussScene) -> Verdict:
     if scene.learner.settings.fit == "least-squares" and scene.frame.position.epoch:
-        return Verdict(tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."), "good")
+        return Verdict(
+            tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."), "good"
+        )
     return words.verdict(scene)
 
 
@@ -46,7 +53,15 @@ SCENARIO = Scenario(
     keeps_place=lambda settings: settings.fit == "least-squares",
     presets=[
         Preset("xor", mark("XOR with two Gaussians"), {"target": "xor"}),
-        Preset("moving", mark("Centres and widths that learn"), {"target": "peaks", "gaussians": 9, "gaussian_pace": 3, "spread": 0.1}),
-        Preset("softmax", mark("Soft-max on a step"), {"model": "softmax", "target": "step", "gaussians": 5, "gaussian_pace": 10, "rate": 0.05}),
+        Preset(
+            "moving",
+            mark("Centres and widths that learn"),
+            {"target": "peaks", "gaussians": 9, "gaussian_pace": 3, "spread": 0.1},
+        ),
+        Preset(
+            "softmax",
+            mark("Soft-max on a step"),
+            {"model": "softmax", "target": "step", "gaussians": 5, "gaussian_pace": 10, "rate": 0.05},
+        ),
     ],
 )

@@ -29,7 +29,9 @@ def _gain(scene: TransferScene, index: int) -> dict[str, Any]:
 
 
 def _gains(scene: TransferScene) -> list[tuple[str, float]]:
-    return [(_model(scene.frames[index]), _gain(scene, index)["gain"]) for index in range(0, len(scene.frames), 2)]
+    return [
+        (_model(scene.frames[index]), _gain(scene, index)["gain"]) for index in range(0, len(scene.frames), 2)
+    ]
 
 
 def _first_task(scene: TransferScene) -> Gallery:
@@ -37,21 +39,34 @@ def _first_task(scene: TransferScene) -> Gallery:
     tiles = []
     for frame in scene.frames[::2]:
         first = frame.learner.first
-        tiles.append(Tile(_model(frame), [maps.output_map(first.learner, maps.lens_of(frame, scene.look, first.state), most=64)]))
+        tiles.append(
+            Tile(
+                _model(frame),
+                [maps.output_map(first.learner, maps.lens_of(frame, scene.look, first.state), most=64)],
+            )
+        )
     tiles.append(Tile(tr("Second target"), target_marks(scene.frame, lens)))
     return Gallery(tiles, *lens.axes, maps.output_scale(scene.learner.data))
 
 
 def _curves(scene: TransferScene) -> Plot:
     def style(index: int, line: Line) -> Line:
-        return replace(line, colour=index // 2, dashed=bool(index % 2), name="" if index % 2 else _model(scene.frames[index]))
+        return replace(
+            line,
+            colour=index // 2,
+            dashed=bool(index % 2),
+            name="" if index % 2 else _model(scene.frames[index]),
+        )
 
     return replace(rivals.error_curves(scene, style), note=tr("Solid: carried over. Dashed: afresh."))
 
 
 def _standings(scene: TransferScene) -> Sheet:
     pairs = zip(_gains(scene), scene.frames[1::2], scene.frames[::2], strict=True)
-    lines = [[model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2)] for (model, gain), afresh, carried in pairs]
+    lines = [
+        [model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2)]
+        for (model, gain), afresh, carried in pairs
+    ]
     return rivals.sheet([tr("Test MSE"), tr("afresh"), tr("carried over"), tr("gain")], lines)
 
 
@@ -61,7 +76,14 @@ def _verdict(scene: TransferScene) -> Verdict:
     model, gain = max(_gains(scene), key=lambda pair: pair[1])
     if gain < 1.5:
         return Verdict(tr("On this seed, carrying over helps no model much."))
-    return Verdict(tr("On this seed, carrying over helps {model} most: {gain} times less error.", model=model, gain=show(gain, 2)), "accent")
+    return Verdict(
+        tr(
+            "On this seed, carrying over helps {model} most: {gain} times less error.",
+            model=model,
+            gain=show(gain, 2),
+        ),
+        "accent",
+    )
 
 
 SCENARIO = Scenario(
@@ -77,8 +99,13 @@ SCENARIO = Scenario(
         [Panel("standings", mark("Standings"), _standings)],
     ],
     verdict=_verdict,
-    premise=lambda scene: tr("Each model first learnt 1,000 points. Now it sees only {few} of a new task.", few=len(scene.learner.data.training)),
-    caption=lambda scene: tr("gain") + ":  " + ",  ".join(f"{model} {show(gain, 2)}" for model, gain in _gains(scene)),
+    premise=lambda scene: tr(
+        "Each model first learnt 1,000 points. Now it sees only {few} of a new task.",
+        few=len(scene.learner.data.training),
+    ),
+    caption=lambda scene: (
+        tr("gain") + ":  " + ",  ".join(f"{model} {show(gain, 2)}" for model, gain in _gains(scene))
+    ),
     main=("target", "second", "carry", "few"),
     epochs=200,
     speed=Speed(30),

@@ -5,7 +5,7 @@ from typing import Any
 from engine.charts import curves, grid, heat, log_toggle, series, xy
 from engine.control.fitted import FittedIteration, FittedSettings
 from engine.control.scenery import landmarks, state_axes
-from engine.figures import Axis, Gallery, Line, Plot, Points, Scale, Tile, Verdict
+from engine.figures import Axis, Gallery, Line, Mark, Plot, Points, Scale, Tile, Verdict
 from engine.numerals import nice_ceiling, show
 from engine.pace import Speed
 from engine.scenario import REINFORCEMENT, Clock, Panel, Preset, Scenario, Scene
@@ -32,7 +32,10 @@ def _maps(scene: FittedScene) -> Gallery:
     (fit, truth), scale = _maps_of(learner), Scale(0, learner.typical, tr("cost to go"), diverging=False)
     samples = Points(learner.samples[:600], "paper", size=3.5)
     tiles = [
-        Tile(tr("The fit, and its samples"), [heat(fit(scene.frame.state), world.box, scale), *landmarks(world), samples]),
+        Tile(
+            tr("The fit, and its samples"),
+            [heat(fit(scene.frame.state), world.box, scale), *landmarks(world), samples],
+        ),
         Tile(tr("True values"), [heat(truth, world.box, scale), *landmarks(world)]),
     ]
     return Gallery(tiles, *state_axes(world), scale)
@@ -41,30 +44,56 @@ def _maps(scene: FittedScene) -> Gallery:
 def _against_truth(scene: FittedScene) -> Plot:
     learner, typical = scene.learner, scene.learner.typical
     points = xy(learner.true_costs(learner.samples), learner.targets(scene.frame.state))[:600]
-    reach = max(1.25 * typical, nice_ceiling(float(abs(points[:, 1]).max())) * (abs(points[:, 1]).max() > 1.25 * typical))
+    reach = max(
+        1.25 * typical,
+        nice_ceiling(float(abs(points[:, 1]).max())) * (abs(points[:, 1]).max() > 1.25 * typical),
+    )
     y = Axis(tr("target"), -reach if points[:, 1].min() < -0.05 * reach else 0, reach)
-    marks = [Line(xy([0, reach], [0, reach]), "good", dashed=True, name=tr("exact")), Points(points, 0, size=5)]
+    marks: list[Mark] = [
+        Line(xy([0, reach], [0, reach]), "good", dashed=True, name=tr("exact")),
+        Points(points, 0, size=5),
+    ]
     return Plot(Axis(tr("true cost"), 0, 1.25 * typical), y, marks)
 
 
 def _curves(scene: FittedScene) -> Plot:
-    lines = [Line(series(scene.frame, 0), 0, name=tr("RMS error")), Line(series(scene.frame, 1)[1:], 1, name=tr("largest change"))]
+    lines = [
+        Line(series(scene.frame, 0), 0, name=tr("RMS error")),
+        Line(series(scene.frame, 1)[1:], 1, name=tr("largest change")),
+    ]
     return curves(lines, tr("sweep"), tr("cost"), log=log_toggle(scene.look))
+
+
+def _caption(scene: FittedScene) -> str:
+    error, change = map(show, scene.frame.metrics.values())
+    return f"{tr('RMS error')} {error}     {tr('largest change')} {change}"
 
 
 def _verdict(scene: FittedScene) -> Verdict:
     frame, learner = scene.frame, scene.learner
     near, sweeps = learner.solved(frame.state, frame.metrics), f"{frame.position.epoch:,}"
     if frame.stop == "diverged":
-        text = tr("Diverged after {sweeps} sweeps: the fit overshoots between samples, and each sweep feeds on that. Try an averager.", sweeps=sweeps)
+        text = tr(
+            "Diverged after {sweeps} sweeps: the fit overshoots between samples, and each sweep feeds on "
+            "that. Try an averager.",
+            sweeps=sweeps,
+        )
         return Verdict(text, "bad")
     if frame.stop == "converged":
         found = Verdict(tr("Converged in {sweeps} sweeps.", sweeps=sweeps), "good")
-        return found if near else replace(found, text=f"{found.text} {tr('But it settled far from the true values.')}", tone="bad")
+        return (
+            found
+            if near
+            else replace(
+                found, text=f"{found.text} {tr('But it settled far from the true values.')}", tone="bad"
+            )
+        )
     if not scene.at_limit:
         return Verdict(tr("Sweeping.") if frame.position.epoch else tr("Not trained yet: press Play."))
     if near:
-        return Verdict(tr("Near the true values, but still moving after {sweeps} sweeps.", sweeps=sweeps), "accent")
+        return Verdict(
+            tr("Near the true values, but still moving after {sweeps} sweeps.", sweeps=sweeps), "accent"
+        )
     return Verdict(tr("Far from the true values and unsettled after {sweeps} sweeps.", sweeps=sweeps), "bad")
 
 
@@ -82,13 +111,15 @@ SCENARIO = Scenario(
         [Panel("error", mark("Error"), _curves)],
     ],
     verdict=_verdict,
-    premise=lambda _scene: tr("Each sweep sets every target to the least cost + γ × fit(next state), 0 in the goal, and fits again."),
-    caption=lambda scene: f"{tr('RMS error')} {show(scene.frame.metrics['error'])}     {tr('largest change')} {show(scene.frame.metrics['change'])}",
+    premise=lambda _scene: tr(
+        "Each sweep sets every target to the least cost + γ × fit(next state), 0 in the goal, and fits again."
+    ),
+    caption=_caption,
     main=("world", "model", "samples", "neighbours", "rate"),
     epochs=1000,
     speed=Speed(100),
     look={"log": True},
-    clock=Clock(mark("sweep"), mark("Sweep {n}"), mark("sweep")),
+    clock=Clock(mark("sweep"), mark("sweeps"), mark("Sweep {n}"), mark("sweep"), mark("sweeps")),
     takes_data=False,
     presets=[
         Preset("quadratic", mark("A quadratic fit diverges"), {"model": "quadratic"}),

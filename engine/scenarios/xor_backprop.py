@@ -15,10 +15,23 @@ SCENARIO = Scenario(
     title=mark("XOR learnt"),
     question=mark("Can a hidden layer find its own way to XOR?"),
     settings=NetSettings,
-    defaults={"activation": "sigmoid", "output": "sigmoid", "rate": 1, "scale": False, "test_share": 0, "goal": 0.001},
+    defaults={
+        "activation": "sigmoid",
+        "output": "sigmoid",
+        "rate": 1,
+        "scale": False,
+        "test_share": 0,
+        "goal": 0.001,
+    },
     learners=on_table(XOR),
     slots=[
-        [Panel("regions", mark("Decision regions"), lambda scene: paintable(maps.regions_with_lines(scene), scene))],
+        [
+            Panel(
+                "regions",
+                mark("Decision regions"),
+                lambda scene: paintable(maps.regions_with_lines(scene), scene),
+            )
+        ],
         [NETWORK, UNITS, DATA],
         [HIDDEN_SPACE],
         [LOSS, WEIGHTS],

@@ -11,7 +11,15 @@ from engine.network.maps import NetScene
 from engine.network.models import unit_name
 from engine.network.panels import HIDDEN_SPACE
 from engine.network.point_clouds import XOR
-from engine.network.settings import ABOUT_ACTIVATION, ABOUT_MODEL, ABOUT_OUTPUT, Activation, Hidden, NetSettings, Weights
+from engine.network.settings import (
+    ABOUT_ACTIVATION,
+    ABOUT_MODEL,
+    ABOUT_OUTPUT,
+    Activation,
+    Hidden,
+    NetSettings,
+    Weights,
+)
 from engine.numerals import bracketed, show
 from engine.pace import Speed
 from engine.run import Position
@@ -34,7 +42,9 @@ class HandBuilt(Settings):
 
 def _learners(settings: HandBuilt, table: Table | None, seed: int) -> list[NetLearner]:
     # A net that learns at rate 0 only passes each row forward.
-    still = NetSettings(rate=0, shuffle=False, scale=False, test_share=0, goal=1e-12).model_copy(update=dict(settings))
+    still = NetSettings(rate=0, shuffle=False, scale=False, test_share=0, goal=1e-12).model_copy(
+        update=dict(settings)
+    )
     return [plain_net(still, XOR if table is None else table, seed)]
 
 
@@ -48,13 +58,17 @@ def _regions(scene: NetScene) -> Plot:
 def _truth_table(scene: NetScene) -> Sheet:
     net, data, x = scene.learner.net, scene.learner.data, scene.learner.training.x[:ROWS_LISTED]
     cells = np.hstack([x, *net.every_layer(scene.frame.state, x), data.t[:ROWS_LISTED]])
-    units = [unit_name(net, index, unit) for index, layer in enumerate(net.layers) for unit in range(layer.units)]
+    units = [
+        unit_name(net, index, unit) for index, layer in enumerate(net.layers) for unit in range(layer.units)
+    ]
     return Sheet(
         [*data.names, *units, *data.target_names],
         len(cells),
         lambda row, column: show(cells[row, column]),
         scene.frame.step - 1 if 0 < scene.frame.step <= len(cells) else None,
-        lambda row, column: "bad" if column == cells.shape[1] - 2 and abs(cells[row, -1] - cells[row, -2]) >= 0.5 else None,
+        lambda row, column: (
+            "bad" if column == cells.shape[1] - 2 and abs(cells[row, -1] - cells[row, -2]) >= 0.5 else None
+        ),
         click=lambda row: Change(position=Position(1, row + 1)),
     )
 
@@ -67,7 +81,10 @@ def _collapsed(scene: NetScene) -> str:
     corners = np.vstack([np.zeros(net.inputs), np.eye(net.inputs)])
     bias, *ends = net.every_layer(scene.frame.state, corners, sums=True)[-1][:, 0]
     slopes = np.round(np.array(ends) - bias, 12)
-    terms = (f"{bracketed(show(slope))}·{name}" for slope, name in zip(slopes, scene.learner.data.names, strict=True))
+    terms = (
+        f"{bracketed(show(slope))}·{name}"
+        for slope, name in zip(slopes, scene.learner.data.names, strict=True)
+    )
     formula = " + ".join([show(bias), *terms])
     if slopes.any():
         return tr("Linear units collapse to the single line z = {formula}.", formula=formula)
@@ -116,6 +133,10 @@ SCENARIO = Scenario(
     presets=[
         Preset("built", mark("OR and NAND into AND"), {}),
         Preset("broken", mark("One bias broken"), {"weights": ((OR, (2.5, -1, -1)), (AND,))}),
-        Preset("linear", mark("Linear hidden units"), {"activation": "linear", "weights": ((OR, NAND), ((-1.75, 2, 1),))}),
+        Preset(
+            "linear",
+            mark("Linear hidden units"),
+            {"activation": "linear", "weights": ((OR, NAND), ((-1.75, 2, 1),))},
+        ),
     ],
 )

@@ -27,5 +27,8 @@ def search(space, score, trials, finalists=8, play_off_seeds=4):
         tried.append((score(_flat(trial), FIRST_SEED), trial))
         tried.sort(key=lambda entry: entry[0])
     seeds = range(FIRST_SEED + 1, FIRST_SEED + 1 + play_off_seeds)
-    final = [(float(np.mean([score(_flat(trial), seed) for seed in seeds])), _flat(trial)) for _score, trial in tried[:finalists]]
+    final = [
+        (float(np.mean([score(_flat(trial), seed) for seed in seeds])), _flat(trial))
+        for _score, trial in tried[:finalists]
+    ]
     return min(final, key=lambda entry: entry[0])[::-1]

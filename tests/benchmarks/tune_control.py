@@ -23,7 +23,11 @@ WORLDS = {
     "puddle-world": (PUDDLE_WORLD, 10_000, 450_000),
     "mountain-car": (MOUNTAIN_CAR, 5000, 800_000),
 }
-EVERY_AGENT = {"trace": [0, 0.3, 0.6, 0.8, 0.9], "cooling": [1000, 3000, 10_000], "usual_starts": [0, 0.3, 0.6]}
+EVERY_AGENT = {
+    "trace": [0, 0.3, 0.6, 0.8, 0.9],
+    "cooling": [1000, 3000, 10_000],
+    "usual_starts": [0, 0.3, 0.6],
+}
 AGENTS = {
     "actor-critic": {"agent": ["actor-critic"], "exploration": (0.3, 2), "actor_pace": (0.3, 30)},
     "action-values": {"agent": ["sarsa", "q-learning"], "exploration": (0.005, 0.5)},
@@ -31,10 +35,13 @@ AGENTS = {
 SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "rate": (0.001, 0.1)}
 GAUSSIANS = {"grid": [10, 14], "width": (0.45, 1)}
 MODELS = {
-    "mlp": SIGMOIDS | {"hidden": [[40], [100], [16, 16], [32, 24]], "first_pace": (0.3, 100), "spread": (1, 10)},
+    "mlp": SIGMOIDS
+    | {"hidden": [[40], [100], [16, 16], [32, 24]], "first_pace": (0.3, 100), "spread": (1, 10)},
     "rbf": GAUSSIANS | {"rate": (0.005, 0.3)},
     "softmax": GAUSSIANS | {"rate": (0.01, 1)},
-    "gauss-sigmoid": SIGMOIDS | GAUSSIANS | {"hidden": [[4], [8], [12]], "first_pace": (3, 500), "spread": (0.1, 1)},
+    "gauss-sigmoid": SIGMOIDS
+    | GAUSSIANS
+    | {"hidden": [[4], [8], [12]], "first_pace": (3, 500), "spread": (0.1, 1)},
     "cmac": {"grid": [6, 9, 12], "tilings": [5, 10], "rate": (0.03, 0.8)},
     "table": {"grid": [12, 20, 30], "rate": (0.03, 0.8)},
     "linear": {"rate": (0.0003, 0.1)},

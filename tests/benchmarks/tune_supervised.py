@@ -22,7 +22,9 @@ EVERY_MODEL = {"rate": (0.002, 1), "spread": (0.1, 10)}
 GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.01, 30)}
 RADIAL = [{"gaussians": 64}, {"gaussians": 49}, {"gaussians": 324, "gaussian_pace": 0}]
 SPACES = {
-    "mlp": EVERY_MODEL | SIGMOIDS | {"size": [{"hidden": h} for h in ([83], [15, 15], [28, 8], [40, 5], [11, 11, 11], [20, 8, 8])]},
+    "mlp": EVERY_MODEL
+    | SIGMOIDS
+    | {"size": [{"hidden": h} for h in ([83], [15, 15], [28, 8], [40, 5], [11, 11, 11], [20, 8, 8])]},
     "rbf": EVERY_MODEL | GAUSSIANS | {"size": RADIAL},
     "softmax": EVERY_MODEL | GAUSSIANS | {"size": RADIAL},
     "gauss-sigmoid": EVERY_MODEL
@@ -47,7 +49,10 @@ def log_error(learner):
 
 
 def first_score(model, trial, seed):
-    learners = [GaussLearner(GaussSettings.read({"model": model, "target": shape, **trial}), None, seed) for shape in SHAPES]
+    learners = [
+        GaussLearner(GaussSettings.read({"model": model, "target": shape, **trial}), None, seed)
+        for shape in SHAPES
+    ]
     assert learners[0].net.parameter_count <= PARAMETERS
     return np.mean([log_error(learner) for learner in learners])
 
@@ -76,4 +81,11 @@ if __name__ == "__main__":
         if sys.argv[1:] == ["second"]:
             print(model, tune_second(model))
         else:
-            print(model, search(SPACES[model], lambda trial, seed, model=model: first_score(model, trial, seed), trials=200))
+            print(
+                model,
+                search(
+                    SPACES[model],
+                    lambda trial, seed, model=model: first_score(model, trial, seed),
+                    trials=200,
+                ),
+            )

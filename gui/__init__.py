@@ -1,0 +1,1 @@
+"""The window. It draws figures and sends back changes, and knows no learner."""

@@ -1,0 +1,125 @@
+"""Starting Qt: for the window, and for pictures that need no display."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QWidget
+
+import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
+from pyqtgraph.util.garbage_collector import GarbageCollector  # isort: skip
+
+from engine import text
+from engine.experiment import Experiment
+from engine.run import Position
+from engine.scenario import Scenario
+from engine.session import Session
+from engine.snapshot import snapshot_of
+from engine.text import ASSETS, InputError, tr
+from gui import export, theme
+from gui.card import Card
+from gui.memory import Memory
+from gui.window import NO_JAPANESE_FONT, Window
+
+
+@cache
+def application() -> QApplication:
+    found = QApplication.instance()
+    app = found if isinstance(found, QApplication) else QApplication(["epochlab"])
+    app.setApplicationName("EpochLab")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+    # Left alone, Python may collect on the worker's thread and destroy a QObject there, which crashes.
+    app.setProperty("collector", GarbageCollector(interval=2.0))
+    # The perceptron is pure Python; by default it would keep the GIL from the painter for 5 ms at a time.
+    sys.setswitchinterval(0.0002)
+    pg.setConfigOptions(antialias=False, exitCleanup=False)
+    return app
+
+
+def _lacks_font() -> bool:
+    """Falls back to English if Japanese could not be shown."""
+    lacking = text.language() == "ja" and not theme.japanese_families()
+    if lacking:
+        text.set_language("en")
+    return lacking
+
+
+def open_window(
+    scenario: Scenario, opening: tuple[Experiment, Position] | None, path: Path | None, language: str | None
+) -> None:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError(
+            tr("There is no display to open the window on. `epochlab run` and `picture` need none.")
+        )
+    app, memory = application(), Memory()
+    if language is None and memory.text("language") in text.LANGUAGES:
+        text.set_language(memory.text("language"))
+    lacks_font = _lacks_font()
+    window = Window(scenario, memory)
+    if opening:
+        window.open_run(*opening, path)
+    if lacks_font:
+        window.stage.tell(NO_JAPANESE_FONT)
+    sys.excepthook = lambda _kind, error, _traceback: window.report_bug(error)
+    signal.signal(signal.SIGINT, lambda *_signal: window.close())
+    window.show()
+    app.exec()
+    if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
+        os._exit(0)
+
+
+def _without_display() -> QApplication:
+    if sys.platform == "linux":  # elsewhere a display always exists, and the offscreen platform has no fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = application()
+    if _lacks_font():
+        raise InputError(NO_JAPANESE_FONT)
+    theme.apply(theme.Theme())
+    return app
+
+
+def _lay_out(widget: QWidget, size: tuple[int, int]) -> None:
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setFixedSize(*size)
+    widget.show()
+
+
+def take_picture(session: Session, view: str | None, size: tuple[int, int], path: Path) -> None:
+    app, scenario = _without_display(), session.experiment.scenario
+    if view:
+        card = Card({view: tr(scenario.panels[view].title)}, view)
+        card.setStyleSheet(theme.style_sheet())
+        _lay_out(card, size)
+        card.show_figure(replace(snapshot_of(session, [view]).figures[view], controls=()))
+        app.processEvents()
+        assert card.view
+        card.view.hold_still()
+        export.save_picture(card, path)
+        return
+    with TemporaryDirectory() as folder:  # a picture neither reads nor changes the user's preferences
+        window = Window(scenario, Memory(Path(folder)), session)
+        try:
+            _lay_out(window, size)
+            while not window.settled:
+                app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            app.processEvents()
+            window.stage.hold_still()
+            export.save_picture(window, path)
+        finally:
+            window.close()
+
+
+def print_worksheet(pages: Sequence[str], path: Path) -> None:
+    _without_display()
+    export.save_pages(pages, path)

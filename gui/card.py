@@ -1,0 +1,177 @@
+"""A titled card that holds one view at a time, with its tabs, controls and note."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
+
+from engine.change import Change
+from engine.figures import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
+from engine.text import tr
+from gui import theme, widgets
+from gui.views.base import View
+from gui.views.diagram import DiagramView
+from gui.views.gallery import GalleryView
+from gui.views.plot import PlotView
+from gui.views.prose import ProseView
+from gui.views.sheet import SheetView
+from gui.widgets import Chooser, FittedText
+
+VIEWS: dict[type[Figure], type[View[Any]]] = {
+    Plot: PlotView,
+    Gallery: GalleryView,
+    Diagram: DiagramView,
+    Sheet: SheetView,
+    Prose: ProseView,
+}
+
+
+class Card(QFrame):
+    asked = Signal(object, object)  # a function that returns a Change, and the view to tell if it is refused
+    dragging = Signal(bool)
+    pasted = Signal(str)
+    enlarge = Signal()
+    switched = Signal()
+
+    def __init__(self, titles: dict[str, str], current: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.panels = list(titles)
+        self.view: View[Any] | None = None
+        self._views: dict[tuple[str, type[Figure]], View[Any]] = {}
+        self._controls: Sequence[Control] = ()
+        self._controls_key: object = None
+        self._fillers: list[Callable[[Any], None]] = []
+
+        self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
+        widgets.by_tab_only(self.tabs, tr("Views"))
+        self.tabs.setFont(theme.current().font(1.0, bold=True))
+        self.tabs.setUsesScrollButtons(False)
+        for title in titles.values():
+            self.tabs.setTabToolTip(self.tabs.addTab(title), title)
+        self.tabs.setCurrentIndex(self.panels.index(current))
+        self.tabs.currentChanged.connect(self.switched)
+        self.tabs.tabBarDoubleClicked.connect(self.enlarge)
+        self.bar, self.note = QWidget(), FittedText(0, 0.88, "muted")
+        self._bar_layout = QHBoxLayout(self.bar)
+        self._bar_layout.setContentsMargins(0, 0, 0, 0)
+        self._bar_layout.setSpacing(3)
+        self._grid, self._bar_row = QGridLayout(self), -1
+        self._grid.setContentsMargins(6, 3, 6, 4)
+        self._grid.setSpacing(2)
+        self._grid.addWidget(self.tabs, 0, 0)
+        self._grid.addWidget(self.note, 3, 0, 1, 2)
+        self._grid.setRowStretch(2, 1)
+        self._grid.setColumnStretch(0, 1)
+        self._place_bar()
+
+    @property
+    def panel(self) -> str:
+        return self.panels[self.tabs.currentIndex()]
+
+    def show_figure(self, figure: Figure) -> None:
+        key = self.panel, type(figure)
+        if key not in self._views:
+            self._views[key] = view = VIEWS[type(figure)]()
+            view.setAccessibleName(self.tabs.tabText(self.tabs.currentIndex()))
+            view.asked.connect(self._ask)
+            view.dragging.connect(self.dragging)
+            view.pasted.connect(self.pasted)
+            view.enlarge.connect(self.enlarge)
+            self._grid.addWidget(view, 2, 0, 1, 2)
+        view = self._views[key]
+        if view is not self.view:
+            if self.view:
+                self.view.hide()
+            self.view = view
+            self.note.set_lines(0)
+            view.show()
+        self._show_controls(figure.controls)
+        self.note.set_text(figure.note)
+        self._fit_note()
+        view.draw(figure)
+
+    def _fit_note(self) -> None:
+        """Room for a note is kept once it has been needed, so that the view does not jump."""
+        needed = self.note.lines_needed(self.width() - 14)
+        self.note.set_lines(max(self.note.lines, min(2, needed)))
+
+    def _ask(self, make: Callable[[], Change]) -> None:
+        self.asked.emit(make, self.view)
+
+    def _press(self, index: int) -> None:
+        button, row = self._controls[index], self.view.selected_row() if self.view else -1
+        assert isinstance(button, Button)
+        self._ask(lambda: button.press(row))
+
+    def _widget_for(self, index: int, control: Control) -> tuple[QWidget, Callable[[Any], None]]:
+        if isinstance(control, Button):
+            return widgets.tool_button(
+                control.label, control.icon, lambda: self._press(index)
+            ), lambda _value: None
+
+        def chosen(value: object) -> None:
+            self._ask(lambda: Change(look={control.key: value}))
+
+        if isinstance(control, Toggle):
+            box = QCheckBox(control.label)
+            widgets.by_tab_only(box, control.label)
+            box.clicked.connect(lambda: chosen(box.isChecked()))
+            return box, box.setChecked
+        chooser = Chooser(
+            control.label, {value: text[:28] for value, text in control.options.items()}, chosen
+        )
+        chooser.setToolTip(control.label)
+        chooser.setMinimumWidth(theme.current().size(44))
+        return chooser, chooser.show_value
+
+    def _show_controls(self, controls: Sequence[Control]) -> None:
+        self._controls = controls
+        key = (
+            self.view,
+            [
+                (control.label, control.options if isinstance(control, Choice) else None)
+                for control in controls
+            ],
+        )
+        if key != self._controls_key:
+            self._controls_key, self._fillers = key, []
+            widgets.clear(self._bar_layout)
+            for index, control in enumerate(controls):
+                widget, fill = self._widget_for(index, control)
+                self._bar_layout.addWidget(widget)
+                self._fillers.append(fill)
+            if isinstance(view := self.view, SheetView):
+                button = widgets.tool_button(
+                    tr("Copy the table"),
+                    "content-copy",
+                    lambda: view.menu().popup(button.mapToGlobal(button.rect().bottomLeft())),
+                )
+                self._bar_layout.addWidget(button)
+            for child in self.bar.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                if self._bar_layout.indexOf(child) >= 0:
+                    child.setFont(theme.current().font(0.92))
+                    child.show()
+            self._place_bar()
+        for control, fill in zip(controls, self._fillers, strict=True):
+            fill(getattr(control, "value", None))
+
+    def _place_bar(self) -> None:
+        """Beside the tabs if there is room, otherwise under them."""
+        row = int(self.tabs.sizeHint().width() + self._bar_layout.sizeHint().width() + 16 > self.width())
+        if row != self._bar_row:
+            self._bar_row = row
+            self._grid.removeWidget(self.bar)
+            self._grid.addWidget(self.bar, row, 1 - row, 1, 1 + row, Qt.AlignmentFlag.AlignRight)
+        self.bar.setVisible(self._bar_layout.count() > 0)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._place_bar()
+        self.note.set_lines(0)
+        self._fit_note()
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.enlarge.emit()

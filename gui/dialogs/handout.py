@@ -1,0 +1,41 @@
+"""A teacher's note, and the settings that students may not change."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QVBoxLayout, QWidget
+
+from engine.experiment import Experiment
+from engine.text import tr
+from gui import theme, widgets
+
+
+class HandoutDialog(QDialog):
+    def __init__(self, experiment: Experiment, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Note and locks"))
+        self.note, self.locks = QPlainTextEdit(experiment.note, tabChangesFocus=True), QListWidget()
+        settings = experiment.settings
+        names = {"table": tr("Data"), "seed": tr("Seed")} | {
+            key: tr(settings.about(key).label) for key in dict(settings)
+        }
+        self._keys = list(names)
+        for key, name in names.items():
+            QListWidgetItem(name, self.locks).setCheckState(
+                Qt.CheckState.Checked if key in experiment.locked else Qt.CheckState.Unchecked
+            )
+        layout = QVBoxLayout(self)
+        for title, field in (
+            (tr("A note, shown above the settings"), self.note),
+            (tr("Locked against changes"), self.locks),
+        ):
+            field.setAccessibleName(title)
+            layout.addWidget(widgets.label(title))
+            layout.addWidget(field, 1 + (field is self.locks))
+        layout.addWidget(widgets.dialog_buttons(self, tr("Apply"))[0])
+        self.resize(theme.current().size(400), theme.current().size(480))
+
+    def locked(self) -> frozenset[str]:
+        return frozenset(
+            key
+            for row, key in enumerate(self._keys)
+            if self.locks.item(row).checkState() == Qt.CheckState.Checked
+        )

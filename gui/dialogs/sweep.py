@@ -1,0 +1,203 @@
+"""Many seeds: success counts, median curves, and a list of runs to open."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QProgressBar, QSpinBox, QWidget
+
+from engine.background import in_background
+from engine.change import Change
+from engine.experiment import Experiment
+from engine.figures import Sheet
+from engine.numerals import show
+from engine.sweep import MAX_RUNS, Outcome, Sweep, split_values
+from engine.text import InputError, tr
+from gui import theme, widgets
+from gui.card import Card
+from gui.widgets import Chooser
+
+
+class SweepDialog(QDialog):
+    def __init__(
+        self, experiment: Experiment, open_run: Callable[[Experiment, int], None], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
+        self._experiment, self._open_run, self._log = (
+            experiment,
+            open_run,
+            bool(experiment.scenario.look.get("log")),
+        )
+        self.sweep: Sweep | None = None
+        self._job: Future[None] | None = None
+        self._done = 0
+        settings, look = experiment.settings, theme.current()
+        keys = [
+            key
+            for key in dict.fromkeys([*experiment.scenario.main, *dict(settings)])
+            if settings.about(key).applies(settings)
+        ]
+        self.seeds = QSpinBox(minimum=1, maximum=MAX_RUNS, value=20)
+        self.vary = Chooser(
+            tr("Vary"),
+            {"": tr("nothing")} | {key: tr(settings.about(key).label) for key in keys},
+            self._suggest,
+        )
+        self.values = QLineEdit(placeholderText=tr("Values, such as 2, 4, [4, 2]"))
+        self.start = widgets.push_button(tr("Run"), self._start_or_cancel)
+        self.start.setDefault(True)
+        self.progress, self.message = (
+            QProgressBar(value=0),
+            widgets.label("", "muted"),
+        )
+        self.values.setEnabled(False)
+        for field, name in (
+            (self.seeds, tr("Seeds")),
+            (self.values, tr("Values")),
+            (self.progress, tr("Progress")),
+        ):
+            field.setAccessibleName(name)
+        titles = {"counts": tr("Successes"), "curves": tr("Median curves"), "runs": tr("Runs")}
+        self.cards = {name: Card({name: title}, name) for name, title in titles.items()}
+        for card in self.cards.values():
+            card.asked.connect(self._gesture)
+
+        top, grid = QHBoxLayout(), QGridLayout(self)
+        for part in (
+            widgets.label(tr("Seeds")),
+            self.seeds,
+            widgets.label(tr("Vary")),
+            self.vary,
+            self.values,
+            self.start,
+        ):
+            top.addWidget(part, part is self.values)
+        grid.addLayout(top, 0, 0, 1, 2)
+        grid.addWidget(self.progress, 1, 0, 1, 2)
+        grid.addWidget(self.message, 2, 0, 1, 2)
+        grid.addWidget(self.cards["counts"], 3, 0, 1, 2)
+        grid.addWidget(self.cards["curves"], 4, 0)
+        grid.addWidget(self.cards["runs"], 4, 1)
+        for row, stretch in ((3, 2), (4, 3)):
+            grid.setRowStretch(row, stretch)
+        for column in (0, 1):
+            grid.setColumnStretch(column, 1)
+        self.resize(min(look.size(900), parent.width() - 30), min(look.size(640), parent.height() - 30))
+        self.message.setText(tr("Press Run to train this scenario from many seeds."))
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._show)
+
+    def _suggest(self, key: str) -> None:
+        settings = self._experiment.settings
+        self.values.setEnabled(bool(key))
+        self.values.setText(", ".join(map(str, settings.options(key))) if key else "")
+        self.values.setFocus()
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
+    def _start_or_cancel(self) -> None:
+        if self.sweep and self.running:
+            self.sweep.cancel()
+            return
+        key = self.vary.values[self.vary.currentIndex()]
+        try:
+            self.sweep = sweep = Sweep(
+                self._experiment, self.seeds.value(), key, split_values(self.values.text()) if key else ()
+            )
+        except InputError as error:
+            self.message.setText(str(error))
+            return
+
+        def work() -> None:
+            for done in sweep.run():
+                self._done = done
+
+        self._done, self._job = 0, in_background(work)
+        self.progress.setRange(0, len(sweep))
+        self.start.setText(tr("Cancel"))
+        self.message.setText(
+            tr("Success: {success}. Click a run to open it.", success=tr(sweep.learner.success_label))
+        )
+        self._timer.start()
+
+    def _gesture(self, make: Callable[[], Change], _view: object) -> None:
+        self._log = make().look.get("log", self._log)
+        self._show()
+
+    def _show(self) -> None:
+        if self._job and self._job.done():
+            job, self._job = self._job, None
+            self._timer.stop()
+            self.start.setText(tr("Run"))
+            try:
+                job.result()
+            except InputError as error:
+                self.message.setText(str(error))
+        if self.sweep:
+            self.progress.setValue(self._done)
+            self.cards["counts"].show_figure(self._counts(self.sweep))
+            self.cards["curves"].show_figure(self.sweep.chart(self._log))
+            self.cards["runs"].show_figure(self._runs(self.sweep))
+
+    def _counts(self, sweep: Sweep) -> Sheet:
+        lines = [
+            [
+                sweep.title(group),
+                f"{group.successes} / {len(group.outcomes)}",
+                str(group.count("converged")),
+                str(group.count("diverged")),
+                show(group.medians["epochs"] or 0),
+                show(group.median_end),
+            ]
+            for group in sweep.groups()
+        ]
+        headings = [
+            "",
+            tr("successes"),
+            tr("converged"),
+            tr("diverged"),
+            tr("Median length"),
+            tr("{name}, median", name=tr(sweep.learner.curve_label)),
+        ]
+        return Sheet(headings, len(lines), lambda row, column: lines[row][column])
+
+    def _runs(self, sweep: Sweep) -> Sheet:
+        runs = [(sweep.title(group), outcome) for group in sweep.groups() for outcome in group.outcomes]
+
+        def result(outcome: Outcome) -> str:
+            return (
+                tr("success")
+                if outcome.solved
+                else tr("diverged")
+                if outcome.stop == "diverged"
+                else tr("no success")
+            )
+
+        def cell(row: int, column: int) -> str:
+            title, outcome = runs[row]
+            return [title, str(outcome.seed), result(outcome), show(outcome.curve[-1, 1])][column]
+
+        def click(row: int) -> Change:
+            outcome = runs[row][1]
+            self._open_run(
+                sweep.experiment(outcome.value, outcome.seed), outcome.epochs + (outcome.stop == "diverged")
+            )
+            return Change()
+
+        headings = ["", tr("Seed"), tr("Result"), tr(sweep.learner.curve_label)]
+        return Sheet(
+            headings,
+            len(runs),
+            cell,
+            tone=lambda row, column: ("good" if runs[row][1].solved else "bad") if column == 2 else None,
+            click=click,
+        )
+
+    def done(self, result: int) -> None:
+        if self.sweep:
+            self.sweep.cancel()
+        self._timer.stop()
+        super().done(result)

@@ -1,0 +1,108 @@
+"""Widgets as PNG, SVG and PDF, pages of HTML as PDF, and frames as a GIF."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QRegion,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QWidget
+
+from engine.files.writer import write_whole
+from gui import theme
+
+GIF_WIDTH = 1280
+PAGE_BREAK = "<p style='page-break-before: always'></p>"
+
+
+def _render(widget: QWidget, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        painter.fillRect(widget.rect(), theme.current().colour("paper"))
+        widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+def image_of(widget: QWidget, ratio: float = 1.0) -> QImage:
+    image = QImage(widget.size() * ratio, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    _render(widget, image)
+    return image
+
+
+def _opened() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
+    """In the format that the name ends in. `ratio` sharpens a PNG."""
+    buffer = _opened()
+    if path.suffix.lower() == ".svg":
+        from PySide6.QtSvg import QSvgGenerator
+
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the Tiny profile cannot clip
+        svg.setOutputDevice(buffer)
+        svg.setResolution(widget.logicalDpiX())
+        svg.setSize(widget.size())
+        svg.setViewBox(widget.rect())
+        svg.setTitle("EpochLab")
+        svg.setDescription("")
+        _render(widget, svg)
+    elif path.suffix.lower() == ".pdf":
+        pdf = QPdfWriter(buffer)
+        pdf.setResolution(widget.logicalDpiX())
+        inches = QSizeF(widget.size()) / widget.logicalDpiX()
+        pdf.setPageSize(
+            QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        pdf.setPageMargins(QMarginsF())
+        _render(widget, pdf)
+    else:
+        image_of(widget, ratio).save(buffer, "PNG")  # type: ignore[call-overload]
+    write_whole(path, bytes(buffer.data().data()))
+
+
+def save_pages(pages: Sequence[str], path: Path) -> None:
+    buffer, document = _opened(), QTextDocument()
+    pdf = QPdfWriter(buffer)
+    wide = pages[0].count("<th>") > 14
+    turn = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
+    pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), turn, QMarginsF()))
+    font = theme.current().font()
+    font.setPointSize(6 if wide else 10)
+    document.setDefaultFont(font)
+    document.setHtml(f"<body style='color: black'>{PAGE_BREAK.join(pages)}</body>")
+    document.print_(pdf)
+    write_whole(path, bytes(buffer.data().data()))
+
+
+def gif_frame(widget: QWidget) -> tuple[tuple[int, int], bytes]:
+    image = image_of(widget)
+    if image.width() > GIF_WIDTH:
+        image = image.scaledToWidth(GIF_WIDTH, Qt.TransformationMode.SmoothTransformation)
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return (image.width(), image.height()), bytes(image.constBits())
+
+
+def save_gif(frames: Sequence[tuple[tuple[int, int], bytes]], milliseconds: int, path: Path) -> None:
+    """Touches no Qt object, so it can run in the background. The last frame lingers."""
+    from PIL import Image
+
+    first, *rest = (
+        Image.frombytes("RGBX", *frame).convert("RGB").resize(frames[0][0]).quantize(dither=Image.Dither.NONE)
+        for frame in frames
+    )
+    data = io.BytesIO()
+    first.save(
+        data, "GIF", save_all=True, append_images=rest, duration=[*[milliseconds] * len(rest), 2000], loop=0
+    )
+    write_whole(path, data.getvalue())

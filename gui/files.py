@@ -1,0 +1,197 @@
+"""The File menu's work: experiments and tables in, and pictures, films and CSV out."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from engine import report
+from engine.background import Result, in_background
+from engine.change import Change
+from engine.files import experiment_file
+from engine.files.grid import Grid, file_grid, text_grid
+from engine.files.reader import Source
+from engine.files.writer import csv_bytes, write_whole
+from engine.run import Position
+from engine.session import Session
+from engine.text import InputError, quoted, tr
+from gui import export, waiting
+from gui.dialogs.columns import ColumnsDialog
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+GIF_FRAMES = 60
+TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
+
+
+def _data_rows(session: Session) -> list[list[Any]]:
+    table = session.runs[0].learner_after(0).table
+    if table is None:
+        raise InputError(tr("This scenario takes no table of data."))
+    return report.table_rows(table)
+
+
+CSV_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
+    "history": lambda session: report.history_rows(report.report(session)),
+    "weights": lambda session: report.weight_rows(report.report(session)),
+    "data": _data_rows,
+}
+
+
+class Files:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def _slowly(self, job: Callable[[], Result]) -> Result:
+        return waiting.awaited(in_background(job), self._window, tr("Working…"))
+
+    def _from_session(self, question: Callable[[Session], Result]) -> Result:
+        return waiting.awaited(self._window.player.ask(question), self._window, tr("Working…"))
+
+    def _choose(self, title: str, filters: dict[str, str], suggestion: str = "") -> Path | None:
+        """`filters` maps patterns to their names. With a suggested name, the dialog saves."""
+        memory = self._window.memory
+        dialog = QFileDialog(self._window, title, memory.text("folder"))
+        patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
+        dialog.setNameFilters(list(patterns))
+        if suggestion:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            # Set here, not added afterwards, so that the dialog asks before overwriting.
+            dialog.setDefaultSuffix(next(iter(filters))[2:])
+            dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(patterns[chosen][2:]))
+            dialog.selectFile(suggestion)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path:
+            memory.preferences.setValue("folder", str(path.parent))
+        return path
+
+    def _saved(self, path: Path) -> None:
+        self._window.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
+
+    def choose_experiment(self) -> None:
+        if path := self._choose(
+            tr("Open an experiment"), {"*.epochlab": tr("Experiments"), "*": tr("All files")}
+        ):
+            self.open_experiment(path)
+
+    def open_any(self, path: Path) -> None:
+        if path.suffix.lower() in (experiment_file.SUFFIX, ".json"):
+            self.open_experiment(path)
+        else:
+            self._import(lambda: file_grid(path))
+
+    def open_experiment(self, path: Path) -> None:
+        self._window.open_run(*self._slowly(lambda: experiment_file.load(path)), path)
+
+    def save(self, *, ask: bool = False) -> None:
+        player = self._window.player
+        path = None if ask else player.path
+        if path := path or self._choose(
+            tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
+        ):
+            self._from_session(lambda session: experiment_file.save(session, path))
+            self._window.belongs_to(path)
+            self._saved(path)
+
+    def choose_table(self) -> None:
+        if path := self._choose(tr("Open a table"), {TABLE_PATTERNS: tr("Tables"), "*": tr("All files")}):
+            self._import(lambda: file_grid(path))
+
+    def paste_table(self, text: str = "") -> None:
+        text = text or QApplication.clipboard().text()
+        self._import(lambda: text_grid(text))
+
+    def _import(self, grid: Callable[[], Grid]) -> None:
+        player = self._window.player
+        if not player.scenario.takes_data:
+            raise InputError(tr("This scenario takes no table of data."))
+        source, settings = self._slowly(lambda: Source(grid())), dict(player.experiment.settings)
+        dialog = ColumnsDialog(source, settings.get("targets", 1), self._window)
+        accepted, inputs, targets = dialog.exec(), dialog.columns("input"), dialog.columns("target")
+        dialog.deleteLater()
+        if accepted:
+            if len(targets) > 1 and "targets" not in settings:
+                raise InputError(tr("This scenario takes one target column."))
+            table = self._slowly(lambda: source.table(inputs + targets))
+            changes = {"targets": len(targets), "task": "auto"} if "targets" in settings else {}
+            player.apply(Change(changes, table, position=Position()))
+
+    def export_picture(self, widget: QWidget) -> None:
+        if path := self._choose(
+            tr("Export a picture"),
+            {"*.png": "PNG", "*.svg": "SVG", "*.pdf": "PDF"},
+            self._window.player.scenario.id,
+        ):
+            if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+                raise InputError(
+                    tr("{name} must end in {suffixes}.", name=quoted(path.name), suffixes=".png, .svg, .pdf")
+                )
+            export.save_picture(widget, path, ratio=2)
+            self._saved(path)
+
+    def copy_picture(self, widget: QWidget) -> None:
+        QApplication.clipboard().setImage(export.image_of(widget, ratio=2))
+
+    def export_csv(self, kind: str) -> None:
+        rows = self._from_session(CSV_ROWS[kind])
+        if path := self._choose(
+            tr("Export CSV"), {"*.csv": "CSV"}, f"{self._window.player.scenario.id}-{kind}"
+        ):
+            self._slowly(lambda: write_whole(path, csv_bytes(rows)))
+            self._saved(path)
+
+    def export_worksheet(self) -> None:
+        player = self._window.player
+        if (worksheet := player.scenario.worksheet) and (
+            path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, player.scenario.id)
+        ):
+            export.save_pages(self._from_session(lambda session: worksheet(session.scene())), path)
+            self._saved(path)
+
+    def export_gif(self) -> None:
+        """From the start to where the run stands, or of the whole run if it stands at the start."""
+        window, player = self._window, self._window.player
+        path = self._choose(tr("Export an animation"), {"*.gif": "GIF"}, player.scenario.id)
+        if path is None:
+            return
+        here, frames = player.position, []
+        last = here.epoch or window.stage.transport.timeline.maximum()
+        steps = (
+            self._from_session(lambda session: session.steps_in(1))
+            if player.scenario.speed.by_step
+            else GIF_FRAMES + 1
+        )
+        places = [
+            Position(),
+            *(
+                Position(epoch + 1, step + 1)
+                for epoch in range(min(last, GIF_FRAMES))
+                for step in range(min(steps, GIF_FRAMES + 1))
+            ),
+        ]
+        by_step = last * steps <= GIF_FRAMES
+        if not by_step:  # most happens early, so the frames start close together
+            places = [
+                Position(int(epoch))
+                for epoch in np.unique(np.round(last * np.linspace(0, 1, GIF_FRAMES) ** 2))
+            ]
+        dialog = waiting.progress_dialog(window, tr("Recording…"), len(places))
+        try:
+            for done, place in enumerate(places):
+                dialog.setValue(done)
+                player.go(place)
+                waiting.wait_until(lambda: window.settled, dialog)
+                window.stage.hold_still()
+                frames.append(export.gif_frame(window.stage.enlarged or window.stage))
+        finally:
+            dialog.hide()
+            dialog.deleteLater()
+            player.go(here)
+        self._slowly(lambda: export.save_gif(frames, 700 if len(frames) < 30 or by_step else 120, path))
+        self._saved(path)

@@ -1,0 +1,210 @@
+"""The settings form, generated from a scenario's declarations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
+
+from engine.change import Change
+from engine.experiment import MAX_SEED
+from engine.numerals import parse_whole
+from engine.settings import Settings
+from engine.text import tr
+from gui import theme, widgets
+from gui.player import Player
+from gui.widgets import Chooser
+
+Attempt = Callable[[Callable[[], Change]], str]
+
+
+class _Entry(QLineEdit):
+    """Typed text is applied on Enter or on leaving. If refused it stays, marked, for mending."""
+
+    def __init__(self, typed: Callable[[str], str]) -> None:
+        super().__init__()
+        self._typed, self._shown = typed, ""
+        self.setMaxLength(2**24)
+        self.editingFinished.connect(self._finish)
+        self.returnPressed.connect(self._finish)
+        self.returnPressed.connect(lambda: None if self.property("refused") else self.window().setFocus())
+
+    def _mark(self, refused: bool) -> None:
+        if bool(self.property("refused")) != refused:
+            self.setProperty("refused", refused)
+            self.style().polish(self)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._mark(bool(self._typed(self.text())))
+            if not self.property("refused"):
+                self.show_text(self._shown)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified():
+            self.setText(text)
+            self.setCursorPosition(0)
+            self._mark(False)
+
+
+@dataclass
+class _Row:
+    box: QWidget
+    field: QWidget
+    fill: Callable[[Settings], None]
+
+
+class Form(QWidget):
+    def __init__(self, player: Player, attempt: Attempt) -> None:
+        super().__init__()
+        self._player, self._attempt, scenario = player, attempt, player.scenario
+        self._shown: object = None
+        self.rows: dict[str, _Row] = {}
+        self.problem, self.note = widgets.label("", "problem"), widgets.label("", "note")
+        self._layout = layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(7)
+        layout.addWidget(self.note)
+        self.presets = Chooser(
+            tr("Presets"), {preset.id: tr(preset.title) for preset in scenario.presets}, self._choose_preset
+        )
+        self.presets.setPlaceholderText(tr("Try a preset…"))
+        self.presets.narrow(8)
+        self.presets.setCurrentIndex(-1)
+        layout.addWidget(self.presets)
+        self.presets.setVisible(bool(scenario.presets))
+        for key in scenario.main:
+            self._add_setting(key)
+        self.seed = _Entry(
+            lambda text: self._try(self._seed_row, lambda: Change(seed=parse_whole(text, 0, MAX_SEED)))
+        )
+        self._seed_row = self._add_row(
+            tr("Seed"), tr("The same seed gives the same data, initial weights and order."), self.seed
+        )
+        self.more = widgets.tool_button(tr("More settings"), "", self._show_more)
+        self.more.setCheckable(True)
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        layout.addWidget(self.more)
+        self.problem.hide()
+        self._show_more()
+
+    def _choose_preset(self, name: str) -> None:
+        self._try(self.presets, lambda: self._player.scenario.preset(name).change)
+        self.presets.setCurrentIndex(-1)
+
+    def _show_more(self) -> None:
+        self.more.setIcon(theme.current().icon("chevron-down" if self.more.isChecked() else "chevron-right"))
+        if self.more.isChecked():  # built on demand, to keep switching scenario quick
+            for key in [key for key in self._player.scenario.settings.model_fields if key not in self.rows]:
+                self._add_setting(key)
+        self.refresh(anyway=True)
+
+    def _try(self, beside: QWidget, make: Callable[[], Change]) -> str:
+        problem = self._attempt(make)
+        self.problem.setText(problem)
+        self._layout.removeWidget(self.problem)
+        self._layout.insertWidget(self._layout.indexOf(beside) + 1, self.problem)
+        self.problem.setVisible(bool(problem))
+        return problem
+
+    def _change(self, key: str, value: Any) -> str:
+        problem = self._try(self.rows[key].box, lambda: Change({key: value}))
+        if problem and not isinstance(self.rows[key].field, _Entry):
+            self.rows[key].fill(self._settings)
+        return problem
+
+    def _add_row(self, title: str, help_text: str, field: QWidget) -> QWidget:
+        box = QWidget()
+        layout = QVBoxLayout(box)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(1)
+        if not isinstance(field, QCheckBox):
+            layout.addWidget(widgets.label(title, "muted"))
+        layout.addWidget(field)
+        box.setToolTip(widgets.tooltip(help_text))
+        field.setAccessibleName(title)
+        field.setAccessibleDescription(help_text)
+        self._layout.addWidget(box)
+        return box
+
+    def _add_setting(self, key: str) -> None:
+        about = self._player.scenario.settings.about(key)
+        field, fill = self._field(key)
+        self.rows[key] = _Row(self._add_row(tr(about.label), f"{tr(about.help)} ({key})", field), field, fill)
+
+    def _field(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
+        kind = self._player.scenario.settings
+        about = kind.about(key)
+        if about.several:
+            return self._several(key)
+        if kind.model_fields[key].annotation is bool:
+            box = QCheckBox(tr(about.label))
+            widgets.by_tab_only(box, tr(about.label))
+            box.clicked.connect(lambda: self._change(key, box.isChecked()))
+            return box, lambda settings: box.setChecked(getattr(settings, key))
+        if kind.options(key):
+            options = {option: tr(about.choices[option]) for option in kind.options(key)}
+            chooser = Chooser(tr(about.label), options, lambda value: self._change(key, value))
+            chooser.narrow(8)
+            chooser.setPlaceholderText(tr("Your own data"))
+            replaced = "table" in about.resets
+            return chooser, lambda settings: chooser.show_value(
+                None if replaced and self._player.experiment.table else getattr(settings, key)
+            )
+        entry = _Entry(lambda text: self._change(key, text))
+        entry.setPlaceholderText(tr(about.empty))
+        return entry, lambda settings: entry.show_text(settings.as_text(key))
+
+    def _several(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
+        field, choices = QWidget(), self._player.scenario.settings.about(key).choices
+        grid, boxes = QGridLayout(field), {value: QCheckBox(tr(text)) for value, text in choices.items()}
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        for index, box in enumerate(boxes.values()):
+            widgets.by_tab_only(box, box.text())
+            box.clicked.connect(
+                lambda: self._change(key, [value for value, each in boxes.items() if each.isChecked()])
+            )
+            grid.addWidget(box, *divmod(index + (index > 4), 2))
+
+        def fill(settings: Settings) -> None:
+            for value, box in boxes.items():
+                box.setChecked(value in getattr(settings, key))
+
+        return field, fill
+
+    @property
+    def _settings(self) -> Settings:
+        return self._player.experiment.settings_after(self._player.position.epoch)
+
+    def refresh(self, anyway: bool = False) -> None:
+        experiment, epoch = self._player.experiment, self._player.position.epoch
+        shown = experiment, sum(edit.epoch <= epoch for edit in experiment.edits)
+        if shown == self._shown and not anyway:
+            return
+        self._shown, settings = shown, self._settings
+        self.problem.hide()
+        self.note.setText(experiment.note)
+        self.note.setVisible(bool(experiment.note))
+        for key, row in self.rows.items():
+            about, open_to_view = (
+                settings.about(key),
+                key in experiment.scenario.main or self.more.isChecked(),
+            )
+            built_in_only = (
+                "table" in about.resets and not settings.options(key) and experiment.table is not None
+            )
+            row.box.setVisible(
+                open_to_view
+                and about.applies(settings)
+                and len(settings.options(key)) != 1
+                and not built_in_only
+            )
+            row.field.setEnabled(key not in experiment.locked)
+            row.fill(settings)
+        self.seed.show_text(str(experiment.seed))
+        self.seed.setEnabled("seed" not in experiment.locked)
+        self._seed_row.setVisible(experiment.courses[0][0].seeded)

@@ -1,0 +1,73 @@
+"""What outlives the window: preferences, and edited tables and drawings."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+from engine.experiment import Experiment
+from engine.files import experiment_file
+from engine.files.writer import write_whole
+from engine.scenario import Scenario
+from engine.text import InputError
+
+RECENT_FILES = 8
+
+
+class Memory:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or platformdirs.user_data_path("EpochLab", appauthor=False)
+        self.preferences = QSettings(str(self._folder / "preferences.ini"), QSettings.Format.IniFormat)
+        self.problems: list[str] = []
+        self._ours: set[str] = set()  # another window's work is never deleted
+        self._writer = ThreadPoolExecutor(1, "epochlab-autosave")
+        self._newest: dict[str, Experiment] = {}
+
+    def text(self, key: str) -> str:
+        return str(self.preferences.value(key, ""))
+
+    def recent(self) -> list[Path]:
+        return [Path(line) for line in self.text("recent").splitlines()]
+
+    def remember_file(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *self.recent()])
+        self.preferences.setValue("recent", "\n".join(map(str, list(paths)[:RECENT_FILES])))
+
+    def _path(self, scenario: Scenario) -> Path:
+        return self._folder / f"{scenario.id}{experiment_file.SUFFIX}"
+
+    def restored(self, scenario: Scenario) -> Experiment | None:
+        path = self._path(scenario)
+        if not path.is_file():
+            return None
+        try:
+            experiment = experiment_file.load(path).experiment
+        except InputError as error:
+            self.problems.append(str(error))
+            return None
+        self._ours.add(scenario.id)
+        return experiment if experiment.scenario is scenario else None
+
+    def keep(self, experiment: Experiment) -> None:
+        """In the background. Settings alone are not kept, so that a scenario opens ready for its lesson."""
+        self._newest[experiment.scenario.id] = experiment
+        self._writer.submit(self._write, experiment)
+
+    def _write(self, experiment: Experiment) -> None:
+        name, path = experiment.scenario.id, self._path(experiment.scenario)
+        if self._newest[name] is not experiment:
+            return
+        try:
+            if experiment.table is not None or experiment.answers:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                write_whole(path, experiment_file.encoded(experiment))
+                self._ours.add(name)
+            elif name in self._ours:
+                path.unlink(missing_ok=True)
+        except (OSError, InputError) as error:
+            self.problems.append(str(error))
+
+    def close(self) -> None:
+        self._writer.shutdown()
+        self.preferences.sync()

@@ -1,0 +1,177 @@
+"""One open scenario: its experiment, its undo history, and the orders sent to its worker."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.background import Result, settle
+from engine.change import Change
+from engine.experiment import Experiment
+from engine.pace import Speed
+from engine.run import Position
+from engine.session import Session
+from gui.worker import Worker
+
+UNDO_LIMIT = 200
+
+
+class Place(NamedTuple):
+    experiment: Experiment
+    position: Position
+
+
+class _Swap(QUndoCommand):
+    """Experiments never change, so every edit is undone by putting the earlier one back."""
+
+    def __init__(self, restore: Callable[[Place], None], before: Place, after: Place, gesture: int) -> None:
+        super().__init__()
+        self._restore, self._before, self.after, self._gesture = restore, before, after, gesture
+
+    def id(self) -> int:
+        return self._gesture
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, _Swap)
+        self.after = other.after
+        return True
+
+    def undo(self) -> None:
+        self._restore(self._before)
+
+    def redo(self) -> None:
+        self._restore(self.after)
+
+
+class Player(QObject):
+    edited = Signal()
+    ordered = Signal()
+
+    def __init__(self, experiment: Experiment, parent: QObject, session: Session | None = None) -> None:
+        super().__init__(parent)
+        self.experiment, self.scenario = experiment, experiment.scenario
+        self.worker = Worker(experiment, session)
+        self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.speed = self.scenario.speed
+        self.tabs = [slot[0].id for slot in self.scenario.slots]
+        self.path: Path | None = None
+        self.guide_step = 0
+        self._serial = 0
+        self._heading_for = session.position if session else Position()
+        self._will_play = False
+        self._gesture: tuple[int, Place] | None = None
+
+    def _order(self, order: Callable[[], object], kind: str = "") -> None:
+        self._heading_for, self._will_play = self.position, self.playing
+        self._serial += 1
+        self.worker.post(self._serial, order, kind)
+        self.ordered.emit()
+
+    @property
+    def _up_to_date(self) -> bool:
+        return self.worker.news.serial == self._serial
+
+    @property
+    def settled(self) -> bool:
+        news = self.worker.news
+        return news.serial == self._serial and not news.busy
+
+    @property
+    def position(self) -> Position:
+        snapshot = self.worker.news.snapshot
+        return snapshot.position if snapshot and self._up_to_date else self._heading_for
+
+    @property
+    def playing(self) -> bool:
+        return self.worker.news.playing if self._up_to_date else self._will_play
+
+    def _stop_with(self, order: Callable[[], object], kind: str = "") -> None:
+        self._order(order, kind)
+        self._will_play = False
+
+    def play(self) -> None:
+        self._order(self.worker.play)
+        self._will_play = True
+
+    def pause(self) -> None:
+        self._stop_with(self.worker.pause)
+
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def step(self, place: Callable[[Session], Position]) -> None:
+        self._stop_with(lambda: self.worker.step(place))
+
+    def go(self, position: Position) -> None:
+        self._stop_with(lambda: self.worker.go(position), "go")
+        self._heading_for = position
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed = speed
+        self._order(lambda: setattr(self.worker, "speed", speed))
+
+    def show_panels(self, panels: tuple[str, ...]) -> None:
+        self._order(lambda: setattr(self.worker, "panels", panels), "panels")
+
+    def set_look(self, look: Mapping[str, Any]) -> None:
+        def update() -> None:
+            session = self.worker.session
+            session.look.update(look)
+            session.seek(session.position)  # there may be fewer stages now
+
+        self._order(update)
+
+    def pin(self) -> None:
+        self._order(lambda: self.worker.session.pin())
+
+    def unpin(self) -> None:
+        self._order(lambda: self.worker.session.pinned.clear())
+
+    def ask(self, question: Callable[[Session], Result]) -> Future[Result]:
+        """Run something on the worker's thread, where the session may be read."""
+        answer: Future[Result] = Future()
+        self._order(lambda: settle(answer, lambda: question(self.worker.session)))
+        return answer
+
+    def _restore(self, place: Place) -> None:
+        self.experiment = place.experiment
+        self._order(lambda: self.worker.load(*place), "load")
+        self._heading_for = place.position
+        self.edited.emit()
+
+    def swap(self, experiment: Experiment, position: Position) -> None:
+        gesture, before = self._gesture or (-1, Place(self.experiment, self.position))
+        self.undo_stack.push(_Swap(self._restore, before, Place(experiment, position), gesture))
+
+    def apply(self, change: Change) -> None:
+        """Raises InputError, and changes nothing, if the change is refused."""
+        before = self._gesture[1] if self._gesture else Place(self.experiment, self.position)
+        experiment, position = before.experiment.changed(change, before.position)
+        if change.look:
+            self.set_look(change.look)
+        if change.fresh:
+            self.pause()
+        if experiment is not self.experiment:
+            self.swap(experiment, position)
+        elif change.position:
+            self.go(position)
+
+    def reset(self) -> None:
+        experiment = self.experiment.restarted(self.position.epoch)
+        if experiment.edits != self.experiment.edits:
+            self.swap(experiment, Position())
+        current = self.experiment
+        self._stop_with(lambda: self.worker.rewind(current))
+        self._heading_for = Position()
+
+    def annotate(self, note: str, locked: frozenset[str]) -> None:
+        self.swap(replace(self.experiment, note=note, locked=locked), self.position)
+
+    def set_dragging(self, dragging: bool) -> None:
+        """Training waits while the pointer is down, and the whole drag is one edit."""
+        self._gesture = (self._serial % 2**30, Place(self.experiment, self.position)) if dragging else None
+        self._order(lambda: setattr(self.worker, "held", dragging))

@@ -1,0 +1,61 @@
+"""The right of the window: the settings and the guide."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from engine.guides import Step
+from engine.text import tr
+from gui import theme, widgets
+from gui.form import Attempt, Form
+from gui.guide import Guide
+from gui.player import Player
+
+
+class _Page(QScrollArea):
+    def __init__(self, *parts: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        inside = QWidget()
+        layout = QVBoxLayout(inside)
+        layout.setContentsMargins(10, 8, 10, 8)
+        for part in parts:
+            layout.addWidget(part)
+        layout.addStretch()
+        self.setWidget(inside)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # a clicker's keys belong to the transport
+
+
+class SidePanel(QTabWidget):
+    def __init__(
+        self, player: Player, attempt: Attempt, set_up: Callable[[Step], None], open_sweep: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self.setFixedWidth(theme.current().size(216))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._player = player
+        self.form, self.guide = Form(player, attempt), Guide(player, set_up)
+        self.many_seeds = widgets.push_button(tr("Many seeds…"), open_sweep)
+        self.pin, self.unpin = (
+            widgets.push_button(tr("Pin this run"), player.pin),
+            widgets.push_button(tr("Unpin"), player.unpin),
+        )
+        self.pin.setToolTip(tr("Keep this run in view as a ghost while you change a setting."))
+        self.addTab(_Page(self.form, self.many_seeds, self.pin, self.unpin), tr("Settings"))
+        self.addTab(_Page(self.guide), tr("Guide"))
+        widgets.by_tab_only(self.tabBar(), tr("Settings and guide"))
+        self.tabBar().setFont(theme.current().font(bold=True))
+        self.refresh()
+
+    def refresh(self) -> None:
+        snapshot = self._player.worker.news.snapshot
+        self.form.refresh()
+        self.many_seeds.setVisible(self._player.experiment.courses[0][0].seeded)
+        self.pin.setVisible(self._player.scenario.pins)
+        self.unpin.setVisible(bool(snapshot and snapshot.pinned))

@@ -1,0 +1,141 @@
+"""The middle of the window: the question, up to four cards, the caption, the verdict and the transport."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from engine.change import Change
+from engine.snapshot import Snapshot
+from engine.text import tr
+from gui.card import Card
+from gui.player import Player
+from gui.transport import Transport
+from gui.views.base import View
+from gui.widgets import FittedText
+
+PAINTING_BUDGET = 0.007  # seconds of views in one frame; the others wait for the next
+
+
+class Stage(QWidget):
+    pasted = Signal(str)
+
+    def __init__(self, player: Player, attempt: Callable[[Callable[[], Change]], str]) -> None:
+        """`attempt` applies a change, and returns the reason if it is refused."""
+        super().__init__()
+        self.setObjectName("stage")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._player, self._attempt, scenario = player, attempt, player.scenario
+        self.snapshot: Snapshot | None = None
+        self._waiting: list[Card] = []
+        self._message = ""
+        self.enlarged: Card | None = None
+        self.question, self.premise = FittedText(1, 1.45, bold=True), FittedText(1, 1.0, "muted")
+        self.caption, self.verdict = FittedText(2, 1.12), FittedText(1, 1.12, bold=True)
+        self.verdict.setFixedHeight(round(1.35 * self.verdict.height()))
+        self.question.set_text(tr(scenario.question))
+        self.transport = Transport(player)
+        self.cards = [
+            self._card({panel.id: tr(panel.title) for panel in slot}, tab)
+            for slot, tab in zip(scenario.slots, player.tabs, strict=True)
+        ]
+
+        views, self._columns, stretch_of = QHBoxLayout(), [], scenario.heights
+        for cards, stretch in ((self.cards[:1] + self.cards[3:], 54), (self.cards[1:3], 46)):
+            column = QWidget()
+            stack = QVBoxLayout(column)
+            stack.setContentsMargins(0, 0, 0, 0)
+            stack.setSpacing(6)
+            for card in cards:
+                stack.addWidget(card, stretch_of[self.cards.index(card)])
+            views.addWidget(column, stretch)
+            self._columns.append((column, cards))
+        views.setSpacing(6)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 10, 8)
+        layout.setSpacing(2)
+        for widget in (self.question, self.premise):
+            layout.addWidget(widget)
+        layout.addLayout(views, 1)
+        for part in (self.caption, self.verdict, self.transport):
+            layout.addWidget(part)
+        self._request_panels()
+
+    def _card(self, titles: dict[str, str], current: str) -> Card:
+        card = Card(titles, current)
+        card.asked.connect(self._ask)
+        card.dragging.connect(self._player.set_dragging)
+        card.pasted.connect(self.pasted)
+        card.switched.connect(self._request_panels)
+        card.enlarge.connect(lambda: self.enlarge(None if self.enlarged else card))
+        return card
+
+    def _ask(self, make: Callable[[], Change], view: View[Any] | None) -> None:
+        if (problem := self._attempt(make)) and view:
+            view.refused(problem)
+
+    @property
+    def visible_cards(self) -> list[Card]:
+        return [self.enlarged] if self.enlarged else self.cards
+
+    def _request_panels(self) -> None:
+        self._player.tabs = [card.panel for card in self.cards]
+        self._player.show_panels(tuple(card.panel for card in self.visible_cards))
+
+    def show_panel(self, panel: str) -> Card:
+        card = next(card for card in self.cards if panel in card.panels)
+        card.tabs.setCurrentIndex(card.panels.index(panel))
+        if self.enlarged not in (None, card):
+            self.enlarge(None)
+        return card
+
+    def enlarge(self, card: Card | None) -> None:
+        self.enlarged = card
+        for column, cards in self._columns:
+            column.setVisible(card is None or card in cards)
+            for each in cards:
+                each.setVisible(card in (None, each))
+        self._request_panels()
+
+    def tell(self, message: str, tone: str = "bad") -> None:
+        """A message stands in the verdict's place until it is cleared with an empty one."""
+        self._message = message
+        if message:
+            self.verdict.set_text(message, tone)
+        elif self.snapshot:
+            self.verdict.set_text(self.snapshot.verdict.text, self.snapshot.verdict.tone)
+
+    @property
+    def drawn(self) -> bool:
+        return not self._waiting and self.snapshot is self._player.worker.news.snapshot
+
+    def refresh(self) -> None:
+        """Draw as much of the newest snapshot as one frame has time for."""
+        snapshot = self._player.worker.news.snapshot
+        self.transport.show_state()
+        if snapshot is None:
+            return
+        if snapshot is not self.snapshot:
+            self.snapshot = snapshot
+            self._waiting += [card for card in self.visible_cards if card not in self._waiting]
+            self.premise.set_text(snapshot.premise)
+            self.caption.set_text(snapshot.caption)
+            self.transport.show_snapshot(snapshot)
+            if not self._message:
+                self.tell("")
+        spent = 0.0
+        while self._waiting:
+            card = self._waiting[0]
+            cost = card.view.paint_seconds if card.view else PAINTING_BUDGET
+            if spent and spent + cost > PAINTING_BUDGET:
+                break
+            spent += cost
+            if self._waiting.pop(0).panel in snapshot.figures:
+                card.show_figure(snapshot.figures[card.panel])
+        self._player.worker.wants_news = not self._waiting
+
+    def hold_still(self) -> None:
+        for card in self.cards:
+            if card.view:
+                card.view.hold_still()

@@ -1,0 +1,183 @@
+"""Play, step, scrub and speed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QProxyStyle,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolButton,
+)
+
+from engine.numerals import nice_ceiling, parse_whole
+from engine.pace import FLAT_OUT, SPEEDS, Speed
+from engine.run import MAX_EPOCHS, Position
+from engine.session import Session
+from engine.snapshot import Snapshot
+from engine.text import InputError, tr
+from gui import theme, widgets
+from gui.player import Player
+from gui.widgets import Chooser, FittedText
+
+Key = Qt.Key
+
+
+class _JumpToClick(QProxyStyle):
+    def styleHint(self, hint: QStyle.StyleHint, *rest: object, **named: object) -> int:
+        if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
+            return int(Qt.MouseButton.LeftButton.value)
+        return super().styleHint(hint, *rest, **named)  # type: ignore[arg-type]
+
+
+class Transport(QFrame):
+    new_seed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.setObjectName("transport")
+        self._player, self._has_steps, look = player, False, theme.current()
+        clock, layout = player.scenario.clock, QHBoxLayout(self)
+        layout.setContentsMargins(6, 3, 8, 3)
+        layout.setSpacing(2)
+        epoch, step = tr(clock.epoch), tr(clock.step)
+        self.buttons: dict[str, QToolButton] = {}
+        actions: list[tuple[str, str, str, Callable[[], object]]] = [
+            ("reset", tr("Reset, with the same seed (Home)"), "restart", player.reset),
+            (
+                "epoch-back",
+                tr("One {unit} back ({key})", unit=epoch, key="↑"),
+                "chevron-double-left",
+                lambda: player.step(Session.previous_epoch),
+            ),
+            (
+                "step-back",
+                tr("One {unit} back ({key})", unit=step, key="←"),
+                "chevron-left",
+                lambda: player.step(Session.previous_step),
+            ),
+            ("play", tr("Play or pause (Space)"), "play", player.toggle),
+            (
+                "step",
+                tr("One {unit} forward ({key})", unit=step, key="→"),
+                "chevron-right",
+                lambda: player.step(Session.next_step),
+            ),
+            (
+                "epoch",
+                tr("One {unit} forward ({key})", unit=epoch, key="↓"),
+                "chevron-double-right",
+                lambda: player.step(Session.next_epoch),
+            ),
+            ("seed", tr("New seed (N)"), "dice-5-outline", self.new_seed.emit),
+        ]
+        for name, text, icon, pressed in actions:
+            self.buttons[name] = widgets.tool_button(text, icon, pressed, pixels=22)
+            self.buttons[name].setObjectName(name)
+            layout.addWidget(self.buttons[name])
+        self.buttons["play"].setFixedSize(look.size(36), look.size(36))
+        self._icons, self._playing = [look.icon(name, "paper") for name in ("play", "pause")], True
+
+        self.timeline = QSlider(Qt.Orientation.Horizontal)
+        widgets.by_tab_only(self.timeline, tr("Timeline"))
+        style = _JumpToClick("Fusion")
+        style.setParent(self)
+        self.timeline.setStyle(style)
+        self.timeline.actionTriggered.connect(lambda: player.go(Position(self.timeline.sliderPosition())))
+        self.where = FittedText(1, 1.08, bold=True)
+        self.where.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.where.setFixedWidth(look.size(132))
+        self.go_to = QLineEdit(placeholderText=tr("Go to…"), maxLength=13)
+        self.go_to.returnPressed.connect(self._go)
+        self.go_to.setFixedWidth(look.size(62))
+        self.go_to.setAccessibleName(tr("Go to {unit} (G)", unit=epoch))
+        self.go_to.setToolTip(self.go_to.accessibleName())
+        self.speed = Chooser(
+            tr("Speed"), {speed: self._speed_text(speed) for speed in SPEEDS}, player.set_speed
+        )
+        self.speed.setToolTip(tr("Speed (+ and −)"))
+        layout.addSpacing(6)
+        layout.addWidget(self.timeline, 1)
+        layout.addSpacing(6)
+        for widget in (self.where, self.go_to, self.speed):
+            layout.addWidget(widget)
+        self.show_state()
+
+    def _go(self) -> None:
+        try:
+            epoch = parse_whole(self.go_to.text(), 0, MAX_EPOCHS)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        self.go_to.clear()
+        self.window().setFocus()
+        self._player.go(Position(epoch))
+
+    def _speed_text(self, speed: Speed) -> str:
+        if speed == FLAT_OUT:
+            return tr("Flat out")
+        clock = self._player.scenario.clock
+        unit = clock.epochs if not speed.by_step else clock.step if speed.per_second == 1 else clock.steps
+        return tr("{n} {unit}/s", n=f"{speed.per_second:,}", unit=tr(unit))
+
+    def show_state(self) -> None:
+        self.speed.show_value(self._player.speed)
+        self.buttons["seed"].setEnabled(self._player.experiment.courses[0][0].seeded)
+        if self._playing != self._player.playing:
+            self._playing = self._player.playing
+            self.buttons["play"].setIcon(self._icons[self._playing])
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        scenario, epoch = self._player.scenario, snapshot.position.epoch
+        parts = [tr(scenario.clock.nth_epoch, n=f"{epoch:,}")] + [
+            tr(scenario.clock.nth_step, n=snapshot.step)
+        ] * bool(snapshot.step)
+        self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
+        self._has_steps = snapshot.has_steps
+        for name in ("step", "step-back"):
+            self.buttons[name].setEnabled(snapshot.has_steps)
+        if not self.timeline.isSliderDown():
+            length = (
+                scenario.epochs
+                if snapshot.furthest <= scenario.epochs
+                else int(nice_ceiling(snapshot.furthest))
+            )
+            self.timeline.setMaximum(min(snapshot.end, length))
+            self.timeline.setPageStep(max(1, self.timeline.maximum() // 10))
+            self.timeline.setValue(epoch)
+
+    def handle(self, event: QKeyEvent) -> bool:
+        """The keys that drive a run. A clicker sends PageDown, which takes the scenario's natural step."""
+        player, key = self._player, event.key()
+        by_step = self._has_steps and (key in (Key.Key_Left, Key.Key_Right) or player.scenario.speed.by_step)
+        if key == Key.Key_Space:
+            player.toggle()
+        elif key in (Key.Key_Right, Key.Key_PageDown, Key.Key_Down):
+            player.step(Session.next_step if by_step and key != Key.Key_Down else Session.next_epoch)
+        elif key in (Key.Key_Left, Key.Key_PageUp, Key.Key_Up):
+            player.step(Session.previous_step if by_step and key != Key.Key_Up else Session.previous_epoch)
+        elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
+            index = SPEEDS.index(player.speed) + (-1 if key == Key.Key_Minus else 1)
+            player.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
+        elif key == Key.Key_Home:
+            player.reset()
+        elif key == Key.Key_End:
+            player.go(Position(self.timeline.maximum()))
+        elif key == Key.Key_N:
+            self.buttons["seed"].click()
+        elif key == Key.Key_G:
+            self.go_to.setFocus()
+        else:
+            return False
+        return True
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self.where.setFixedWidth(
+            theme.current().size(132 if self.width() < theme.current().size(800) else 180)
+        )

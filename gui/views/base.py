@@ -1,0 +1,43 @@
+"""What every view has."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.change import Change
+from engine.figures import Figure
+
+Shown = TypeVar("Shown", bound=Figure)
+
+
+class View(QWidget, Generic[Shown]):
+    """Draws a figure and reports gestures. Making a change can be refused, so it is passed unmade."""
+
+    asked = Signal(object)  # a function that returns a Change
+    dragging = Signal(bool)
+    enlarge = Signal()
+    pasted = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure: Shown | None = None
+        self.paint_seconds = 0.0
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def ask(self, make: Callable[[], Change]) -> None:
+        self.asked.emit(make)
+
+    def draw(self, figure: Shown) -> None:
+        self.figure = figure
+        self.update()
+
+    def refused(self, message: str) -> None:
+        """The last gesture's change was refused."""
+
+    def selected_row(self) -> int:
+        return -1
+
+    def hold_still(self) -> None:
+        """Stop any animation at a telling moment, for a picture."""

@@ -1,0 +1,247 @@
+"""A network's units, weights and biases. Clicking a weight or a bias edits it."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from engine.figures import Colour, Diagram, Scale, Unit
+from engine.text import tr
+from gui import theme
+from gui.views.base import View
+from gui.views.marks import paint_image, shaded
+from gui.widgets import tooltip
+
+Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
+LABELLED_EDGES, SMOOTH_EDGES = 9, 120
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class DiagramView(View[Diagram]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMouseTracking(True)
+        self.editor = QLineEdit(self)
+        self.editor.setAccessibleName(tr("Weight"))
+        self.editor.hide()
+        self.editor.returnPressed.connect(self._commit)
+        self.editor.editingFinished.connect(self.editor.hide)
+        self._editing: tuple[Diagram, Weight] | None = None
+        self._centres: list[list[QPointF]] = []
+        self._radius, self._roomy = 0.0, True
+
+    def _arrange(self, figure: Diagram) -> None:
+        look, tallest = theme.current(), max(map(len, figure.columns))
+        top = look.size(14) * any(figure.headings)
+        pitch = (self.height() - top) / tallest
+        self._roomy = pitch >= look.size(58)  # for a name above each unit
+        text = look.size(30 if self._roomy else 13)
+        self._radius = max(
+            4, min((pitch - text - 2) / 2, look.size(23), self.width() / len(figure.columns) / 4)
+        )
+        left, right = (self._radius + look.size(10 if self._roomy else margin) for margin in (44, 34))
+        left, right = max(left, look.size(34)), max(right, look.size(44))
+        gap = (self.width() - left - right) / (len(figure.columns) - 1)
+        self._centres = []
+        for index, column in enumerate(figure.columns):
+            step = min((self.height() - top) / len(column), 1.6 * pitch, look.size(150))
+            first = (
+                top + (self.height() - top - step * (len(column) - 1)) / 2 - (0 if self._roomy else text / 2)
+            )
+            self._centres.append(
+                [QPointF(left + index * gap, first + row * step) for row in range(len(column))]
+            )
+
+    def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
+        reach = QPointF(self._radius, 0)
+        for layer, weights in enumerate(figure.weights):
+            starts = [centre + reach for centre in self._centres[layer]]
+            for unit, (row, end) in enumerate(zip(weights.tolist(), self._centres[layer + 1], strict=True)):
+                for source, (weight, start) in enumerate(zip(row, starts, strict=True)):
+                    yield (layer, unit, source + 1), weight, QLineF(start, end - reach)
+
+    def place_of(self, weight: Weight) -> QPointF:
+        """Where a weight's number stands."""
+        layer, unit, index = weight
+        end = self._centres[layer + 1][unit]
+        if index == 0:
+            return end + QPointF(0, self._radius + theme.current().size(7))
+        # Off the middle, where the lines cross, and nearer the column in which they are further apart.
+        share = 0.5 if min(map(len, self._centres[layer : layer + 2])) == 1 else 0.3
+        reach = QPointF(self._radius, 0)
+        return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
+
+    def _write(
+        self,
+        painter: QPainter,
+        centre: QPointF,
+        text: str,
+        colour: Colour,
+        width: float,
+        backed: bool = False,
+    ) -> None:
+        look, metrics = theme.current(), painter.fontMetrics()
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
+        box.moveCenter(centre)
+        box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
+        if backed and text:
+            painter.fillRect(box, look.colour("paper", 0.9))
+        painter.setPen(look.colour(colour))
+        painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
+
+    def _paint_edges(self, painter: QPainter, figure: Diagram, gap: float) -> None:
+        look, edges = theme.current(), list(self._edges(figure))
+        thin = len(edges) > SMOOTH_EDGES  # wide smooth lines are slow; then strength is opacity alone
+        groups: dict[tuple[bool, bool, int], list[QLineF]] = {}
+        for (layer, _unit, _index), value, line in edges:
+            groups.setdefault(
+                (figure.lit in (None, layer), value > 0, round(8 * min(abs(value) / 3, 1) ** 0.6)), []
+            ).append(line)
+        for (lit, positive, strength), lines in sorted(groups.items()):
+            opacity = (0.15 + 0.85 * strength / 8 if thin else 0.45 + 0.5 * strength / 8) * (
+                1 if lit else 0.35
+            )
+            colour = look.colour("high" if positive else "low", opacity) if strength else look.colour("faint")
+            painter.setPen(
+                QPen(colour, 0 if thin else (1 + 0.45 * strength) * look.zoom, c=Qt.PenCapStyle.FlatCap)
+            )
+            painter.drawLines(lines)
+        painter.setFont(look.font(0.92))
+        for weight, _value, _line in edges:
+            if (
+                self._roomy
+                and figure.weights[weight[0]].size <= LABELLED_EDGES
+                and gap - 2 * self._radius > look.size(56)
+            ):
+                self._write(
+                    painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True
+                )
+
+    def _paint_unit(self, painter: QPainter, unit: Unit, centre: QPointF) -> None:
+        look, radius = theme.current(), self._radius
+        box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        outline = "accent" if unit.lit else "bad" if unit.flag else "muted"
+        painter.setPen(QPen(look.colour(outline), look.zoom * (1 if outline == "muted" else 2.5)))
+        if unit.heat:
+            paint_image(painter, box, shaded(unit.heat.values, unit.heat.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box)
+        else:
+            fill = None if unit.level is None else int(shaded(np.array([unit.level]), Scale(-1, 1))[0])
+            painter.setBrush(look.colour("paper") if fill is None else QColor.fromRgba(fill))
+            painter.drawEllipse(box)
+        painter.setFont(look.font(0.92 if radius > look.size(19) else 0.75, bold=bool(unit.flag)))
+        if unit.flag or radius > look.size(9):
+            self._write(
+                painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
+            )
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if not self.figure:
+            return
+        figure, look, began = self.figure, theme.current(), time.perf_counter()
+        self._arrange(figure)
+        gap, last = self._centres[1][0].x() - self._centres[0][0].x(), len(figure.columns) - 1
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_edges(painter, figure, gap)
+            for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
+                for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
+                    self._paint_unit(painter, unit, centre)
+                    painter.setFont(look.font(0.88 if self._roomy else 0.77))
+                    if unit.bias is not None:
+                        bias = index - 1, row, 0
+                        self._write(
+                            painter,
+                            self.place_of(bias),
+                            "b " * self._roomy + figure.write(*bias),
+                            "ink",
+                            gap,
+                            True,
+                        )
+                    if self._roomy:
+                        self._write(
+                            painter, centre - QPointF(0, self._radius + look.size(9)), unit.name, "muted", gap
+                        )
+                    elif index in (0, last):
+                        aside = QPointF((self._radius + look.size(20)) * (1 if index else -1), 0)
+                        self._write(painter, centre + aside, unit.name, "muted", look.size(42))
+                if figure.headings:
+                    self._write(
+                        painter, QPointF(centres[0].x(), look.size(6)), figure.headings[index], "muted", gap
+                    )
+        self.paint_seconds = time.perf_counter() - began
+
+    def _weight_at(self, figure: Diagram, pixel: QPointF) -> Weight | None:
+        self._arrange(figure)
+        distances: dict[Weight, float] = {}
+        for layer, column in enumerate(figure.columns[1:]):
+            for row in (row for row, unit in enumerate(column) if unit.bias is not None):
+                apart = self.place_of((layer, row, 0)) - pixel
+                distances[layer, row, 0] = max(abs(apart.x()) / 4, abs(apart.y())) - 2
+        for weight, _value, line in self._edges(figure):
+            if (
+                line.x1() <= pixel.x() <= line.x2()
+                and figure.columns[weight[0] + 1][weight[1]].bias is not None
+            ):
+                apart = pixel - line.p1()
+                distances[weight] = abs(line.dx() * apart.y() - line.dy() * apart.x()) / max(line.length(), 1)
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        return nearest if nearest and distances[nearest] < theme.current().size(7) else None
+
+    def _described(self, figure: Diagram, pixel: QPointF) -> str:
+        if weight := self._weight_at(figure, pixel):
+            layer, unit, index = weight
+            source = figure.columns[layer][index - 1].name if index else tr("bias")
+            return f"{source} → {figure.columns[layer + 1][unit].name}: {figure.write(*weight)}"
+        for column, centres in zip(figure.columns, self._centres, strict=True):
+            for shown, centre in zip(column, centres, strict=True):
+                if (centre - pixel).manhattanLength() < 1.5 * self._radius:
+                    return f"{shown.name} {shown.text} {shown.flag}".strip()
+        return ""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.figure:
+            QToolTip.showText(
+                event.globalPosition().toPoint(),
+                tooltip(self._described(self.figure, event.position())),
+                self,
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.editor.hide()
+        if self.figure and self.figure.edit and (weight := self._weight_at(self.figure, event.position())):
+            self._editing, look = (self.figure, weight), theme.current()
+            box = QRectF(0, 0, look.size(80), look.size(24))
+            box.moveCenter(event.position())
+            box.moveTo(
+                max(0, min(box.left(), self.width() - box.width())),
+                max(0, min(box.top(), self.height() - box.height())),
+            )
+            self.editor.setGeometry(box.toRect())
+            self.editor.setText(self.figure.write(*weight))
+            self.editor.selectAll()
+            self.editor.show()
+            self.editor.setFocus()
+
+    def _commit(self) -> None:
+        text, changed = self.editor.text(), self.editor.isModified()
+        self.window().setFocus()
+        # The number shown is rounded, so an untouched one must not be written back.
+        if self._editing and changed and (edit := self._editing[0].edit):
+            weight = self._editing[1]
+            self.ask(lambda: edit(*weight, text))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.editor.isVisible():
+            self.window().setFocus()
+            self.editor.hide()
+        else:
+            event.ignore()
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.enlarge.emit()

@@ -1,0 +1,118 @@
+"""Small maps of one area, side by side."""
+
+import time
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip
+
+from engine.figures import Gallery
+from engine.numerals import show
+from gui import theme
+from gui.views import keys
+from gui.views.base import View
+from gui.views.marks import Mapping, paint_marks
+from gui.widgets import tooltip
+
+
+class GalleryView(View[Gallery]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMouseTracking(True)
+
+    def _title_lines(self, figure: Gallery) -> int:
+        return max(tile.title.count("\n") + bool(tile.title) for tile in figure.tiles)
+
+    def tile_rects(self) -> list[QRectF]:
+        if not self.figure:
+            return []
+        look, count = theme.current(), len(self.figure.tiles)
+        gap, title = look.size(6 if count <= 16 else 2), look.size(16) * self._title_lines(self.figure)
+        room = QRectF(self.rect()).adjusted(look.size(22), 2, -look.size(keys.BAR_WIDTH), -look.size(20))
+
+        def side_with(columns: int) -> float:
+            rows = -(-count // columns)
+            return min((room.width() + gap) / columns - gap, (room.height() + gap) / rows - gap - title)
+
+        # An even number of tiles may come in pairs, which a row must not split.
+        columns = max(
+            (n for n in range(1, count + 1) if count % 2 or n % 2 == 0 or count == 2), key=side_with
+        )
+        side, rows = max(4, int(side_with(columns))), -(-count // columns)
+        left = int(room.center().x() - (columns * (side + gap) - gap) / 2)
+        top = int(room.center().y() - (rows * (side + gap + title) - gap) / 2) + title
+        places = (divmod(index, columns) for index in range(count))
+        return [
+            QRectF(left + column * (side + gap), top + row * (side + gap + title), side, side)
+            for row, column in places
+        ]
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if not self.figure:
+            return
+        figure, look, rects, began = self.figure, theme.current(), self.tile_rects(), time.perf_counter()
+        with QPainter(self) as painter:
+            for tile, rect in zip(figure.tiles, rects, strict=True):
+                paint_marks(painter, tile.marks, Mapping(rect, figure.x, figure.y))
+                painter.setPen(
+                    QPen(look.colour("accent"), 3) if tile.selected else QPen(look.colour("faint"), 1)
+                )
+                painter.drawRect(rect)
+                if tile.title:
+                    self._paint_title(painter, tile.title, rect)
+            whole = QRectF(
+                rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
+            )
+            painter.setFont(look.font(0.88))
+            painter.setPen(look.colour("muted"))
+            across, up = (
+                f"{axis.label} ({show(axis.low)} … {show(axis.high)})" * bool(axis.label)
+                for axis in (figure.x, figure.y)
+            )
+            painter.drawText(
+                QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, look.size(20)),
+                Qt.AlignmentFlag.AlignCenter,
+                across,
+            )
+            keys.paint_turned(
+                painter, QPointF(whole.left() - look.size(12), whole.center().y()), self.height(), up
+            )
+            if figure.scale:
+                extra = max(0, min(look.size(150), self.height() - 8) - whole.height()) / 2
+                keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
+        self.paint_seconds = time.perf_counter() - began
+
+    def _paint_title(self, painter: QPainter, title: str, rect: QRectF) -> None:
+        look = theme.current()
+        for relative in (0.92, 0.82, 0.72):
+            painter.setFont(look.font(relative))
+            if max(map(painter.fontMetrics().horizontalAdvance, title.split("\n"))) <= rect.width():
+                break
+        painter.setPen(look.colour("ink"))
+        for up, line in enumerate(reversed(title.split("\n")), 1):
+            text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(rect.width()) + 4)
+            box = QRectF(
+                rect.left() - 3, rect.top() - look.size(16) * up - 1, rect.width() + 6, look.size(17)
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _under(self, pixel: QPointF) -> tuple[int, float, float] | None:
+        for index, rect in enumerate(self.tile_rects()):
+            if self.figure and rect.contains(pixel):
+                return index, *Mapping(rect, self.figure.x, self.figure.y).place(pixel)
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.figure and (click := self.figure.click) and (found := self._under(event.position())):
+            self.ask(lambda: click(*found))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.figure and (found := self._under(event.position())):
+            marks = self.figure.tiles[found[0]].marks
+            text = keys.read_out(marks, self.figure.x, self.figure.y, *found[1:], over_time=False)
+            QToolTip.showText(
+                event.globalPosition().toPoint(), tooltip(text), self, self.tile_rects()[found[0]].toRect()
+            )
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.enlarge.emit()

@@ -1,0 +1,115 @@
+"""What explains a plot: its legend, its colour bar, and the values under the pointer."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+
+from engine.figures import Area, Axis, Heat, Line, Mark, Points, Scale
+from engine.numerals import show
+from gui import theme
+from gui.views.marks import paint_image, paint_points, shaded, stroke
+
+Entry = Line | Area | Points
+BAR_WIDTH, SIDE_LEGEND, LEGEND_LINE, SWATCH = 66, 104, 17, 20
+LEGEND_FONT, LONGEST_NAME = 0.88, 150
+
+
+def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
+    return [mark for mark in marks if isinstance(mark, Entry) and mark.name]
+
+
+def legend_places(
+    names: Sequence[str], width: float, most_lines: int, longest: int = 0
+) -> list[tuple[float, int, str]]:
+    """For each name that fits: its distance from the left, its line, and its text."""
+    look = theme.current()
+    metrics, places, left, line = QFontMetrics(look.font(LEGEND_FONT)), [], 0.0, 0
+    for name in names:
+        text = metrics.elidedText(
+            name, Qt.TextElideMode.ElideRight, longest - look.size(10) if longest else look.size(LONGEST_NAME)
+        )
+        needed = look.size(SWATCH + 10) + metrics.horizontalAdvance(text)
+        if left and left + needed > width + look.size(10):
+            left, line = 0, line + 1
+        if line < most_lines:
+            places.append((left, line, text))
+        left += needed
+    return places
+
+
+def paint_legend(
+    painter: QPainter, entries: Sequence[Entry], places: Sequence[tuple[float, int, str]], corner: QPointF
+) -> None:
+    look = theme.current()
+    painter.setFont(look.font(LEGEND_FONT))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for entry, (left, line, text) in zip(entries, places, strict=False):
+        x, y = corner.x() + left, corner.y() + look.size(LEGEND_LINE) * (line + 0.5)
+        if isinstance(entry, Line):
+            ends = np.array([(x + 1, y), (x + look.size(SWATCH - 4), y)])
+            stroke(painter, ends, look.colour(entry.colour, entry.opacity), min(entry.width, 4), entry.dashed)
+        elif isinstance(entry, Area):
+            painter.fillRect(
+                QRectF(x + 2, y - look.size(5), look.size(13), look.size(10)),
+                look.colour(entry.colour, entry.opacity),
+            )
+        else:
+            sample = Points(entry.points, entry.colour, entry.shape, 9, entry.hollow)
+            paint_points(painter, sample, np.array([(x + look.size(10), y)]))
+        painter.setPen(look.colour("muted"))
+        painter.drawText(QRectF(x + look.size(SWATCH), y - 20, 1000, 40), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -> None:
+    """Text that reads upwards."""
+    painter.save()
+    painter.translate(centre)
+    painter.rotate(-90)
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(length))
+    painter.drawText(QRectF(-length / 2, -20, length, 40), Qt.AlignmentFlag.AlignCenter, fitted)
+    painter.restore()
+
+
+def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
+    look = theme.current()
+    bar = QRectF(beside.right() + look.size(8), beside.top(), look.size(9), beside.height())
+    paint_image(painter, bar, shaded(np.linspace(scale.low, scale.high, 64)[:, None], scale))
+    painter.setFont(look.font(LEGEND_FONT))
+    painter.setPen(look.colour("muted"))
+    ticks, align = bar.adjusted(look.size(12), -3, look.size(80), 3), Qt.AlignmentFlag
+    middle = (scale.low + scale.high) / 2
+    for value, place in (
+        (scale.high, align.AlignTop),
+        (middle, align.AlignVCenter),
+        (scale.low, align.AlignBottom),
+    ):
+        painter.drawText(ticks, place, show(value, 4))
+    offset = look.size(20) + max(look.size(10), painter.fontMetrics().horizontalAdvance(show(middle, 4)))
+    paint_turned(
+        painter,
+        QPointF(bar.left() + offset + look.size(2), bar.center().y()),
+        bar.height() - look.size(24),
+        scale.label,
+    )
+
+
+def read_out(marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, x: float, y: float, over_time: bool) -> str:
+    def shown(value: float) -> str:
+        return show(10**value if y_axis.log else value, 4)
+
+    if over_time:
+        lines = [mark for mark in marks if isinstance(mark, Line) and len(mark.points) > 2 and not mark.pairs]
+        nearest = [(line, line.points[np.abs(line.points[:, 0] - x).argmin()]) for line in lines]
+        nearest = sorted(nearest, key=lambda found: abs(found[1][1] - y))[:6]
+        if nearest:
+            values = (f"{line.name or y_axis.label} = {shown(point[1])}" for line, point in nearest)
+            return "\n".join([f"{x_axis.label} = {show(nearest[0][1][0], 4)}", *values])
+    parts = [f"{x_axis.label} = {show(x)}", f"{y_axis.label} = {shown(y)}"]
+    for heat in (mark for mark in marks if isinstance(mark, Heat) and mark.scale):
+        (left, right, bottom, top), (rows, columns) = heat.box, heat.values.shape
+        row, column = int((y - bottom) / (top - bottom) * rows), int((x - left) / (right - left) * columns)
+        if heat.scale and 0 <= row < rows and 0 <= column < columns:
+            parts.append(f"{heat.scale.label} = {show(heat.values[row, column])}".removeprefix(" = "))
+    return "\n".join(parts)

@@ -1,0 +1,232 @@
+"""Painting a figure's marks into a rectangle."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from engine.arrays import Floats
+from engine.figures import Area, Arrows, Axis, Ellipses, Heat, Label, Line, Mark, Points, Scale, Shape
+from gui import theme
+
+FAR = 20_000  # pixels; Qt's rasteriser slows down or overflows beyond
+MANY_SEGMENTS = 40
+_CORNERS: dict[str, list[tuple[float, float]]] = {
+    "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
+    "triangle": [(0, -1.2), (1.15, 0.85), (-1.15, 0.85)],
+    "diamond": [(0, -1.15), (1.15, 0), (0, 1.15), (-1.15, 0)],
+    "cross": [
+        (x * s, y * s)
+        for s in (1, -1)
+        for x, y in ((0, -0.4), (0.7, -1.1), (1.1, -0.7), (0.4, 0), (1.1, 0.7), (0.7, 1.1))
+    ],
+    "star": [
+        (r * math.sin(k * math.pi / 5), -r * math.cos(k * math.pi / 5)) for k, r in enumerate((1.35, 0.6) * 5)
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """Between a figure's coordinates and pixels."""
+
+    rect: QRectF
+    x: Axis
+    y: Axis
+
+    @property
+    def stretch(self) -> Floats:
+        return np.array(
+            [self.rect.width() / (self.x.high - self.x.low), -self.rect.height() / (self.y.high - self.y.low)]
+        )
+
+    def pixels(self, points: Floats) -> Floats:
+        placed = (points - (self.x.low, self.y.low)) * self.stretch + (self.rect.left(), self.rect.bottom())
+        return np.asarray(np.fmin(np.fmax(placed, -FAR), FAR))
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        across = (pixel.x() - self.rect.left()) / self.rect.width()
+        up = (self.rect.bottom() - pixel.y()) / self.rect.height()
+        across, up = min(max(across, 0), 1), min(max(up, 0), 1)
+        return self.x.low + across * (self.x.high - self.x.low), self.y.low + up * (self.y.high - self.y.low)
+
+
+def shaded(values: Floats, scale: Scale | None, levels: int = 256) -> NDArray[np.uint32]:
+    if scale is None:
+        washes = theme.current().washes()
+        return np.asarray(washes[values.astype(int) % len(washes)])
+    steps = np.fmin(
+        np.fmax((values - scale.low) * (levels / (scale.high - scale.low)), 0), levels - 1
+    ).astype(int)
+    return np.asarray(
+        theme.current().ramp(scale.diverging)[steps if levels == 256 else steps * 255 // (levels - 1)]
+    )
+
+
+def paint_image(painter: QPainter, rect: QRectF, colours: NDArray[np.uint32], smooth: bool = True) -> None:
+    """Row 0 of the colours goes at the bottom."""
+    rows = np.ascontiguousarray(colours[::-1])
+    image = QImage(rows.data, rows.shape[1], rows.shape[0], QImage.Format.Format_RGB32).copy()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawImage(rect, image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
+
+
+def stroke(
+    painter: QPainter, pixels: Floats, colour: QColor, width: float, dashed: bool = False, pairs: bool = False
+) -> None:
+    if len(pixels) < 2:
+        return
+    width *= theme.current().zoom
+    pen = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    ratio, shifts = painter.device().devicePixelRatioF(), [(0.0, 0.0)]
+    if len(pixels) > MANY_SEGMENTS and _is_raster(painter) and (width * ratio <= 1 or colour.alpha() == 255):
+        # Qt strokes a long wide line a hundred times slower than a hairline, so draw a few hairlines.
+        reach, count = (width * ratio - 1) / 2 / ratio, 2 * math.ceil(width * ratio)
+        turns = [2 * math.pi * (k + 0.5) / count for k in range(count)]
+        shifts = shifts * (reach <= 0 or width * ratio > 2) + [
+            (reach * math.cos(a), reach * math.sin(a)) for a in turns
+        ] * (reach > 0)
+        pen.setWidth(0)
+    if dashed:
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern([length * theme.current().zoom / (pen.widthF() or 1 / ratio) for length in (7, 5)])
+    path = pg.arrayToQPath(*pixels.T, connect="pairs", finiteCheck=False) if pairs else QPainterPath()
+    if not pairs:
+        path.addPolygon(_polygon(pixels))
+    for across, down in shifts:
+        painter.strokePath(path.translated(across, down), pen)
+
+
+def _paint_shape(painter: QPainter, shape: Shape, size: float, rgb: int, hollow: bool, edge: int) -> None:
+    colour, radius = QColor.fromRgba(rgb), size / 2
+    thickness = max(1.2, min(size / 10, 2.5 * theme.current().zoom))
+    painter.setPen(QPen(colour, thickness) if hollow else QPen(QColor.fromRgba(edge), thickness * 0.7))
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
+    if shape == "circle":
+        painter.drawEllipse(QPointF(), radius, radius)
+    else:
+        painter.drawPolygon(_polygon(radius * np.array(_CORNERS[shape])))
+
+
+@lru_cache(1024)
+def _sprite(shape: Shape, size: float, rgb: int, hollow: bool, edge: int, ratio: float) -> QPixmap:
+    half = math.ceil(0.7 * size + 2)
+    sprite = QPixmap(round(2 * half * ratio), round(2 * half * ratio))
+    sprite.setDevicePixelRatio(ratio)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(half, half)
+        _paint_shape(painter, shape, size, rgb, hollow, edge)
+    return sprite
+
+
+def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
+    look, ratio = theme.current(), painter.device().devicePixelRatioF()
+    size, edge = mark.size * look.zoom, look.colour("muted" if mark.shades else "paper").rgba()
+    colours = (
+        shaded(*mark.shades, levels=25).tolist()
+        if mark.shades
+        else [look.colour(mark.colour).rgba()] * len(pixels)
+    )
+    if len(pixels) > MANY_SEGMENTS and _is_raster(painter):
+        sprites = {rgb: _sprite(mark.shape, size, rgb, mark.hollow, edge, ratio) for rgb in set(colours)}
+        corners, draw = np.round(pixels - math.ceil(0.7 * size + 2)).astype(int).tolist(), painter.drawPixmap
+        for (x, y), rgb in zip(corners, colours, strict=True):
+            draw(x, y, sprites[rgb])
+        return
+    for (x, y), rgb in zip(pixels.tolist(), colours, strict=True):
+        painter.translate(x, y)
+        _paint_shape(painter, mark.shape, size, rgb, mark.hollow, edge)
+        painter.translate(-x, -y)
+
+
+def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None:
+    look, centres = theme.current(), mapping.pixels(mark.centres)
+    radii = np.clip(np.abs(mark.radii * mapping.stretch), 1, 4 * mapping.rect.width())
+    order = np.argsort(-radii.prod(axis=1), kind="stable")  # small ones on top
+    boxes = [QRectF(*box) for box in np.hstack([centres - radii, 2 * radii])[order].tolist()]
+    if mark.shades:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for box, rgb in zip(boxes, shaded(*mark.shades)[order].tolist(), strict=True):
+            painter.setBrush(QColor.fromRgba(rgb & 0x99FFFFFF))
+            painter.drawEllipse(box)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(look.colour("muted", 0.55), 0 if _is_raster(painter) else 0.8))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for box in boxes:
+        painter.drawEllipse(box)
+    paint_points(painter, Points(mark.centres, size=3.5 if len(boxes) > 30 else 8), centres)
+
+
+def _paint_arrows(painter: QPainter, mark: Arrows, mapping: Mapping) -> None:
+    tails, heads = mapping.pixels(mark.tails), mapping.pixels(mark.heads)
+    lengths = np.hypot(*(heads - tails).T)[:, None]
+    long = lengths[:, 0] > 2
+    tails, heads, lengths = tails[long], heads[long], lengths[long]
+    back = (
+        (tails - heads) / lengths * np.minimum(lengths / 2.5, (5 + 1.5 * mark.width) * theme.current().zoom)
+    )
+    side = back[:, ::-1] * (0.5, -0.5)
+    ends = np.stack([tails, heads, heads, heads + back + side, heads, heads + back - side], axis=1)
+    stroke(painter, ends.reshape(-1, 2), theme.current().colour(mark.colour), mark.width, pairs=True)
+
+
+def _paint_label(painter: QPainter, mark: Label, mapping: Mapping) -> None:
+    look, ((x, y),) = theme.current(), mapping.pixels(np.array([[mark.x, mark.y]]))
+    painter.setFont(look.font(0.9))
+    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(mark.text) + 6, look.size(16))
+    box.moveCenter(QPointF(x, y + look.size(24 if y + look.size(33) < mapping.rect.bottom() else -24)))
+    box.moveLeft(max(mapping.rect.left(), min(box.left(), mapping.rect.right() - box.width())))
+    painter.fillRect(box, look.colour("paper", 0.75))
+    painter.setPen(look.colour(mark.colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
+
+
+def paint_marks(painter: QPainter, marks: Iterable[Mark], mapping: Mapping) -> None:
+    look = theme.current()
+    painter.save()
+    painter.setClipRect(mapping.rect, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for mark in marks:
+        match mark:
+            case Heat(values, (left, right, bottom, top), scale, smooth):
+                corners = mapping.pixels(np.array([(left, top), (right, bottom)]))
+                paint_image(
+                    painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])), shaded(values, scale), smooth
+                )
+            case Line():
+                colour = look.colour(mark.colour, mark.opacity)
+                stroke(painter, mapping.pixels(mark.points), colour, mark.width, mark.dashed, mark.pairs)
+            case Area() if len(mark.corners) > 2:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(look.colour(mark.colour, mark.opacity))
+                painter.drawPolygon(_polygon(mapping.pixels(mark.corners)))
+            case Points():
+                paint_points(painter, mark, mapping.pixels(mark.points))
+            case Ellipses():
+                _paint_ellipses(painter, mark, mapping)
+            case Arrows():
+                _paint_arrows(painter, mark, mapping)
+            case Label():
+                _paint_label(painter, mark, mapping)
+    painter.restore()

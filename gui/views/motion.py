@@ -1,0 +1,109 @@
+"""What moves in a plot by the clock: a film, and steering by the arrow keys."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+
+from engine.figures import Film, Mark, Steering
+from gui.views.base import View
+
+_DIRECTIONS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+PATIENCE = 0.25  # seconds without a newer film, after which training has evidently paused
+
+
+class Projector(QObject):
+    """Plays a film once. While training sends new ones all the time, each gets to finish."""
+
+    def __init__(self, parent: QObject, repaint: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self._repaint = repaint
+        self._film: Film | None = None
+        self._next: Film | None = None
+        self._began = self._offered = 0.0
+        self.frame = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+    def offer(self, film: Film | None) -> None:
+        latest = self._next or self._film
+        if film and latest and film.identity == latest.identity:
+            return
+        self._next, self._offered = film, time.perf_counter()
+        if film is None or not self._timer.isActive():
+            self._begin()
+
+    def _begin(self) -> None:
+        self._film, self._next, self.frame, self._began = self._next, None, 0, time.perf_counter()
+        if self._film:
+            self._timer.start(round(1000 * self._film.seconds_a_frame))
+        else:
+            self._timer.stop()
+
+    def _tick(self) -> None:
+        assert self._film
+        now = time.perf_counter()
+        self.frame = min(int((now - self._began) / self._film.seconds_a_frame), self._film.length)
+        if self._next and (self.frame == self._film.length or now - self._offered > PATIENCE):
+            self._begin()
+        elif self.frame == self._film.length:
+            self._timer.stop()
+        self._repaint()
+
+    def hold_still(self) -> None:
+        self._film, self._next = self._next or self._film, None
+        self.frame = self._film.length if self._film else 0
+        self._timer.stop()
+        self._repaint()
+
+    def marks(self) -> Sequence[Mark]:
+        return self._film.marks_at(self.frame) if self._film else ()
+
+
+class Wheel(QObject):
+    def __init__(self, view: View[Any]) -> None:
+        super().__init__(view)
+        self._view = view
+        self._steering: Steering | None = None
+        self._held: list[int] = []
+        self._tapped: int | None = None  # a press shorter than a tick still counts
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+    def offer(self, steering: Steering | None) -> None:
+        if steering and not self._steering:
+            self._held, self._tapped = [], None
+            self._view.installEventFilter(self)
+            self._view.setFocus()
+            self._timer.start(round(1000 * steering.seconds))
+        elif not steering:
+            self._timer.stop()
+        self._steering = steering
+
+    def _tick(self) -> None:
+        key, self._tapped = self._held[-1] if self._held else self._tapped, None
+        if steering := self._steering:
+            self._view.ask(lambda: steering.steer(*_DIRECTIONS.get(key or 0, (0, 0))))
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if (
+            not isinstance(event, QKeyEvent)
+            or event.key() not in _DIRECTIONS
+            or event.type() == QEvent.Type.ShortcutOverride
+        ):
+            return False
+        # A key still held when the drive ends must not start stepping the run.
+        ours = self._steering is not None or event.key() in self._held
+        if ours and not event.isAutoRepeat():
+            self._held = [key for key in self._held if key != event.key()]
+            if event.type() == QEvent.Type.KeyPress:
+                self._held.append(event.key())
+                self._tapped = event.key()
+        return ours

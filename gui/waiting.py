@@ -1,0 +1,46 @@
+"""Waiting for slow work while the window stays alive."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from engine.background import Result
+from engine.text import InputError, tr
+
+QUICK_SECONDS = 0.05
+
+
+def progress_dialog(parent: QWidget, text: str, steps: int = 0) -> QProgressDialog:
+    dialog = QProgressDialog(text, tr("Cancel"), 0, steps, parent, autoClose=False, autoReset=False)
+    dialog.setWindowTitle("EpochLab")
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.show()
+    return dialog
+
+
+def wait_until(done: Callable[[], bool], dialog: QProgressDialog) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=5)
+    timer.timeout.connect(lambda: loop.quit() if done() or dialog.wasCanceled() else None)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    if not done():
+        raise InputError(tr("Cancelled."))
+
+
+def awaited(future: Future[Result], parent: QWidget, text: str) -> Result:
+    """Quick work shows no dialog."""
+    deadline = time.perf_counter() + QUICK_SECONDS
+    while not future.done() and time.perf_counter() < deadline:
+        time.sleep(0.001)
+    if not future.done():
+        dialog = progress_dialog(parent, text)
+        try:
+            wait_until(future.done, dialog)
+        finally:
+            dialog.hide()
+            dialog.deleteLater()
+    return future.result()

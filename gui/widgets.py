@@ -1,0 +1,161 @@
+"""Small widgets that the window's parts share."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from engine.figures import Colour
+from engine.text import tr
+from gui import theme
+
+LINE_HEIGHT = 1.46  # of the font's size: room for Japanese
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it so and escape the text."""
+    return "<qt>" + escape(text).replace("\n", "<br>") if text else ""
+
+
+class FittedText(QWidget):
+    """Plain text in a fixed height, so that changing it never moves the layout. It shrinks to fit."""
+
+    def __init__(
+        self, lines: int, relative: float = 1.0, colour: Colour = "ink", *, bold: bool = False
+    ) -> None:
+        super().__init__()
+        self._font, self._text, self._colour = theme.current().font(relative, bold=bold), "", colour
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.set_lines(lines)
+
+    def set_lines(self, lines: int) -> None:
+        self.lines = lines
+        self.setFixedHeight(round(lines * LINE_HEIGHT * self._font.pixelSize()))
+
+    def lines_needed(self, width: int) -> int:
+        return -(-QFontMetrics(self._font).horizontalAdvance(self._text) // max(1, width))
+
+    def text(self) -> str:
+        return self._text
+
+    def set_text(self, text: str, colour: Colour | None = None) -> None:
+        colour = self._colour if colour is None else colour
+        if (text, colour) != (self._text, self._colour):
+            self._text, self._colour = text, colour
+            self.setAccessibleName(text)
+            self.setToolTip(tooltip(text))
+            self.update()
+
+    def _fitted(self) -> tuple[QFont, bool]:
+        font, smallest = QFont(self._font), min(self._font.pixelSize(), theme.current().size(10))
+        for pixels in range(font.pixelSize(), smallest - 1, -1):
+            font.setPixelSize(pixels)
+            needed = QFontMetrics(font).boundingRect(
+                QRect(0, 0, self.width(), 10_000), Qt.TextFlag.TextWordWrap, self._text
+            )
+            if needed.height() <= self.height() + 3 and needed.width() <= self.width():
+                return font, True
+        return font, False
+
+    def fits(self) -> bool:
+        return self._fitted()[1]
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        (font, fits), text = self._fitted(), self._text
+        if not fits:
+            metrics = QFontMetrics(font)
+            room = int(0.92 * self.width() * max(1, (self.height() + 3) // metrics.height()))
+            text = metrics.elidedText(text.replace("\n", "  "), Qt.TextElideMode.ElideRight, room)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(theme.current().colour(self._colour))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
+
+
+def label(text: str, name: str = "") -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    made.setText(text)
+    made.setObjectName(name)
+    return made
+
+
+def by_tab_only(widget: QWidget, name: str) -> None:
+    """A click must not take the keys away from the transport; Tab still reaches the widget."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setAccessibleName(name)
+
+
+def push_button(text: str, pressed: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    by_tab_only(button, text)
+    button.clicked.connect(lambda: pressed())
+    return button
+
+
+def tool_button(text: str, icon: str, pressed: Callable[[], object], pixels: int = 18) -> QToolButton:
+    button, look = QToolButton(), theme.current()
+    button.setText(text)
+    if icon:
+        button.setIcon(look.icon(icon))
+        button.setIconSize(QSize(look.size(pixels), look.size(pixels)))
+        button.setToolTip(text)
+    by_tab_only(button, text)
+    button.clicked.connect(lambda: pressed())
+    return button
+
+
+class Chooser(QComboBox):
+    """A drop-down over Python values, which Qt's item data would convert."""
+
+    def __init__(self, name: str, options: Mapping[Any, str], chosen: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.values = list(options)
+        self.addItems(list(options.values()))
+        self.setMaxVisibleItems(20)
+        by_tab_only(self, name)
+        self.activated.connect(lambda index: chosen(self.values[index]))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
+
+    def narrow(self, characters: int) -> None:
+        """Let the box be narrower than its longest entry; the list that drops down is not."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the form must not change a setting
+
+
+def dialog_buttons(dialog: QDialog, accept: str) -> tuple[QDialogButtonBox, QPushButton]:
+    """With our own words: Qt's standard buttons follow Qt's language, not the window's."""
+    box = QDialogButtonBox()
+    ok = box.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
+    box.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box, ok
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()

@@ -1,0 +1,170 @@
+"""The thread that trains and draws up figures. It touches no Qt object; the window polls it."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.experiment import Experiment
+from engine.pace import Speed
+from engine.run import MAX_EPOCHS, Position
+from engine.session import Session
+from engine.snapshot import Snapshot, snapshot_of
+
+FRAME_SECONDS = 1 / 60
+TRAINING_TO_DRAWING = 6  # flat out, this much longer goes to training than to figures
+LONGEST_BURST = 0.25
+
+
+class News(NamedTuple):
+    snapshot: Snapshot | None
+    serial: int  # of the last order carried out
+    playing: bool
+    busy: bool  # more news will follow without a further order
+
+
+class Worker:
+    def __init__(self, experiment: Experiment, session: Session | None = None) -> None:
+        self.news = News(None, 0, False, True)
+        self.errors: deque[Exception] = deque()
+        self.wants_news = True  # cleared on publishing, and set again once the window has drawn it
+        # From here down, only orders (which run on the thread) may touch these.
+        self.speed: Speed = experiment.scenario.speed
+        self.panels: tuple[str, ...] = ()
+        self.held = False
+        self._session, self._experiment = session, experiment
+        self._target: Position | None = None
+        self._limit: int | None = None  # set while playing
+        self._to_goal = False
+        self._due, self._drawing_seconds, self._serial = 0.0, 0.0, 0
+
+        self._orders: deque[tuple[int, str, Callable[[], object]]] = deque()
+        self._bell, self._closed = threading.Event(), False
+        self._thread = threading.Thread(target=self._serve, name="epochlab-worker", daemon=True)
+        self._thread.start()
+
+    def post(self, serial: int, order: Callable[[], object], kind: str = "") -> None:
+        """Of orders of one kind in a row, as in a drag, only the last is carried out."""
+        self._orders.append((serial, kind, order))
+        self._bell.set()
+
+    def close(self, seconds: float) -> bool:
+        """False if it is still inside the compiler or a very long epoch; it will end after that."""
+        self._closed = True
+        self._bell.set()
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            self._session = Session(self._experiment)
+            self._session.look_ahead()
+        self._session.on_job_done = self._bell.set
+        return self._session
+
+    def load(self, experiment: Experiment, position: Position) -> None:
+        self._experiment = experiment
+        self.session.load(experiment)
+        self.session.look_ahead()
+        self._target, self._to_goal = position, True
+        if self._limit is not None:
+            self._limit = self._limit_from(position)
+
+    def go(self, position: Position) -> None:
+        self._target, self._limit = position, None
+
+    def step(self, place: Callable[[Session], Position]) -> None:
+        self.pause()
+        self.session.seek(place(self.session))
+
+    def rewind(self, experiment: Experiment) -> None:
+        self.pause()
+        self.load(experiment, Position())
+        self.session.furthest = Position()
+
+    def pause(self) -> None:
+        self._target = self._limit = None
+
+    def _limit_from(self, position: Position) -> int:
+        """Play stops at the scenario's usual length; pressed again, it goes on."""
+        usual = self._experiment.scenario.epochs
+        return usual if position.order < Position(usual).order else MAX_EPOCHS
+
+    def play(self) -> None:
+        session = self.session
+        if self._target is None and session.position.order >= Position(session.end).order:
+            session.seek(Position())
+        self._limit, self._due = self._limit_from(self._target or session.position), time.perf_counter()
+        self._to_goal = not self._converged()
+
+    def _converged(self) -> bool:
+        position, runs = self.session.position, self.session.runs
+        return (
+            position == Position(position.epoch) and len(runs) == 1 and runs[0].converged_at(position.epoch)
+        )
+
+    def _approach(self, target: Position, to_goal: bool) -> bool:
+        """One burst of training towards a position. True once there."""
+        burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * self._drawing_seconds), LONGEST_BURST)
+        deadline = time.perf_counter() + burst
+        while not self.session.approach(target, to_goal=to_goal):
+            if self._orders or self._closed or (self.wants_news and time.perf_counter() > deadline):
+                return False
+        return True
+
+    def _play_on(self, limit: int) -> None:
+        session, now = self.session, time.perf_counter()
+        rate = self.speed.per_second
+        count = max(1, round(min(rate * (min(now - self._due, 0.1) + FRAME_SECONDS), MAX_EPOCHS)))
+        self._due = max(self._due, now - 0.1) + count / rate
+        if self.speed.by_step:
+            session.seek(session.next_step())
+        else:
+            # The last epoch is taken alone, so that figures find the state before it without a replay.
+            last = min(limit, session.next_epoch().epoch + count - 1)
+            if last - 1 > session.position.epoch:
+                self._approach(Position(last - 1), self._to_goal)
+            if not (self._to_goal and self._converged()):
+                session.seek(Position(min(limit, session.next_epoch().epoch)))
+        if session.position.order >= Position(min(limit, session.end)).order or (
+            self._to_goal and self._converged()
+        ):
+            self._limit = None
+
+    def _turn(self) -> None:
+        while self._orders and not self._closed:
+            self._serial, kind, order = self._orders.popleft()
+            if not (kind and self._orders and self._orders[0][1] == kind):
+                order()
+        if self._target is not None:
+            if self._approach(self._target, to_goal=False):
+                self._target, self._due = None, time.perf_counter()
+        elif self._limit is not None and not self.held and time.perf_counter() >= self._due:
+            self._play_on(self._limit)
+        if self._closed or (self._target is not None and self._orders):
+            return
+        began = time.perf_counter()
+        self.session.look["hurried"] = self._limit is not None or self._target is not None or self.held
+        snapshot = snapshot_of(self.session, self.panels)
+        self._drawing_seconds = (time.perf_counter() - began) * self.session.look["hurried"]
+        self.wants_news = False
+        busy = self._limit is not None or self._target is not None or self.session.waiting
+        self.news = News(snapshot, self._serial, self._limit is not None, busy)
+
+    def _serve(self) -> None:
+        wait: float | None = None
+        while not self._closed:
+            self._bell.wait(wait)
+            self._bell.clear()
+            try:
+                self._turn()
+            except Exception as error:  # handed to the window, which tells the user
+                self.pause()
+                self.errors.append(error)
+                self.news = News(self.news.snapshot, self._serial, False, False)
+            if self._orders or self._target is not None:
+                wait = 0
+            else:
+                wait = None if self._limit is None or self.held else max(0, self._due - time.perf_counter())
