@@ -130,6 +130,7 @@ class Scenario:
         revised = self.settings.read({**dict(settings), **changes})
         changed = [key for key in changes if getattr(revised, key) != getattr(settings, key)]
         stale = {other for key in changed for other in self.settings.about(key).resets}
-        old, new = self.tuning(settings), self.tuning(revised)
-        stale |= set() if old == new else {*old, *new}
-        return self.resolve({key: value for key, value in revised if key in changes or key not in stale})
+        kept = {key: value for key, value in revised if key in changes or key not in stale}
+        old, new = self.tuning(settings), self.tuning(self.settings.read({**self.defaults, **kept}))
+        retuned = set() if old == new else {*old, *new} - changes.keys()
+        return self.resolve({key: value for key, value in kept.items() if key not in retuned})

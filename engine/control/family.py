@@ -39,7 +39,6 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
             "discount": world.discount,
             "time_limit": world.time_limit,
             **found[kind],
-            "model": model,
             "agent": agent,
         }
 
@@ -47,7 +46,12 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
         rivals = (
             []
             if settings.rival == "none"
-            else [AgentSettings.read(tuning(settings.rival, None) | {"time_limit": settings.time_limit})]
+            else [
+                AgentSettings.read(
+                    tuning(settings.rival, None)
+                    | {"model": settings.rival, "time_limit": settings.time_limit}
+                )
+            ]
         )
         return [AgentLearner(world, each, seed) for each in (settings, *rivals)]
 

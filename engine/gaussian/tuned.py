@@ -4,15 +4,18 @@ from typing import Any
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (40,), "activation": "tanh", "rate": 0.02, "first_pace": 3, "spread": 3},
-    "rbf": {"gaussians": 64, "rate": 0.05, "gaussian_pace": 1, "width": 0.7, "spread": 0.1},
-    "softmax": {"gaussians": 64, "rate": 0.05, "gaussian_pace": 1, "width": 0.7, "spread": 0.1},
+    "mlp": {"hidden": (20, 8, 8), "activation": "tanh", "rate": 0.035, "first_pace": 31, "spread": 1.8},
+    "rbf": {"gaussians": 324, "width": 0.69, "rate": 0.016, "gaussian_pace": 0, "spread": 0.11},
+    "softmax": {"gaussians": 49, "width": 0.72, "rate": 0.15, "gaussian_pace": 0.53, "spread": 5.2},
     "gauss-sigmoid": {
         "gaussians": 64,
-        "hidden": (4,),
+        "width": 0.84,
+        "hidden": (5,),
         "activation": "centred-sigmoid",
-        "rate": 0.1,
-        "first_pace": 100,
+        "rate": 0.23,
+        "first_pace": 170,
+        "gaussian_pace": 0,
+        "spread": 0.57,
     },
 }
 

@@ -183,9 +183,8 @@ def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
     across, up, controls = two_of(scene.look, "hidden", names)
     hidden = np.pad(net.values(state, data.encode(data.x[rows]), last), [(0, 0), (0, 1)])[:, [across, up]]
     reach = nice_ceiling(float(np.abs(hidden).max()))
-    ends = span(
-        *UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach)), margin=0.2
-    )
+    low, high = UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach))
+    ends = span(low, high, 0.2)
     box = (*ends, *ends)
     marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
     marks += row_marks(data, rows, hidden)

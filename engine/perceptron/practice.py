@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from html import escape
+from itertools import islice
 from typing import Any, NamedTuple
 
 from engine.change import Change
@@ -94,7 +95,7 @@ def marking(scene: PerceptronScene) -> Marking:
             hints = (
                 hint for value, hint in _slips(scene.frame, index, column) if _same(learner, typed, value)
             )
-            return Marking(right, (index, column), next(hints, ""), False)
+            return Marking(right, (index, column), tr("; or ").join(islice(hints, 2)), False)
         right += 1
     ended = len(steps) // len(learner.table) == scene.frame.run.end
     return Marking(right, None, "", ended and right == len(steps) * (BIAS + learner.columns))

@@ -74,8 +74,8 @@ def _verdict(scene: FittedScene) -> Verdict:
     near, sweeps = learner.solved(frame.state, frame.metrics), f"{frame.position.epoch:,}"
     if frame.stop == "diverged":
         text = tr(
-            "Diverged after {sweeps} sweeps: the fit overshoots between samples, and each sweep feeds on "
-            "that. Try an averager.",
+            "Diverged after {sweeps} sweeps: the fit's errors feed the next sweep's targets, and grow. "
+            "Try an averager.",
             sweeps=sweeps,
         )
         return Verdict(text, "bad")
@@ -122,7 +122,7 @@ SCENARIO = Scenario(
     clock=Clock(mark("sweep"), mark("sweeps"), mark("Sweep {n}"), mark("sweep"), mark("sweeps")),
     takes_data=False,
     presets=[
-        Preset("quadratic", mark("A quadratic fit diverges"), {"model": "quadratic"}),
+        Preset("quadratic", mark("A quadratic fit diverges"), {"model": "quadratic"}, seed=1),
         Preset("backprop", mark("Back-propagation never settles"), {"model": "mlp", "world": "puddle-world"}),
         Preset("averager", mark("Gordon's averager converges"), {"model": "knn", "world": "puddle-world"}),
     ],

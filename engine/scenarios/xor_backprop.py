@@ -44,7 +44,7 @@ SCENARIO = Scenario(
     speed=Speed(300),
     presets=[
         Preset("good", mark("A good seed"), {}),
-        Preset("stuck", mark("A stuck seed"), {}, seed=3),
+        Preset("stuck", mark("A stuck seed"), {}, seed=8),
         Preset("zero", mark("The zero start"), {"spread": 0}),
         Preset("absurd", mark("An absurd rate"), {"rate": 1000}),
     ],

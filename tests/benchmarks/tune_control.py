@@ -6,6 +6,7 @@ actor-critic and once with action values (Sarsa and Q-learning share their setti
 
 import json
 import sys
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from engine.run import Position, Run
 from tests.benchmarks.search import search
 
 TRIALS = 50
+MORE_TRIALS = {("hill-car", "actor-critic"): 150}  # for every model alike
 # A world, its episodes, and the steps after which a trial is given up: a run must be quick to watch.
 WORLDS = {
     "hill-car": (HILL_CAR, 20_000, 600_000),
@@ -69,5 +71,6 @@ if __name__ == "__main__":
             for kind, agent in AGENTS.items():
                 space = {"model": [model]} | EVERY_AGENT | agent | MODELS[model]
                 space |= {"discount": [0.98, 0.99, 1]} if name == "mountain-car" else {}
-                found = search(space, lambda trial, seed, name=name: score(name, trial, seed), TRIALS, 4, 3)
+                trials = MORE_TRIALS.get((name, kind), TRIALS)
+                found = search(space, partial(score, name), trials, 4, 3)
                 print(json.dumps([name, model, kind, *found]), flush=True)

@@ -1,0 +1,119 @@
+"""The contract that every scenario keeps."""
+
+import numpy as np
+import pytest
+
+from engine import history, run
+from engine.change import Change
+from engine.report import report
+from engine.run import Position
+from engine.scenarios import SCENARIOS
+from engine.snapshot import snapshot_of
+from engine.text import InputError
+from tests.helpers import apply, session_of
+
+QUICK = {"transfer": {"first_epochs": 2}, "compare": {"points": 100}}
+
+
+def states(session):
+    return [np.asarray(frame.state).tolist() for frame in session.scene().frames]
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_scrubbed_frame_equals_a_straight_runs(name, monkeypatch):
+    straight = {at: states(session_of(name, *at, **QUICK.get(name, {}))) for at in [(23,), (5, 2)]}
+    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 4)
+    session = session_of(name, **QUICK.get(name, {}))
+    for epoch in (*range(1, 15), 60, 3, 41, 0, 22):
+        session.seek(Position(epoch))
+        session.seek(session.next_step())
+    for at, expected in straight.items():
+        session.seek(Position(*at))
+        assert states(session) == expected
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_every_view_of_every_preset_draws_and_changes_nothing(name):
+    scenario = SCENARIOS[name]
+    for change in (Change(), *(preset.change for preset in scenario.presets)):
+        session = session_of(name, **QUICK.get(name, {}))
+        apply(
+            session, Change({**change.settings, **QUICK.get(name, {})}, seed=change.seed, fresh=change.fresh)
+        )
+        for place in (session.previous_epoch, session.next_step, session.next_epoch, session.next_epoch):
+            session.seek(place())
+            before = states(session)
+            assert snapshot_of(session, scenario.panels).figures.keys() == scenario.panels.keys()
+            assert states(session) == before
+
+
+@pytest.mark.parametrize("name", ["and", "backprop-step", "xor-by-hand", "xor-backprop", "hill-car"])
+def test_stepping_back_retraces_stepping_forward(name):
+    session, visited = session_of(name), []
+    for _ in range(20):
+        visited.append(session.position)
+        session.seek(session.next_step())
+    for position in reversed(visited):
+        session.seek(session.previous_step())
+        assert session.position == position
+
+
+def test_memory_is_bounded_and_curves_keep_their_extremes():
+    curve = np.random.default_rng(0).normal(size=(300_000, 1))
+    whole, pieces = history.History(curve[0]), history.History(curve[0])
+    whole.extend(1, curve[1:])
+    for first in range(1, len(curve), 777):
+        pieces.extend(first, curve[first : first + 777])
+        assert len(pieces.until(10**9)) <= 2 * history.CAPACITY + 777
+    kept = history.thinned(pieces.until(10**9), 1000)
+    np.testing.assert_array_equal(kept, history.thinned(whole.until(10**9), 1000))
+    assert len(kept) <= 1000
+    assert (kept[:, 1].min(), kept[:, 1].max()) == (curve.min(), curve.max())
+
+
+def test_checkpoints_thin_out(monkeypatch):
+    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 32)
+    monkeypatch.setattr(run, "MAX_CHUNK", 3)
+    kept = session_of("xor-backprop", 5000).runs[0]._epochs
+    assert len(kept) <= 32
+    assert max(np.diff(kept)) <= 2 * 5000 / 16
+
+
+def test_a_new_rate_takes_over_in_mid_run():
+    session = session_of("xor-backprop", 300, shuffle=False)
+    session.seek(Position(100))
+    weights = report(session)["final"]["weights"]
+    apply(session, Change({"rate": 0.2}))
+    assert report(session)["final"]["weights"] == weights
+    session.seek(Position(150))
+    assert states(session) == states(session_of("xor-backprop", 50, shuffle=False, rate=0.2, weights=weights))
+    assert [entry["epoch"] for entry in report(session)["history"]] == list(range(1, 151))
+
+
+def test_an_edited_weight_is_recorded_and_can_be_taken_back():
+    session = session_of("xor-backprop", 40)
+    original, untouched = session.experiment, states(session)
+    session.seek(Position(20))
+    apply(session, Change(weights={(1, 0, 2): 5.0}))
+    assert report(session)["final"]["weights"][1][0][2] == 5
+    session.seek(Position(40))
+    assert states(session) != untouched
+    session.load(original)
+    session.seek(Position(40))
+    assert states(session) == untouched
+
+
+def test_each_model_brings_its_own_defaults():
+    session = session_of("hill-car")
+    apply(session, Change({"model": "cmac"}))
+    assert session.experiment.settings.as_json() == SCENARIOS["hill-car"].resolve({"model": "cmac"}).as_json()
+    apply(session, Change({"rate": 0.123}))
+    apply(session, Change({"rival": "mlp"}))
+    assert session.experiment.settings.rate == 0.123
+
+
+def test_a_refused_change_changes_nothing():
+    session = session_of("and", 2)
+    with pytest.raises(InputError, match="needs 3 numbers"):
+        apply(session, Change({"weights": "1, 2"}))
+    assert report(session)["final"]["weights"] == ["0", "2", "1"]

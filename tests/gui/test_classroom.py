@@ -1,0 +1,92 @@
+import pytest
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
+
+from engine.scenarios import SCENARIOS
+from gui import theme
+from gui.widgets import FittedText
+from tests.gui.driver import CONTROL, Key
+
+
+@pytest.fixture
+def japanese(qapp):
+    if not theme.japanese_families():
+        pytest.skip("no Japanese font is installed")
+
+
+def test_the_language_switches_without_losing_the_place(launch, japanese):
+    user = launch("and")
+    user.press(Key.Key_End)
+    user.press(Key.Key_L, CONTROL)
+    assert "収束" in user.verdict
+    assert user.view("epochs").rows()[0][:2] == ["周", "バイアス"]
+    user.press(Key.Key_L, CONTROL)
+    assert (user.position, user.card("epochs").panel) == ((6, 0, 0), "epochs")
+    assert user.verdict.startswith("Converged")
+
+
+def test_a_missing_font_is_explained_in_english(launch, monkeypatch):
+    monkeypatch.setattr(theme, "japanese_families", list)
+    user = launch("and")
+    user.press(Key.Key_L, CONTROL)
+    assert "fonts-noto-cjk" in user.verdict
+
+
+def test_presenting_leaves_the_views_and_the_transport(launch):
+    user = launch("and")
+    user.press(Key.Key_F5)
+    window = user.window
+    assert window.isFullScreen()
+    assert not any(part.isVisible() for part in (window.sidebar, window.side, window.menuBar()))
+    user.press(Key.Key_PageDown)
+    user.press(Key.Key_1)
+    assert [card.isVisible() for card in window.stage.cards] == [True, False, False, False]
+    user.press(Key.Key_Escape, times=2)
+    assert (window.isFullScreen(), window.sidebar.isVisible(), user.position) == (False, True, (1, 1, 0))
+
+
+def test_the_theme_and_the_size_persist(launch):
+    user = launch("and", (700, 600))
+    user.press(Key.Key_D, CONTROL)
+    user.window.close()
+    again = launch("and").window
+    assert again.grab().toImage().pixelColor(3, 500).lightness() < 60
+    assert again.memory.preferences.value("geometry")
+
+
+def test_a_guide_step_sets_the_scenario_up(launch):
+    user = launch("xor-backprop")
+    user.press(Key.Key_G, CONTROL)
+    guide = user.window.side.guide
+    user.click(guide.forward)
+    user.click(guide.set_up)
+    user.play_through()
+    assert (user.verdict[:5], guide.saw.isVisible()) == ("Stuck", False)
+    user.click(guide.reveal)
+    assert "local minimum" in guide.saw.text()
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanese):
+    user = launch("and", (1024, 768))
+    window = user.window
+    window.set_language(language)
+    for name, scenario in SCENARIOS.items():
+        user.open(name)
+        user.press(Key.Key_Down, times=3)
+        user.click(window.side.form.more)
+        assert window.size().toTuple() == (1024, 768)
+        assert window.side.form.width() <= window.side.width() - 20, name
+        for widget in filter(QWidget.isVisible, window.centralWidget().findChildren(QWidget)):
+            if isinstance(widget, FittedText):
+                assert widget.fits() or not widget.text(), (name, widget.text())
+            elif isinstance(
+                widget, QAbstractButton | QComboBox | QLineEdit | QSlider
+            ) and not widget.inherits("QTableCornerButton"):
+                assert widget.accessibleName(), (name, widget)
+                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+                assert QRect(widget.parentWidget().rect()).contains(widget.geometry()), (
+                    name,
+                    widget.accessibleName(),
+                )
+        assert all(card.tabs.sizeHint().width() <= card.width() for card in window.stage.cards), scenario.id

@@ -1,0 +1,128 @@
+import json
+import re
+import xml.etree.ElementTree as ET
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driver import CONTROL, LEFT, Key, wait_until
+
+
+def test_a_hand_out_is_saved_and_opens_locked_at_its_place(launch, tmp_path, result):
+    def fill_in(dialog):
+        dialog.note.setPlainText("<b>Homework</b>")
+        dialog.locks.findItems("Learning rate", Qt.MatchFlag.MatchExactly)[0].setCheckState(
+            Qt.CheckState.Checked
+        )
+        dialog.accept()
+
+    teacher, path = launch("xor"), tmp_path / "宿題.epochlab"
+    teacher.press(Key.Key_Right, times=7)
+    teacher.menu("handout", fill_in)
+    teacher.menu("save", path.with_suffix(""))
+    assert result(path)["steps"] == 3
+    student = launch("playground")
+    student.menu("open", path)
+    form = student.window.side.form
+    assert (student.position, student.caption) == ((2, 3, 0), teacher.caption)
+    assert (form.note.text(), form.rows["rate"].field.isEnabled()) == ("<b>Homework</b>", False)
+    assert student.window.memory.recent() == [path]
+
+
+def test_a_dropped_damaged_file_leaves_the_work_alone(launch, tmp_path):
+    user, path, mime = launch("and"), tmp_path / "bad.epochlab", QMimeData()
+    user.press(Key.Key_Down, times=2)
+    path.write_text(json.dumps({"format": "epochlab", "version": 1, "scenario": "xor"}))
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    user.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    wait_until(lambda: "damaged" in user.verdict)
+    assert (user.window.player.scenario.id, user.position) == ("and", (2, 0, 0))
+
+
+def test_a_pasted_table_has_its_columns_chosen(launch):
+    def choose(dialog):
+        assert [role.currentText() for role in dialog.roles] == [
+            "Leave out",
+            "Input",
+            "Input",
+            "Target column",
+        ]
+        dialog.roles[1].setCurrentIndex(1)
+        dialog.roles[3].setCurrentIndex(0)
+        dialog.accept()
+
+    user = launch("perceptron")
+    QApplication.clipboard().setText("name\tt\tx1<x2\tb\nA\t1\t3\t3\nB\t1\t4\t3\nC\t-1\t1\t1\n")
+    user.answering(lambda: user.press(Key.Key_V, CONTROL), choose)
+    assert user.view("data").rows() == [
+        ["x1<x2", "b", "t"],
+        ["3", "3", "1"],
+        ["4", "3", "1"],
+        ["1", "1", "-1"],
+    ]
+    assert user.view("regions").figure.x.label == "x1<x2"
+
+
+def test_an_edited_table_survives_a_crash(launch, tmp_path):
+    user = launch("and")
+    user.edit_cell("data", 0, 0, "1/7")
+    wait_until((tmp_path / "memory" / "and.epochlab").exists)
+    again = launch("and")  # the first window has not been closed
+    assert again.view("data").rows()[1][0] == "1/7"
+    assert "restored" in again.verdict
+    again.menu("defaults")
+    again.window.close()
+    assert not (tmp_path / "memory" / "and.epochlab").exists()
+
+
+def test_csv_worksheet_and_gif(launch, tmp_path):
+    user = launch("and", (900, 600))
+    user.press(Key.Key_Down)
+    for kind, last in (("history", "1,1,1,1,1,3"), ("weights", "weights,2,1"), ("data", "1.0,1.0,1.0")):
+        user.menu(f"csv-{kind}", tmp_path / f"{kind}.csv")
+        text = (tmp_path / f"{kind}.csv").read_text("utf-8")
+        assert (text[0], text.splitlines()[-1]) == ("\ufeff", last)
+    user.menu("worksheet", tmp_path / "sheet.pdf")
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "sheet.pdf").read_bytes())) == 2
+    user.menu("gif", tmp_path / "run.gif")
+    assert Image.open(tmp_path / "run.gif").n_frames == 5
+    assert user.position == (1, 0, 0)
+
+
+def test_a_view_is_copied_and_exported(launch, tmp_path):
+    user = launch("xor-backprop")
+    menus = user.window.menus
+    menus.copies.parent().aboutToShow.emit()
+    menus.copies.actions()[1].trigger()
+    assert QApplication.clipboard().image().size() == user.card("regions").size() * 2
+    user.answering(menus.pictures.actions()[1].trigger, tmp_path / "view.svg")
+    assert "Decision regions" in "".join(ET.parse(tmp_path / "view.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize("view", [[], ["--view", "regions"]])
+def test_picture_writes_each_format(view, qapp, command, tmp_path):
+    for suffix in ("png", "svg", "pdf"):
+        assert (
+            command(
+                "picture",
+                "gauss-sigmoid",
+                "--epochs",
+                9,
+                "--size",
+                "1000x600",
+                *view,
+                "-o",
+                tmp_path / f"p.{suffix}",
+            )[0]
+            == 0
+        )
+    image = Image.open(tmp_path / "p.png")
+    assert image.size == (1000, 600)
+    assert len(image.getcolors(10**6)) > 200
+    assert ET.parse(tmp_path / "p.svg").find(".//{*}image") is not None
+    assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
