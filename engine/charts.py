@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.figures import Area, Axis, Choice, Colour, Control, Heat, Line, Mark, Plot, Scale, Toggle
+from engine.figures import Area, Axis, Choice, Colour, Control, Heat, Line, Mark, Plot, Points, Scale, Toggle
 from engine.history import thinned
 from engine.numerals import FINE_STEPS, nice_ceiling
 from engine.run import Frame
@@ -111,9 +111,9 @@ def curves(
 ) -> Plot:
     """Quantities that are never negative, over time."""
     x = time_axis(lines, x_label)
-    values = np.concatenate([line.points[:, 1] for line in lines])
-    largest = float(values.max(initial=0))
     marks = [*behind(x), *lines]
+    values = np.concatenate([mark.points[:, 1] for mark in marks if isinstance(mark, Line)])
+    largest = float(values.max(initial=0))
     if log and log.value:
         high = math.log10(nice_ceiling(1.1 * max(largest, 1e-12), (1, 3)))
         low = -math.log10(
@@ -130,7 +130,7 @@ def _logarithmic(mark: Mark, floor: float) -> Mark:
     def lifted(points: Floats) -> Floats:
         return xy(points[:, 0], np.log10(np.maximum(points[:, 1], 10.0**floor)))
 
-    if isinstance(mark, Line):
+    if isinstance(mark, Line | Points):
         return replace(mark, points=lifted(mark.points))
     return replace(mark, corners=lifted(mark.corners)) if isinstance(mark, Area) else mark
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QProxyStyle,
-    QSizePolicy,
     QSlider,
     QStyle,
     QToolButton,
+    QVBoxLayout,
 )
 
 from engine.numerals import nice_ceiling, parse_whole
@@ -43,8 +43,11 @@ class Transport(QFrame):
         super().__init__()
         self.setObjectName("transport")
         self._player, self._has_steps, look = player, False, theme.current()
-        clock, layout = player.scenario.clock, QHBoxLayout(self)
-        layout.setContentsMargins(6, 3, 8, 3)
+        clock, self._rows, self._row = player.scenario.clock, QVBoxLayout(self), QHBoxLayout()
+        layout = self._row
+        self._rows.setContentsMargins(6, 3, 8, 3)
+        self._rows.setSpacing(0)
+        self._rows.addLayout(layout)
         layout.setSpacing(2)
         epoch, step = tr(clock.epoch), tr(clock.step)
         self.buttons: dict[str, QToolButton] = {}
@@ -91,11 +94,10 @@ class Transport(QFrame):
         self.timeline.setStyle(style)
         self.timeline.actionTriggered.connect(lambda: player.go(Position(self.timeline.sliderPosition())))
         self.where = FittedText(1, 1.08, bold=True)
-        self.where.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.where.setFixedWidth(look.size(132))
+        self.where.setMinimumWidth(look.size(110))
         self.go_to = QLineEdit(placeholderText=tr("Go to…"), maxLength=13)
         self.go_to.returnPressed.connect(self._go)
-        self.go_to.setFixedWidth(look.size(62))
+        self.go_to.setFixedWidth(look.size(56))
         self.go_to.setAccessibleName(tr("Go to {unit} (G)", unit=epoch))
         self.go_to.setToolTip(self.go_to.accessibleName())
         self.speed = Chooser(
@@ -103,10 +105,11 @@ class Transport(QFrame):
         )
         self.speed.setToolTip(tr("Speed (+ and −)"))
         layout.addSpacing(6)
-        layout.addWidget(self.timeline, 1)
+        self._timeline_slot = layout.count()
+        self._rows.insertWidget(0, self.timeline)
         layout.addSpacing(6)
         for widget in (self.where, self.go_to, self.speed):
-            layout.addWidget(widget)
+            layout.addWidget(widget, 2 * (widget is self.where))
         self.show_state()
 
     def _go(self) -> None:
@@ -178,6 +181,8 @@ class Transport(QFrame):
         return True
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
-        self.where.setFixedWidth(
-            theme.current().size(132 if self.width() < theme.current().size(800) else 180)
-        )
+        """In a narrow window the timeline takes a row of its own."""
+        beside = self.width() >= theme.current().size(800)
+        if beside != (self._row.indexOf(self.timeline) >= 0):
+            (self._rows if beside else self._row).removeWidget(self.timeline)
+            (self._row if beside else self._rows).insertWidget(self._timeline_slot * beside, self.timeline, 3)

@@ -78,7 +78,7 @@ def _td_error(scene: AgentScene) -> str:
         "q-learning": "γ·max Q(s′, ·) − Q(s, a)",
     }
     numbers = f"{reward} + {show(learner.settings.discount)}×{bracketed(next_value)} − {bracketed(value)}"
-    move = f"s = {old},  a = {action}  →  s′ = {new}"
+    move = f"s = {old},  a = {action},  s′ = {new}"
     return f"{move}\nδ = r + {rule[learner.settings.agent]} = {numbers} = {error}"
 
 

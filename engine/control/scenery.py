@@ -50,7 +50,7 @@ def stage(world: World) -> Plot:
     if world.height is None:
         return Plot(
             *state_axes(world),
-            [*landmarks(world, filled=True), Label(0.9, 0.9, tr("goal"), "good")],
+            [*landmarks(world, filled=True), Label(0.95, 0.995, tr("goal"), "good")],
             equal=True,
         )
     left, right = world.box[0] - 0.08, world.box[1] + 0.15

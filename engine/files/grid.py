@@ -15,7 +15,7 @@ MAX_BYTES = 300_000_000
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 Grid = Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
 
 
@@ -38,7 +38,9 @@ def file_grid(path: Path) -> Grid:
         return _workbook_grid(data, path.name)
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # A short table has too little text to judge by, so of the readings that fit, UTF-8 comes first.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+    text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if text is None:
         message = tr("{name} is not a table. Save it as CSV (UTF-8), TSV or xlsx.", name=quoted(path.name))
         raise InputError(message)

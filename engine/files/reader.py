@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,6 +20,7 @@ SAMPLE = 1000
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "--", "."}
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
+_RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+")
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
 
 
@@ -34,9 +36,14 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
+def _is_rule(cells: Sequence[str]) -> bool:
+    """A line that Markdown puts round a table or under its header."""
+    return all(_RULE.fullmatch(cell.strip()) for cell in cells if cell.strip())
+
+
 def _unguarded(text: str) -> str:
     """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.split()))
+    return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.replace("\0", " ").split()))
 
 
 class Source:
@@ -72,7 +79,7 @@ class Source:
     def _rows_from(self, first: int) -> Iterator[Row]:
         for number, cells in self._grid():
             filled = number >= first and any(map(str.strip, cells))
-            if filled and not (cells[0].startswith("# ") and _filled(cells) == 1):  # a comment
+            if filled and not (_filled(cells) == 1 and cells[0].startswith("# ")) and not _is_rule(cells):
                 yield number, cells
 
     @staticmethod
@@ -221,7 +228,10 @@ def _quickly(texts: list[str], mark: str | None) -> Floats | None:
 
 def _classes(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]]:
     """Class names in order, and each row's index. Yes and yes are one class; the letters A and a are two."""
-    keys = {label: label.casefold() if len(label) > 1 else label for label in dict.fromkeys(labels)}
+    keys = {
+        label: normalize("NFKC", label.casefold() if len(label) > 1 else label)
+        for label in dict.fromkeys(labels)
+    }
     spelling = {key: label for label, key in reversed(keys.items())}
     if len(spelling) > MAX_CLASSES:
         problem = tr(

@@ -25,7 +25,7 @@ BASE = Scenario(
         [
             Panel("weights", mark("Weights"), plots.trajectories),
             Panel("weight-space", mark("Weight space"), plots.weight_space),
-            Panel("error", mark("Errors"), plots.errors),
+            Panel("error", mark("Mistakes"), plots.errors),
         ],
         [
             Panel("steps", mark("Steps"), sheets.step_table),

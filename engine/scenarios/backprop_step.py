@@ -2,7 +2,7 @@ from engine.figures import Verdict
 from engine.network import by_hand, maps, words
 from engine.network.learner import NetLearner, plain_net
 from engine.network.maps import NetScene
-from engine.network.panels import LOSS, WEIGHTS
+from engine.network.panels import LOSS
 from engine.network.settings import NetSettings
 from engine.network.sheets import DATA
 from engine.numerals import show
@@ -62,7 +62,6 @@ SCENARIO = Scenario(
             Panel("changes", mark("Changes"), by_hand.changes),
             DATA,
             LOSS,
-            WEIGHTS,
             Panel("regions", mark("Output"), lambda scene: maps.regions(scene, by_hand.shown_weights(scene))),
         ],
     ],

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,9 +54,10 @@ def _standings(scene: GaussScene) -> Sheet:
         tr("Model"),
         tr("Parameters"),
         rivals.error_label(scene.frame),
-        tr("Matches the sigmoid net at epoch"),
+        tr("Catch-up"),
     ]
-    return rivals.sheet(headings, lines)
+    note = tr("Catch-up: the first epoch with the error that the sigmoid net has now.")
+    return replace(rivals.sheet(headings, lines), note=note)
 
 
 def _target(scene: GaussScene) -> Figure:
@@ -74,7 +76,7 @@ def _verdict(scene: GaussScene) -> Verdict:
         "On this seed {best} leads; {second} has {ratio} times its error.",
         best=scene.frames[best].learner.label,
         second=scene.frames[second].learner.label,
-        ratio=show(ratio, 2),
+        ratio=show(ratio),
     )
     return Verdict(text, "accent")
 

@@ -38,7 +38,7 @@ class Playground(NetSettings):
         Whole,
         Field(ge=2, le=6),
         About(
-            mark("Classes"),
+            mark("Number of classes"),
             mark("How many classes the built-in data has."),
             resets=("table", "weights"),
             applies=lambda settings: settings.dataset in MANY_CLASSED,

@@ -16,7 +16,7 @@ from gui.views.marks import paint_image, shaded
 from gui.widgets import tooltip
 
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
-LABELLED_EDGES, SMOOTH_EDGES = 9, 120
+LABELLED_EDGES, SMOOTH_EDGES = 9, 60
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -31,16 +31,17 @@ class DiagramView(View[Diagram]):
         self.editor.editingFinished.connect(self.editor.hide)
         self._editing: tuple[Diagram, Weight] | None = None
         self._centres: list[list[QPointF]] = []
-        self._radius, self._roomy = 0.0, True
+        self._radius, self._roomy, self._crowded = 0.0, True, False
 
     def _arrange(self, figure: Diagram) -> None:
         look, tallest = theme.current(), max(map(len, figure.columns))
         top = look.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
         self._roomy = pitch >= look.size(58)  # for a name above each unit
-        text = look.size(30 if self._roomy else 13)
+        self._crowded = pitch < look.size(40)  # then biases stand beside their units, not under them
+        text = look.size(30 if self._roomy else 0 if self._crowded else 13)
         self._radius = max(
-            4, min((pitch - text - 2) / 2, look.size(23), self.width() / len(figure.columns) / 4)
+            4, min((pitch - text - 2) / 2, look.size(23), self.width() / len(figure.columns) / 5)
         )
         left, right = (self._radius + look.size(10 if self._roomy else margin) for margin in (44, 34))
         left, right = max(left, look.size(34)), max(right, look.size(44))
@@ -67,6 +68,8 @@ class DiagramView(View[Diagram]):
         """Where a weight's number stands."""
         layer, unit, index = weight
         end = self._centres[layer + 1][unit]
+        if index == 0 and self._crowded and layer + 2 < len(self._centres):
+            return end + QPointF(self._radius + theme.current().size(15), 0)
         if index == 0:
             return end + QPointF(0, self._radius + theme.current().size(7))
         # Off the middle, where the lines cross, and nearer the column in which they are further apart.
@@ -107,7 +110,11 @@ class DiagramView(View[Diagram]):
             )
             colour = look.colour("high" if positive else "low", opacity) if strength else look.colour("faint")
             painter.setPen(
-                QPen(colour, 0 if thin else (1 + 0.45 * strength) * look.zoom, c=Qt.PenCapStyle.FlatCap)
+                QPen(
+                    colour,
+                    0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * look.zoom,
+                    c=Qt.PenCapStyle.FlatCap,
+                )
             )
             painter.drawLines(lines)
         painter.setFont(look.font(0.92))
@@ -115,7 +122,7 @@ class DiagramView(View[Diagram]):
             if (
                 self._roomy
                 and figure.weights[weight[0]].size <= LABELLED_EDGES
-                and gap - 2 * self._radius > look.size(56)
+                and gap - 2 * self._radius > look.size(44)
             ):
                 self._write(
                     painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True

@@ -37,6 +37,8 @@ def read(tmp_path):
         "Year,2026\na,b,t\n1.5,-2,FALSE\n0.25,1234.5,TRUE\n3,4,true\n",
         ",a,b,t\n0,1.5,-2,0\n1,0.25,1234.5,1\n2,3,4,1\n",
         "１．５，−２，０\n１／４，１２３４．５，１\n３，４，１\n",
+        "```\n| a | b | t |\n| --- | --: | :-- |\n| 1.5 | −2 | 0 |\n| 0.25 | 1234.5 | 1 |\n| 3 | 4 | 1 |\n```\n",
+        "1.5,−2,0\n0.25,1234.5,1\n3,4,1",
         "# a comment\n  1.5   -2  0\n 0.25 1234.5 1\n 3 4 1\n",
     ],
 )
@@ -44,10 +46,15 @@ def test_files_as_people_save_them(text, read):
     assert read(text).values.tolist() == CLEAN
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
 def test_japanese_in_any_encoding(encoding, read):
     table = read("身長,体重,種類\n170,60,犬\n150,45,猫\n", encoding)
     assert (table.names, table.labels) == (("身長", "体重", "種類"), ("犬", "猫"))
+
+
+@pytest.mark.parametrize("label", ["Fië Mâvä-Diçlélâ", "Тодо", "18 µm"])
+def test_utf_8_is_never_taken_for_another_encoding(label, read):
+    assert label in read(f"1,{label}\n2,zz\n").labels
 
 
 def test_windows_1252(read):

@@ -71,7 +71,7 @@ def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanes
     user = launch("and", (1024, 768))
     window = user.window
     window.set_language(language)
-    for name, scenario in SCENARIOS.items():
+    for name in SCENARIOS:
         user.open(name)
         user.press(Key.Key_Down, times=3)
         user.click(window.side.form.more)
@@ -89,4 +89,6 @@ def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanes
                     name,
                     widget.accessibleName(),
                 )
-        assert all(card.tabs.sizeHint().width() <= card.width() for card in window.stage.cards), scenario.id
+        assert [
+            card.panels for card in window.stage.cards if card.tabs.sizeHint().width() > card.width() - 12
+        ] == []

@@ -1,0 +1,11 @@
+"""`uv run --group benchmarks python -m tests.benchmarks [training] [agents] [scaling] [window]`"""
+
+import os
+import sys
+from importlib import import_module
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+for part in sys.argv[1:] or ("training", "agents", "scaling", "window"):
+    print(f"\n## {part}\n")
+    import_module(f"tests.benchmarks.{part}").main()
