@@ -93,7 +93,7 @@ class Scenario:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     tuning: Callable[[Any], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
     presets: Sequence[Preset] = ()
-    heights: tuple[int, ...] = (65, 50, 50, 35)  # the slots' shares of their columns
+    side_split: float = 0.5  # the second slot's share of its column
     opens_with: str = ""  # the preset that goes with the built-in table
     look: Mapping[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)

@@ -166,8 +166,10 @@ class Sweep:
     def chart(self, log: bool) -> Plot:
         """Median curves, with the middle half of the seeds shaded. A stopped run keeps its last value."""
         lines, bands = [], []
-        times = np.linspace(0, max([1, *(outcome.epochs for outcome in self.outcomes)]), 160)
-        for index, group in enumerate(self.groups()):
+        groups = self.groups()
+        lengths = (np.quantile([outcome.epochs for outcome in group.outcomes], 0.75) for group in groups)
+        times = np.linspace(0, max([1, *lengths]), 160)
+        for index, group in enumerate(groups):
             values = [np.interp(times, *outcome.curve.T) for outcome in group.outcomes[:500]]
             low, middle, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
             lines.append(Line(xy(times, middle), index, name=self.title(group)))

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPaintDevice,
     QPainter,
     QPdfWriter,
+    QPicture,
     QRegion,
     QTextDocument,
 )
@@ -56,7 +57,11 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
         svg.setViewBox(widget.rect())
         svg.setTitle("EpochLab")
         svg.setDescription("")
-        _render(widget, svg)
+        # Drawn directly, child widgets' clips land in the wrong place in Qt's SVG.
+        recording = QPicture()
+        _render(widget, recording)
+        with QPainter(svg) as painter:
+            recording.play(painter)
     elif path.suffix.lower() == ".pdf":
         pdf = QPdfWriter(buffer)
         pdf.setResolution(widget.logicalDpiX())

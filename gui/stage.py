@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.change import Change
 from engine.snapshot import Snapshot
 from engine.text import tr
+from gui import theme
 from gui.card import Card
 from gui.player import Player
 from gui.transport import Transport
 from gui.views.base import View
 from gui.widgets import FittedText
 
+GAP, WIDE = 6, 1080  # pixels; from that width the main view gets a column to itself
 PAINTING_BUDGET = 0.007  # seconds of views in one frame; the others wait for the next
 
 
@@ -41,25 +43,18 @@ class Stage(QWidget):
             for slot, tab in zip(scenario.slots, player.tabs, strict=True)
         ]
 
-        views, self._columns, stretch_of = QHBoxLayout(), [], scenario.heights
-        for cards, stretch in ((self.cards[:1] + self.cards[3:], 54), (self.cards[1:3], 46)):
-            column = QWidget()
-            stack = QVBoxLayout(column)
-            stack.setContentsMargins(0, 0, 0, 0)
-            stack.setSpacing(6)
-            for card in cards:
-                stack.addWidget(card, stretch_of[self.cards.index(card)])
-            views.addWidget(column, stretch)
-            self._columns.append((column, cards))
-        views.setSpacing(6)
+        self._views = QWidget()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 8)
         layout.setSpacing(2)
         for widget in (self.question, self.premise):
             layout.addWidget(widget)
-        layout.addLayout(views, 1)
+        layout.addWidget(self._views, 1)
         for part in (self.caption, self.verdict, self.transport):
             layout.addWidget(part)
+        for card in self.cards:
+            card.setParent(self._views)
+        self._views.installEventFilter(self)
         self._request_panels()
 
     def _card(self, titles: dict[str, str], current: str) -> Card:
@@ -92,11 +87,35 @@ class Stage(QWidget):
 
     def enlarge(self, card: Card | None) -> None:
         self.enlarged = card
-        for column, cards in self._columns:
-            column.setVisible(card is None or card in cards)
-            for each in cards:
-                each.setVisible(card in (None, each))
+        self._arrange()
         self._request_panels()
+
+    def _shares(self) -> list[tuple[float, float, float, float]]:
+        """Each card's left, top, width and height, as shares of the whole."""
+        if self.enlarged:
+            return [(0, 0, 1, 1)] * len(self.cards)
+        if len(self.cards) == 4 and self._views.width() >= theme.current().size(WIDE):
+            return [(0, 0, 0.42, 1), (0.42, 0, 0.29, 0.58), (0.71, 0, 0.29, 0.58), (0.42, 0.58, 0.58, 0.42)]
+        main, side = 0.65 if len(self.cards) == 4 else 1, self._player.scenario.side_split
+        return [
+            (0, 0, 0.54, main),
+            (0.54, 0, 0.46, side),
+            (0.54, side, 0.46, 1 - side),
+            (0, main, 0.54, 1 - main),
+        ]
+
+    def _arrange(self) -> None:
+        width, height = self._views.width() + GAP, self._views.height() + GAP
+        for card, (left, top, across, down) in zip(self.cards, self._shares(), strict=False):
+            card.setGeometry(
+                QRectF(left * width, top * height, across * width - GAP, down * height - GAP).toRect()
+            )
+            card.setVisible(self.enlarged in (None, card))
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
 
     def tell(self, message: str, tone: str = "bad") -> None:
         """A message stands in the verdict's place until it is cleared with an empty one."""

@@ -21,6 +21,7 @@ _ROLES = {  # light, dark
     "faint": ("#d5dae1", "#414a57"),
     "paper": ("#ffffff", "#1d232c"),
     "ground": ("#f2f4f7", "#12161c"),
+    "control": ("#f2f4f7", "#2a313c"),
     "accent": ("#6741c9", "#b39bff"),
     "lit": ("#ece6fb", "#383058"),
     "good": ("#0f7b55", "#4fd1a0"),
@@ -116,7 +117,10 @@ def apply(theme: Theme) -> None:
     _current = theme
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    role, palette = QPalette.ColorRole, QPalette(theme.colour("ground"), theme.colour("paper"))
+    role, palette = (
+        QPalette.ColorRole,
+        QPalette(theme.colour("control"), theme.colour("paper")),
+    )
     for name, roles in {
         "ink": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
         "paper": (role.Window, role.Base, role.HighlightedText, role.ToolTipBase),
@@ -136,4 +140,8 @@ def apply(theme: Theme) -> None:
 
 def style_sheet() -> str:
     template = Template((ASSETS / "style.qss").read_text("utf-8"))
-    return template.substitute(_roles(_current.dark), play_radius=_current.size(18))
+    sizes = {
+        name: _current.size(pixels)
+        for name, pixels in (("play_radius", 18), ("mark", 13), ("knob", 16), ("overhang", 5))
+    }
+    return template.substitute(_roles(_current.dark) | sizes, tick=(ASSETS / "tick.svg").as_posix())

@@ -163,12 +163,12 @@ def regions(scene: PerceptronScene) -> Plot:
 def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
     """Times in epochs and the weights then: row by row of late, and epoch by epoch before that."""
     learner, rows = frame.learner, len(frame.learner.table)
-    epochs = epochs_in_view(frame, frame.position.epoch, PATH_STEPS)
+    epochs = epochs_in_view(frame, frame.position.epoch, max(PATH_STEPS, 2 * rows))
     taken = max(0, (len(epochs) - 1) * rows + frame.step - bool(frame.position.hidden))
     earlier = frame.run.history.until(epochs.start - 1)
     earlier = earlier[np.unique(np.linspace(0, len(earlier) - 1, 100).astype(int))]
     steps = steps_of(frame, epochs)[:taken]
-    stride = 1 + len(steps) // (PATH_STEPS if learner.inputs < 5 else 100)
+    stride = 1 + max(0, len(steps) - 1) // (PATH_STEPS if learner.inputs < 5 else 100)
     chosen = range(len(steps) - 1, -1, -stride)[::-1]
     times = np.concatenate([earlier[:, 0], epochs.start - 1 + (np.array(chosen) + 1) / rows])
     return times, np.vstack([earlier[:, 3:], *(learner.floats(steps[index].after) for index in chosen)])

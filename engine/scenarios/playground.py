@@ -93,7 +93,7 @@ SCENARIO = Scenario(
     premise=words.premise,
     caption=words.caption,
     main=("dataset", "features", "hidden", "activation", "rate", "noise"),
-    heights=(100, 58, 42),
+    side_split=0.58,
     epochs=5000,
     speed=Speed(30),
     clock=Clock(step=mark("batch"), steps=mark("batches"), nth_step=mark("batch {n}")),

@@ -41,6 +41,7 @@ class ColumnsDialog(QDialog):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.preview.setItem(row, column, item)
+        self.preview.resizeColumnsToContents()
         self.summary = widgets.label("", "muted")
         buttons, self.ok = widgets.dialog_buttons(self, tr("Use this table"))
         layout = QVBoxLayout(self)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from engine.figures import Colour, Diagram, Scale, Unit
+from engine.numerals import show
 from engine.text import tr
 from gui import theme
 from gui.views.base import View
@@ -69,7 +70,10 @@ class DiagramView(View[Diagram]):
         layer, unit, index = weight
         end = self._centres[layer + 1][unit]
         if index == 0 and self._crowded and layer + 2 < len(self._centres):
-            return end + QPointF(self._radius + theme.current().size(15), 0)
+            room = end.x() - self._centres[layer][0].x() - 2 * self._radius
+            return end + QPointF(
+                self._radius + theme.current().size(16 if room > theme.current().size(31) else 4), 0
+            )
         if index == 0:
             return end + QPointF(0, self._radius + theme.current().size(7))
         # Off the middle, where the lines cross, and nearer the column in which they are further apart.
@@ -147,6 +151,20 @@ class DiagramView(View[Diagram]):
                 painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
             )
 
+    def _paint_bias(self, painter: QPainter, figure: Diagram, place: Weight, bias: float, gap: float) -> None:
+        """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
+        look, centre = theme.current(), self.place_of(place)
+        if not self._crowded and gap > look.size(34):
+            self._write(painter, centre, "b " * self._roomy + figure.write(*place), "ink", gap, True)
+        elif gap - 2 * self._radius > look.size(31):
+            self._write(painter, centre, show(round(bias, 2), 2), "ink", gap, True)
+        else:
+            box = QRectF(0, 0, look.size(6), look.size(6))
+            box.moveCenter(centre)
+            painter.setPen(QPen(look.colour("muted"), 0))
+            painter.setBrush(QColor.fromRgba(int(shaded(np.array([bias]), Scale(-1, 1))[0])))
+            painter.drawRect(box)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
@@ -161,15 +179,7 @@ class DiagramView(View[Diagram]):
                     self._paint_unit(painter, unit, centre)
                     painter.setFont(look.font(0.88 if self._roomy else 0.77))
                     if unit.bias is not None:
-                        bias = index - 1, row, 0
-                        self._write(
-                            painter,
-                            self.place_of(bias),
-                            "b " * self._roomy + figure.write(*bias),
-                            "ink",
-                            gap,
-                            True,
-                        )
+                        self._paint_bias(painter, figure, (index - 1, row, 0), unit.bias, gap)
                     if self._roomy:
                         self._write(
                             painter, centre - QPointF(0, self._radius + look.size(9)), unit.name, "muted", gap

@@ -78,7 +78,7 @@ class PlotView(View[Plot]):
             ruler.setPen(look.colour("faint"))
             ruler.setTextPen(look.colour("muted"))
             ruler.setStyle(
-                tickFont=look.font(0.88), tickLength=3, hideOverlappingLabels=False, tickTextOffset=2
+                tickFont=look.font(0.88), tickLength=3, hideOverlappingLabels=look.size(40), tickTextOffset=2
             )
             ruler.enableAutoSIPrefix(False)
             ruler.label.setFont(look.font(0.92))
