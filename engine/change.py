@@ -16,5 +16,6 @@ class Change:
     weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # set where the run stands
     answers: Mapping[str, str] = field(default_factory=dict)  # a student's working; "" clears a cell
     fresh: bool = False  # start from the scenario's defaults
+    keeps_edits: bool = False  # later edits stay, as when the command changes a saved run's rate
     look: Mapping[str, Any] = field(default_factory=dict)  # how things are shown; never part of a result
     position: Position | None = None

@@ -1,6 +1,6 @@
 """An experiment: everything that a result depends on, and what a teacher adds to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -61,9 +61,31 @@ class Experiment:
         self.courses  # noqa: B018
         return self
 
+    @property
+    def handiwork(self) -> tuple[Any, ...]:
+        """What a user has made by hand, and would miss."""
+        moved = [edit for edit in self.edits if edit.weights]
+        return (
+            self.table,
+            dict(self.answers),
+            self.note,
+            self.locked,
+            moved,
+            getattr(self.settings, "centres", ()),
+        )
+
     def same_start(self, other: "Experiment") -> bool:
         mine, theirs = ((one.scenario.id, one.settings, one.table, one.seed) for one in (self, other))
         return mine == theirs
+
+    def overridden(self, keys: Collection[str]) -> Self:
+        """For settings that are to hold from the start: without their edits, or saved weights."""
+        edits = (
+            replace(edit, settings={key: value for key, value in edit.settings.items() if key not in keys})
+            for edit in self.edits
+            if not edit.saved
+        )
+        return replace(self, edits=tuple(edit for edit in edits if edit.settings or edit.weights))
 
     def restarted(self, epoch: int) -> Self:
         """From the same initial weights, with the settings in force at that epoch."""
@@ -81,7 +103,8 @@ class Experiment:
             if getattr(settings, key) != getattr(before, key)
         }
         touched = {*differing, *(["table"] * (table is not self.table)), *(["seed"] * (seed != self.seed))}
-        self._check_locks(touched | ({"weights"} if change.weights else set()))
+        reset = {other for key in differing for other in settings.about(key).resets}
+        self.check_locks(touched | reset & {"table", "weights"} | ({"weights"} if change.weights else set()))
 
         answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}
         base = replace(self, answers=answers) if change.answers else self
@@ -91,7 +114,9 @@ class Experiment:
             base = replace(base, settings=settings, table=table, seed=seed, edits=())
             at = at if keeps_place else Position()
         elif touched and at.epoch == 0:
-            base = replace(base.restarted(0), settings=settings)
+            base = replace(
+                base.overridden(differing) if change.keeps_edits else base.restarted(0), settings=settings
+            )
         elif touched or change.weights:
             earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)
             base = replace(base, edits=(*earlier, Edit(at.epoch, differing, change.weights)))
@@ -104,13 +129,21 @@ class Experiment:
         changes, table = dict(change.settings), self.table
         if change.table is not None:
             table = change.table
-            if (old := self.courses[0][0].table) and len(table.names) != len(old.names):
-                changes = {key: () for key in ("weights", "centres") if hasattr(before, key)} | changes
+            old = self.courses[0][0].table or table
+            stale = ["centres", "widths"] * (table.names != old.names) + ["weights"] * (
+                len(table.names) != len(old.names)
+            )
+            changes = {key: () for key in stale if hasattr(before, key)} | changes
         settings = self.scenario.revise(before, changes)
-        if change.table is None and any("table" in settings.about(key).resets for key in changes):
-            table = None
+        built_in = [key for key in changes if "table" in settings.about(key).resets]
+        if change.table is None and any(map(settings.options, built_in)):
+            table = None  # built-in data has been chosen in its place
+        elif built_in and table is not None and change.table is None:
+            raise InputError(
+                tr("{key} applies to built-in data only, not to your own table.", key=built_in[0])
+            )
         return settings, table
 
-    def _check_locks(self, touched: set[str]) -> None:
+    def check_locks(self, touched: set[str]) -> None:
         if locked := sorted(touched & self.locked):
             raise InputError(tr("The teacher has locked: {names}.", names=", ".join(locked)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
 CAPACITY = 4096
 
@@ -34,18 +34,14 @@ class History:
         self._buffer[0] = 0, *first
         self._length = 1
 
-    @property
-    def last_epoch(self) -> int:
-        return int(self._buffer[self._length - 1, 0])
-
-    def extend(self, first_epoch: int, records: Floats) -> None:
+    def extend(self, epochs: Ints, records: Floats) -> None:
         """Epochs that are here already, as in a replay, are passed over."""
-        known = max(0, self.last_epoch + 1 - first_epoch)
+        known = np.searchsorted(epochs, self._buffer[self._length - 1, 0], "right")
         fresh = records[known:]
         if self._length + len(fresh) > len(self._buffer):
             self._move(thinned(self._buffer[: self._length], CAPACITY), len(fresh))
         rows = self._buffer[self._length : self._length + len(fresh)]
-        rows[:, 0], rows[:, 1:] = first_epoch + known + np.arange(len(fresh)), fresh
+        rows[:, 0], rows[:, 1:] = epochs[known:], fresh
         self._length += len(fresh)
 
     def _move(self, rows: Floats, room: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.table import Table
 from engine.text import InputError, mark, tr
 
@@ -67,6 +67,10 @@ class Learner(ABC, Generic[State]):
 
     @abstractmethod
     def with_weights(self, state: State, weights: list[Any]) -> State: ...
+
+    def recorded(self, epochs: Ints) -> Ints:
+        """Those of some epochs that go into the history. A stretch's last record is always filled in."""
+        return epochs
 
     def steps(self, state: State, epoch: int) -> int:
         """How many steps that epoch takes from `state`."""

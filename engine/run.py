@@ -181,7 +181,8 @@ class Run:
         affordable = int(CHUNK_SECONDS * done / max(time.perf_counter() - began, 1e-6))
         self._chunk = max(1, min(affordable, 8 * self._chunk, MAX_CHUNK))
         if done:
-            self.history.extend(epoch + 1, stretch.records)
+            recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))
+            self.history.extend(recorded, stretch.records[recorded - epoch - 1])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
             self._keep(epoch + done, point)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):

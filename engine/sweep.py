@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from statistics import median
@@ -92,14 +92,26 @@ class Sweep:
         key: str = "",
         values: Sequence[str] = (),
         epochs: int | None = None,
+        fixed: Mapping[str, Any] | None = None,
     ) -> None:
+        """`fixed` settings hold in every variant, even those that a varied one would retune."""
         if key and not values:
             raise InputError(tr("Give the values of {key} to try, such as 2, 4.", key=quoted(key)))
         if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS or experiment.seed + seeds > MAX_SEED:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
         base = replace(experiment, edits=(), locked=frozenset())
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
-        changes = {value: Change({key: value}) for value in values} if key else {"": Change()}
+        changes = (
+            {value: Change({**(fixed or {}), key: value}, base.table) for value in values}
+            if key
+            else {"": Change()}
+        )
+        if (
+            key in dict(base.settings)
+            and base.table is not None
+            and "table" in base.settings.about(key).resets
+        ):
+            raise InputError(tr("{key} applies to built-in data only, not to your own table.", key=key))
         self.variants = {value: base.changed(change, Position())[0] for value, change in changes.items()}
         self.learner = base.courses[0][0]
         self.outcomes: list[Outcome] = []

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, read_only
 from engine.numerals import exact_text, parse_number
-from engine.text import InputError, tr
+from engine.text import InputError, quoted, tr
 
 MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 128, 50
 Box = tuple[float, float, float, float]  # left, right, bottom, top
@@ -47,8 +47,19 @@ class Table:
     def order_of(self, names: Sequence[str]) -> list[int]:
         """Column numbers by name if these are its names in another order, otherwise as they stand."""
         own, wanted = ([name.casefold() for name in some] for some in (self.names, names))
-        by_name = sorted(own) == sorted(wanted) and len(set(own)) == len(own)
-        return [own.index(name) for name in wanted] if by_name else list(range(len(names)))
+        if sorted(own) == sorted(wanted) and len(set(own)) == len(own):
+            return [own.index(name) for name in wanted]
+        for name, place in zip(self.names, wanted, strict=True):
+            if name.casefold() in wanted and name.casefold() != place:
+                known = ", ".join(names)
+                raise InputError(
+                    tr(
+                        "Column {name} is out of place. The inputs are: {known}.",
+                        name=quoted(name),
+                        known=known,
+                    )
+                )
+        return list(range(len(names)))
 
     def is_label(self, column: int) -> bool:
         return bool(self.labels) and column == len(self.names) - 1

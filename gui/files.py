@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from engine import report
 from engine.background import Result, in_background
 from engine.change import Change
+from engine.experiment import Experiment
 from engine.files import experiment_file
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
@@ -90,13 +91,16 @@ class Files:
         self._window.open_run(*self._slowly(lambda: experiment_file.load(path)), path)
 
     def save(self, *, ask: bool = False) -> None:
+        self._window.setFocus()  # commits a value that is still being typed
         player = self._window.player
         path = None if ask else player.path
         if path := path or self._choose(
             tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
         ):
             self._from_session(lambda session: experiment_file.save(session, path))
-            self._window.belongs_to(path)
+            player.path = path
+            self._window.memory.remember_file(path)
+            self._window.show_title()
             self._saved(path)
 
     def choose_table(self) -> None:
@@ -120,6 +124,10 @@ class Files:
                 raise InputError(tr("This scenario takes one target column."))
             table = self._slowly(lambda: source.table(inputs + targets))
             changes = {"targets": len(targets), "task": "auto"} if "targets" in settings else {}
+            # An opening preset belongs to the built-in table.
+            untouched = player.experiment.same_start(Experiment.opening(player.scenario))
+            if untouched and player.scenario.opens_with:
+                changes = dict(player.scenario.resolve(changes))
             player.apply(Change(changes, table, position=Position()))
 
     def export_picture(self, widget: QWidget) -> None:

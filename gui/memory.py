@@ -50,7 +50,7 @@ class Memory:
         return experiment if experiment.scenario is scenario else None
 
     def keep(self, experiment: Experiment) -> None:
-        """In the background. Settings alone are not kept, so that a scenario opens ready for its lesson."""
+        """In the background. Settings alone are not kept, so a scenario opens ready for its lesson."""
         self._newest[experiment.scenario.id] = experiment
         self._writer.submit(self._write, experiment)
 
@@ -59,7 +59,7 @@ class Memory:
         if self._newest[name] is not experiment:
             return
         try:
-            if experiment.table is not None or experiment.answers:
+            if any(experiment.handiwork):
                 self._folder.mkdir(parents=True, exist_ok=True)
                 write_whole(path, experiment_file.encoded(experiment))
                 self._ours.add(name)

@@ -76,8 +76,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         window = self._window
-        self._add(menu, "undo", tr("Undo"), lambda: window.player.undo_stack.undo(), Standard.Undo)
-        self._add(menu, "redo", tr("Redo"), lambda: window.player.undo_stack.redo(), "Ctrl+Shift+Z Ctrl+Y")
+        self._add(menu, "undo", tr("Undo"), lambda: window.player.undo(), Standard.Undo)
+        self._add(menu, "redo", tr("Redo"), lambda: window.player.redo(), "Ctrl+Shift+Z Ctrl+Y")
         menu.addSeparator()
         self._add(menu, "paste", tr("Paste a table…"), window.files.paste_table, "Ctrl+Shift+V")
         self.copies = menu.addMenu(tr("Copy a picture"))

@@ -23,6 +23,7 @@ UNDO_LIMIT = 200
 class Place(NamedTuple):
     experiment: Experiment
     position: Position
+    path: Path | None  # so that undoing an Open cannot save one file's work into another
 
 
 class _Swap(QUndoCommand):
@@ -48,7 +49,7 @@ class _Swap(QUndoCommand):
 
 
 class Player(QObject):
-    edited = Signal()
+    handiwork_changed = Signal()
     ordered = Signal()
 
     def __init__(self, experiment: Experiment, parent: QObject, session: Session | None = None) -> None:
@@ -82,8 +83,11 @@ class Player(QObject):
 
     @property
     def position(self) -> Position:
-        snapshot = self.worker.news.snapshot
-        return snapshot.position if snapshot and self._up_to_date else self._heading_for
+        """Where the run stands; or, while an edit or a file is being replayed, where it will."""
+        news = self.worker.news
+        if news.snapshot and news.serial == self._serial and not news.replaying:
+            return news.snapshot.position
+        return self._heading_for
 
     @property
     def playing(self) -> bool:
@@ -134,28 +138,49 @@ class Player(QObject):
     def ask(self, question: Callable[[Session], Result]) -> Future[Result]:
         """Run something on the worker's thread, where the session may be read."""
         answer: Future[Result] = Future()
-        self._order(lambda: settle(answer, lambda: question(self.worker.session)))
+        self._order(lambda: settle(answer, lambda: question(self.worker.replayed_session())))
         return answer
 
     def _restore(self, place: Place) -> None:
-        self.experiment = place.experiment
-        self._order(lambda: self.worker.load(*place), "load")
+        self.experiment, self.path = place.experiment, place.path
+        self._order(lambda: self.worker.load(place.experiment, place.position), "load")
         self._heading_for = place.position
-        self.edited.emit()
+
+    @property
+    def _place(self) -> Place:
+        return Place(self.experiment, self.position, self.path)
+
+    def open(self, experiment: Experiment, position: Position, path: Path | None) -> None:
+        """A file, a preset or a run of a sweep takes the place of what was here. It is no edit."""
+        self.pause()
+        self.undo_stack.push(_Swap(self._restore, self._place, Place(experiment, position, path), -1))
+
+    def _editing(self, job: Callable[[], None]) -> None:
+        before = self.experiment.handiwork
+        job()
+        if self.experiment.handiwork != before:
+            self.handiwork_changed.emit()
+
+    def undo(self) -> None:
+        self._editing(self.undo_stack.undo)
+
+    def redo(self) -> None:
+        self._editing(self.undo_stack.redo)
 
     def swap(self, experiment: Experiment, position: Position) -> None:
-        gesture, before = self._gesture or (-1, Place(self.experiment, self.position))
-        self.undo_stack.push(_Swap(self._restore, before, Place(experiment, position), gesture))
+        gesture, before = self._gesture or (-1, self._place)
+        command = _Swap(self._restore, before, Place(experiment, position, self.path), gesture)
+        self._editing(lambda: self.undo_stack.push(command))
 
     def apply(self, change: Change) -> None:
         """Raises InputError, and changes nothing, if the change is refused."""
-        before = self._gesture[1] if self._gesture else Place(self.experiment, self.position)
+        before = self._gesture[1] if self._gesture else self._place
         experiment, position = before.experiment.changed(change, before.position)
         if change.look:
             self.set_look(change.look)
         if change.fresh:
-            self.pause()
-        if experiment is not self.experiment:
+            self.open(experiment, position, None)
+        elif experiment is not self.experiment:
             self.swap(experiment, position)
         elif change.position:
             self.go(position)
@@ -173,5 +198,5 @@ class Player(QObject):
 
     def set_dragging(self, dragging: bool) -> None:
         """Training waits while the pointer is down, and the whole drag is one edit."""
-        self._gesture = (self._serial % 2**30, Place(self.experiment, self.position)) if dragging else None
+        self._gesture = (self._serial % 2**30, self._place) if dragging else None
         self._order(lambda: setattr(self.worker, "held", dragging))

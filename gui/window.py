@@ -32,7 +32,7 @@ from gui.side_panel import SidePanel
 from gui.sidebar import Sidebar
 from gui.stage import Stage
 
-FRAME_MILLISECONDS, AUTOSAVE_MILLISECONDS = 16, 400
+FRAME_MILLISECONDS = 16
 PATIENCE_SECONDS, CLOSING_SECONDS = 0.4, 0.25
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "
@@ -46,12 +46,9 @@ class Window(QMainWindow):
         self.memory, self.files = memory, Files(self)
         self.players: dict[str, Player] = {}
         self.presenting, self.shows_sidebar = False, True
-        self._unsaved: set[Player] = set()
         self._waiting_since, self._says_waiting = 0.0, False
         self._clock = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
-        self._autosave = QTimer(self, interval=AUTOSAVE_MILLISECONDS, singleShot=True)
-        self._autosave.timeout.connect(self._keep_work)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.resize(1280, 720)
@@ -71,9 +68,9 @@ class Window(QMainWindow):
                 session.experiment if session else restored or Experiment.opening(scenario), self, session
             )
             player.ordered.connect(self._wake)
-            player.edited.connect(lambda: self._mark_unsaved(player))
+            player.handiwork_changed.connect(lambda: self.memory.keep(player.experiment))
             self.players[scenario.id] = player
-        greeting = tr("Your own table or answers were restored. Edit ▸ Back to the defaults clears them.")
+        greeting = tr("Your own work was restored. Edit ▸ Back to the defaults clears it.")
         return self.players[scenario.id], greeting if restored else ""
 
     def _build(self, look: theme.Theme) -> None:
@@ -114,7 +111,6 @@ class Window(QMainWindow):
         self._row.addWidget(self.side)
         self.side.setVisible(not self.presenting)
         self.sidebar.setCurrentItem(self.sidebar.entries[self.player.scenario.id])
-        self.belongs_to(self.player.path)
 
     def show_scenario(self, scenario: Scenario) -> None:
         if scenario is self.player.scenario:
@@ -139,15 +135,13 @@ class Window(QMainWindow):
     def open_run(self, experiment: Experiment, position: Position, path: Path | None = None) -> None:
         """In its scenario's place; undo brings back what was there."""
         self.show_scenario(experiment.scenario)
-        self.player.pause()
-        self.player.swap(experiment, position)
-        self.belongs_to(path)
-
-    def belongs_to(self, path: Path | None) -> None:
-        self.player.path = path
-        self.setWindowTitle(f"{path.name if path else tr(self.player.scenario.title)} – EpochLab")
+        self.player.open(experiment, position, path)
         if path:
             self.memory.remember_file(path)
+
+    def show_title(self) -> None:
+        path = self.player.path
+        self.setWindowTitle(f"{path.name if path else tr(self.player.scenario.title)} – EpochLab")
 
     def guarded(self, job: Callable[[], object]) -> str:
         """Do something that may be refused; the reason is shown and returned."""
@@ -176,6 +170,7 @@ class Window(QMainWindow):
 
     def restore_defaults(self) -> None:
         self.open_run(Experiment.opening(self.player.scenario), Position())
+        self.memory.keep(self.player.experiment)
 
     def _set_up(self, step: Step) -> None:
         if not self.attempt(lambda: step.change(self.player.scenario)):
@@ -186,9 +181,10 @@ class Window(QMainWindow):
         current = self.player.experiment.restarted(self.player.position.epoch)
 
         def open_seed(experiment: Experiment, epoch: int) -> None:
+            current.check_locks({"seed"} if experiment.seed != current.seed else set())
             self.open_run(replace(experiment, locked=current.locked), Position(epoch))
 
-        dialog = SweepDialog(current, open_seed, self)
+        dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 
@@ -246,6 +242,7 @@ class Window(QMainWindow):
         worker, before, settled = self.player.worker, self.stage.snapshot, self.settled
         self.stage.refresh()
         self.side.refresh()
+        self.show_title()
         if self.stage.snapshot is not before or settled:
             self._waiting_since = time.perf_counter()
             if self._says_waiting:
@@ -265,14 +262,6 @@ class Window(QMainWindow):
             )
         if settled:
             self._clock.stop()
-
-    def _mark_unsaved(self, player: Player) -> None:
-        self._unsaved.add(player)
-        self._autosave.start()
-
-    def _keep_work(self) -> None:
-        while self._unsaved:
-            self.memory.keep(self._unsaved.pop().experiment)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         card = event.key() - Qt.Key.Key_1
@@ -313,8 +302,6 @@ class Window(QMainWindow):
             dialog.reject()
         if not self.presenting:
             self.memory.preferences.setValue("geometry", self.saveGeometry())
-        self._autosave.stop()
-        self._keep_work()
         self.memory.close()
         self._clock.stop()
         for player in self.players.values():

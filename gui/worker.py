@@ -11,6 +11,7 @@ from engine.pace import Speed
 from engine.run import MAX_EPOCHS, Position
 from engine.session import Session
 from engine.snapshot import Snapshot, snapshot_of
+from engine.text import InputError, tr
 
 FRAME_SECONDS = 1 / 60
 TRAINING_TO_DRAWING = 6  # flat out, this much longer goes to training than to figures
@@ -22,6 +23,7 @@ class News(NamedTuple):
     serial: int  # of the last order carried out
     playing: bool
     busy: bool  # more news will follow without a further order
+    replaying: bool = False  # on its way back to where a loaded experiment stands
 
 
 class Worker:
@@ -36,7 +38,7 @@ class Worker:
         self._session, self._experiment = session, experiment
         self._target: Position | None = None
         self._limit: int | None = None  # set while playing
-        self._to_goal = False
+        self._to_goal = self._replaying = False
         self._due, self._drawing_seconds, self._serial = 0.0, 0.0, 0
 
         self._orders: deque[tuple[int, str, Callable[[], object]]] = deque()
@@ -64,16 +66,23 @@ class Worker:
         self._session.on_job_done = self._bell.set
         return self._session
 
+    def replayed_session(self) -> Session:
+        """A file saved halfway through its own replay would lose its place."""
+        while self._replaying and self._target is not None and not self.session.approach(self._target):
+            if self._closed:
+                raise InputError(tr("Cancelled."))
+        return self.session
+
     def load(self, experiment: Experiment, position: Position) -> None:
         self._experiment = experiment
         self.session.load(experiment)
         self.session.look_ahead()
-        self._target, self._to_goal = position, True
+        self._target, self._to_goal, self._replaying = position, True, True
         if self._limit is not None:
             self._limit = self._limit_from(position)
 
     def go(self, position: Position) -> None:
-        self._target, self._limit = position, None
+        self._target, self._limit, self._replaying = position, None, False
 
     def step(self, place: Callable[[Session], Position]) -> None:
         self.pause()
@@ -151,7 +160,13 @@ class Worker:
         self._drawing_seconds = (time.perf_counter() - began) * self.session.look["hurried"]
         self.wants_news = False
         busy = self._limit is not None or self._target is not None or self.session.waiting
-        self.news = News(snapshot, self._serial, self._limit is not None, busy)
+        self.news = News(
+            snapshot,
+            self._serial,
+            self._limit is not None,
+            busy,
+            self._replaying and self._target is not None,
+        )
 
     def _serve(self) -> None:
         wait: float | None = None

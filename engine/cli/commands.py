@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,13 +36,14 @@ def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | No
         seed = preset.seed if options.seed is None else options.seed
         change = Change({**preset.settings, **settings}, table, seed, fresh=True)
     else:
-        # Only a file, or an opening preset with its own table, is something to go on from.
-        fresh = position is None and not (experiment.scenario.opens_with and table is None)
-        change = Change(settings, table, options.seed, fresh=fresh)
-    if options.set:  # what is asked for holds from the start, whatever a file changed in mid-run
-        experiment = replace(experiment, edits=())
-    experiment = experiment.changed(change, Position())[0]
-    return experiment, position if options.epochs is None else Position(options.epochs)
+        # An opening preset belongs to its own table and net; the user's start from the plain defaults.
+        own_net = table is not None or settings.keys() & {"weights", "hidden", "targets"}
+        fresh = position is None and bool(own_net or not experiment.scenario.opens_with)
+        change = Change(settings, table, options.seed, fresh=fresh, keeps_edits=True)
+    changed = experiment.changed(change, Position())[0]
+    if options.epochs is not None:
+        return changed, Position(options.epochs)
+    return changed, position if changed.same_start(experiment) else None  # another run has its own end
 
 
 def _progress(total: int, unit: str) -> "tqdm[Any]":
@@ -118,7 +118,7 @@ def _run_several(options: Namespace) -> None:
 
 def _sweep(options: Namespace) -> None:
     (key, values), experiment = options.vary, _asked_for(options.what[0], options)[0]
-    sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs)
+    sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs, dict(options.set))
     with _progress(len(sweep), tr("runs")) as bar, closing(sweep.run()) as progress:
         for _done in progress:
             bar.update()
@@ -193,11 +193,18 @@ def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
         if more:
             raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
         experiment, position = _asked_for(what, options)
-        customised = position or options.set or options.data or options.preset or options.seed is not None
+        customised = (
+            what.lower() not in scenarios.SCENARIOS
+            or position
+            or options.set
+            or options.data
+            or options.preset
+            or options.seed is not None
+        )
         opening = (experiment, position or Position()) if customised else None
         load_gui().open_window(
             experiment.scenario,
             opening,
-            Path(what) if position and Path(what).is_file() else None,
+            Path(what) if what.lower() not in scenarios.SCENARIOS else None,
             options.lang,
         )

@@ -1,6 +1,8 @@
 """The .epochlab file: readable JSON with a format version."""
 
+import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -13,7 +15,7 @@ from engine.files.grid import read_bytes
 from engine.files.writer import write_whole
 from engine.numerals import LARGEST, parse_number
 from engine.report import table_rows
-from engine.run import MAX_EPOCHS, Edit, Position
+from engine.run import MAX_EPOCHS, Edit, Position, Run
 from engine.session import Session
 from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Box, Table
 from engine.text import InputError, quoted, tr
@@ -63,6 +65,7 @@ class _File(_Part):
     edits: Annotated[list[_Edit], Field(max_length=10_000)] = []
     answers: dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]?$")], str] = {}
     weights: list[_Weights] = []
+    checksum: str = ""
     table: _Table | None = None
 
 
@@ -80,6 +83,13 @@ def _readable(value: Any, indent: str = "") -> str:
     if isinstance(value, list) and value and isinstance(value[0], list | dict):
         return "[\n" + ",\n".join(inner + _readable(entry, inner) for entry in value) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+
+def _checksum(contents: dict[str, Any], table: Table | None) -> str:
+    """Of the weights and all that they came from, to tell whether the file has been edited by hand."""
+    parts = [contents.get(key) for key in ("scenario", "seed", "settings", "edits", "weights")]
+    text = json.dumps(parts, sort_keys=True).encode()
+    return hashlib.sha256(text + (table.values.astype("<f8").tobytes() if table else b"")).hexdigest()[:16]
 
 
 def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
@@ -112,6 +122,7 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
             {"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames
         ],
     }
+    contents["checksum"] = _checksum(contents, table)
     if table is not None:
         columns, *rows = table_rows(table)
         contents["table"] = {
@@ -147,7 +158,7 @@ def _table(saved: _Table) -> Table:
     return Table(tuple(saved.columns), values, tuple(saved.classes), fractions, saved.canvas)
 
 
-def _parsed(data: bytes) -> _File:
+def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
     try:
         contents = json.loads(data)
     except (ValueError, RecursionError):
@@ -162,35 +173,44 @@ def _parsed(data: bytes) -> _File:
             )
         )
     try:
-        return _File.model_validate(contents)
+        return _File.model_validate(contents), contents
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"][:4]))
         raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
 
 
 def decoded(data: bytes) -> Saved:
-    saved = _parsed(data)
-    scenario = scenarios.find(saved.scenario)
+    saved, contents = _parsed(data)
+    scenario, table = scenarios.find(saved.scenario), _table(saved.table) if saved.table else None
     edits = [
         Edit(edit.epoch, edit.settings, {tuple(path): value for path, value in edit.weights})
         for edit in saved.edits
     ]
     # The run is replayed for its history, and takes these weights on arrival: another processor
     # may round differently, and the file must show the numbers that it was saved with.
-    edits += [Edit(weights.epoch, run=run, saved=weights.values) for run, weights in enumerate(saved.weights)]
+    if saved.checksum == _checksum(contents, table):
+        edits += [
+            Edit(weights.epoch, run=run, saved=weights.values) for run, weights in enumerate(saved.weights)
+        ]
     experiment = Experiment(
         scenario,
         scenario.resolve(saved.settings),
-        _table(saved.table) if saved.table else None,
+        table,
         saved.seed,
         tuple(sorted(edits, key=lambda edit: edit.epoch)),
         saved.answers,
         saved.note,
         frozenset(saved.locked),
     )
+    for (
+        learner,
+        course,
+    ) in experiment.courses:  # an edit that fits no weight must be refused now, not on arrival
+        if moved := [(replace(edit, epoch=0), later) for edit, later in course if edit.weights]:
+            Run(learner, moved)
     position = Position(**saved.position.model_dump())
     # That a run diverges is known only on trying the next epoch.
-    return Saved(experiment.checked(), position._replace(epoch=position.epoch + saved.diverged))
+    return Saved(experiment, position._replace(epoch=position.epoch + saved.diverged))
 
 
 def load(path: Path) -> Saved:

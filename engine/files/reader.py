@@ -25,7 +25,8 @@ _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mar
 
 
 def _numeric(cell: str) -> bool:
-    return bool(_NUMBER_LIKE.fullmatch(plain(cell)))
+    """With a unit sign too, so that 5% is refused as a number and not taken for a class's name."""
+    return bool(_NUMBER_LIKE.fullmatch(plain(cell).strip("%$¥€£円 ")))
 
 
 def _missing(cell: str) -> bool:
@@ -39,6 +40,14 @@ def _filled(cells: Sequence[str]) -> int:
 def _is_rule(cells: Sequence[str]) -> bool:
     """A line that Markdown puts round a table or under its header."""
     return all(_RULE.fullmatch(cell.strip()) for cell in cells if cell.strip())
+
+
+def _counts_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """The header 0, 1, 2, … that pandas gives unnamed columns, where it cannot be a row of data."""
+    numbers = [str(column) for column in range(len(cells))]
+    if len(cells) < 3 or not below or cells not in (numbers, ["", *numbers[:-1]]):
+        return False
+    return not cells[0] or all("." in row[0] for _number, row in below)
 
 
 def _unguarded(text: str) -> str:
@@ -87,14 +96,16 @@ class Source:
         """The header, if any, and the rows after it. What stands above a header is a title."""
         header, first = list[str](), None
         for index, (_number, cells) in enumerate(sample):
-            if any(map(_numeric, cells)):
+            if not header and _counts_columns(cells, sample[index + 1 :]):
+                header, first = [f"x{cell}" * bool(cell) for cell in cells], None
+            elif any(map(_numeric, cells)):
                 if _filled(cells) >= width and (width < 3 or sum(map(_numeric, cells)) > 1 or header):
                     break
                 first = index if first is None else first
             elif any(_missing(cell) for cell in cells if cell.strip()):
                 first = index if first is None else first
-            elif _filled(cells) >= max(width - 1, min(width, 2)):
-                header, first = cells, None
+            elif _filled(cells) >= max(width - 1, min(width, 2)) and not (_filled(header) >= width > 1):
+                header, first = cells, None  # but under a full header, text is a row to be refused
             elif header and first is None:
                 first = index
         return header, sample[index if first is None else first :]
@@ -201,6 +212,13 @@ class Source:
                 if labels[-1].lower() in _MISSING - {"-"}:
                     raise self._refuse(number, columns[-1], tr("the value is missing."))
         names = tuple(self.names[column] for column in columns)
+        if not self.has_header:
+            # Unnamed inputs go by position, so their names must match none of the training table's.
+            names = (
+                tuple(f"#{at + 1}" for at in range(len(columns)))
+                if inputs_only
+                else default_names(len(columns))
+            )
         if not labelled:
             return Table(names, np.array(rows), fractions=fractions)
         classes, indices = _classes(labels, names[-1])
@@ -240,7 +258,9 @@ def _classes(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]
             most=MAX_CLASSES,
         )
         raise InputError(problem)
-    order = {key: index for index, key in enumerate(sorted(spelling))}
+    order = {
+        key: index for index, key in enumerate(sorted(spelling, key=lambda key: (plain(key) == "+", key)))
+    }
     return tuple(spelling[key] for key in order), [order[keys[label]] for label in labels]
 
 

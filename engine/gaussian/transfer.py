@@ -137,7 +137,7 @@ def transfer_learners(settings: TransferSettings, _table: Table | None, seed: in
     """For each model, Gauss-Sigmoid first: carried over, then afresh."""
     firsts = {model: first_task(settings, model, seed) for model in reversed(TUNED)}
     return [
-        second_task(settings, first, way, SECOND_TASK[model].get(way, {}))
+        second_task(settings, first, way, SECOND_TASK[model][way])
         for model, first in firsts.items()
         for way in (settings.carry, "afresh")
     ]

@@ -20,7 +20,32 @@ TUNED: dict[str, dict[str, Any]] = {
 }
 
 # For the second task of `transfer`: the rate and the paces of each way to begin it.
-SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {model: {} for model in TUNED}
+SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
+    "mlp": {
+        "afresh": {"rate": 0.001, "first_pace": 10.0},
+        "kept": {"rate": 0.029, "first_pace": 18.0},
+        "frozen": {"rate": 0.012},
+        "whole": {"rate": 0.19, "first_pace": 0.057},
+    },
+    "rbf": {
+        "afresh": {"rate": 0.022, "gaussian_pace": 0.0066},
+        "kept": {"rate": 0.022, "gaussian_pace": 0.0066},
+        "frozen": {"rate": 0.024},
+        "whole": {"rate": 0.88, "gaussian_pace": 0.4},
+    },
+    "softmax": {
+        "afresh": {"rate": 0.081, "gaussian_pace": 0.0015},
+        "kept": {"rate": 0.14, "gaussian_pace": 0.067},
+        "frozen": {"rate": 0.053},
+        "whole": {"rate": 0.31, "gaussian_pace": 0.001},
+    },
+    "gauss-sigmoid": {
+        "afresh": {"rate": 0.002, "first_pace": 94.0, "gaussian_pace": 0.39},
+        "kept": {"rate": 0.15, "first_pace": 2.2, "gaussian_pace": 0.017},
+        "frozen": {"rate": 0.06},
+        "whole": {"rate": 0.15, "first_pace": 2.2, "gaussian_pace": 0.017},
+    },
+}
 
 
 def model_defaults(model: str) -> dict[str, Any]:

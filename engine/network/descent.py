@@ -21,6 +21,7 @@ from engine.network.passes import (
 DESCENT, MOMENTUM, ADAM = range(3)
 ADAM_MEAN_DECAY, ADAM_SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
 BLOWN_UP = 1e100
+RECORD_ALL_UNTIL, RECORD_EVERY = 1000, 8
 METRICS = 4  # loss and score on the training rows, then on the test rows
 
 
@@ -122,13 +123,15 @@ def _train_epoch(
 
 @helper
 def _measure(
-    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, state: Floats
+    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, state: Floats, enough: float
 ) -> tuple[float, float]:
-    """The mean loss and the score over some rows."""
+    """The mean loss and the score over some rows. It gives up once the loss must exceed `enough`."""
     count, outputs = data.t.shape
     y, z, t = outputs_of(work), output_sums_of(work), matrix(data.t, 0, outputs)
     squares = entropy = right = 0.0
     for top in range(0, count, BLOCK):
+        if (entropy if recipe.cross_entropy else squares / 2) / count > enough:
+            break
         rows = min(BLOCK, count - top)
         _forward_rows(work, state, data.x, in_order, top, rows)
         for row in range(rows):
@@ -170,6 +173,7 @@ def train(
     first_epoch: int,
     rows_per_epoch: int,
     goal: float,
+    all_until: int,
     watched: Ints,
     records: Floats,
 ) -> int:
@@ -177,14 +181,21 @@ def train(
 
     Returns the epochs done, fewer if the loss reaches `goal`; or −n if the n-th blew up.
     A short `rows_per_epoch` stops part of the way through, and 0 only measures.
+    Measuring costs a third of training, so past `all_until` only one record in RECORD_EVERY
+    and the last are filled in; a curve that long is thinned anyway.
     """
     in_order = scratch.order[:0]
     for done in range(len(records)):
         _train_epoch(work, recipe, training, scratch, state, first_epoch + done, rows_per_epoch)
-        record = records[done]
-        record[0], record[1] = _measure(work, recipe, training, in_order, state)
+        epoch, record = first_epoch + done, records[done]
+        due = epoch <= all_until or epoch % RECORD_EVERY == 0 or done + 1 == len(records)
+        if not due and goal < 0:
+            continue
+        record[0], record[1] = _measure(work, recipe, training, in_order, state, math.inf if due else goal)
+        if not due and record[0] > goal:
+            continue
         if len(test.x):
-            record[2], record[3] = _measure(work, recipe, test, in_order, state)
+            record[2], record[3] = _measure(work, recipe, test, in_order, state, math.inf)
         for index in range(len(watched)):
             record[METRICS + index] = state[watched[index]]
         if not record[0] + record[2] + _squared_length(state, len(scratch.gradient)) < BLOWN_UP:

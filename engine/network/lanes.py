@@ -200,6 +200,26 @@ def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
     return types.void(a, types.intp, types.intp, stored), emit
 
 
+@_builtin
+def joined(_context: Any, a: Any, b: Any) -> Any:
+    """a and b end to end."""
+    emit = _lowered(lambda builder, x, y: _shuffle(builder, x, y, list(range(2 * a.width))))
+    return LanesType(2 * a.width)(a, b), emit
+
+
+@_builtin
+def halves(_context: Any, a: Any) -> Any:
+    pair = types.UniTuple(LanesType(half := a.width // 2), 2)
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        parts = [
+            _shuffle(builder, values[0], values[0], list(range(first, first + half))) for first in (0, half)
+        ]
+        return context.make_tuple(builder, pair, parts)
+
+    return pair(a), emit
+
+
 @inlined
 def total(a: Lanes) -> Any:
     return (lane(a, 0) + lane(a, 1)) + (lane(a, 2) + lane(a, 3))

@@ -11,7 +11,7 @@ from engine.chance import new_stream
 from engine.learner import Learner, Metrics, Stretch, check_inputs
 from engine.network import descent
 from engine.network.dataset import SPLIT_FROM_ROWS, Dataset
-from engine.network.descent import METRICS, Recipe, Rows, Scratch, train
+from engine.network.descent import METRICS, RECORD_ALL_UNTIL, RECORD_EVERY, Recipe, Rows, Scratch, train
 from engine.network.models import build, dense_weights, random_weights, set_dense, watched_weights
 from engine.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.network.passes import BLOCK, Workspace
@@ -113,14 +113,34 @@ class NetLearner(NetWeights):
         return self.net.workspace(), self.net.zeros(), paces, penalised, np.array(self.watched)
 
     def _train(
-        self, state: Floats, lesson: tuple[Ints, Rows], epoch: int, count: int, stop: int, goal: float = -1.0
+        self,
+        state: Floats,
+        lesson: tuple[Ints, Rows],
+        epoch: int,
+        count: int,
+        stop: int,
+        goal: float = -1.0,
+        all_until: int = RECORD_ALL_UNTIL,
     ) -> tuple[Floats, Floats, int, Ints]:
         """(state, records, epochs done or −n on blowing up, the last order of the rows)"""
         (taught, rows), (work, gradient, paces, penalised, watched) = lesson, self._tools
         state, records = aligned_copy(state), np.zeros((count, METRICS + len(watched)))
         scratch = Scratch(gradient, paces, penalised, np.arange(len(taught)), new_stream())
         stop = min(stop, len(taught))
-        done = train(work, self._recipe, rows, self.test, scratch, state, epoch, stop, goal, watched, records)
+        done = train(
+            work,
+            self._recipe,
+            rows,
+            self.test,
+            scratch,
+            state,
+            epoch,
+            stop,
+            goal,
+            all_until,
+            watched,
+            records,
+        )
         if done < 0:  # NaN left in the padding would spoil later calls
             del self._tools
         if not self.data.classes:
@@ -143,7 +163,11 @@ class NetLearner(NetWeights):
         after, records, done, _order = self._train(state, lesson, epoch, count, ALL_ROWS, goal)
         if done >= 0:
             return Stretch(after, records[:done])
-        return Stretch(*self._train(state, lesson, epoch, -done - 1, ALL_ROWS)[:2], diverged=True)
+        sound = -self._train(state, lesson, epoch, -done, ALL_ROWS, all_until=epoch + count)[2] - 1
+        return Stretch(*self._train(state, lesson, epoch, sound, ALL_ROWS)[:2], diverged=True)
+
+    def recorded(self, epochs: Ints) -> Ints:
+        return epochs.compress((epochs <= RECORD_ALL_UNTIL) | (epochs % RECORD_EVERY == 0))
 
     def measure(self, state: Floats) -> Floats:
         records = self._train(state, self.rows_in(0), 0, 1, 0)[1]
@@ -185,7 +209,7 @@ class NetLearner(NetWeights):
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
         """The weights after some epochs of plain descent towards other targets on the same rows."""
         lesson = self.data.training, Rows(self.training.x, targets)
-        return self._train(weights, lesson, epoch, count, ALL_ROWS)[0]
+        return self._train(weights, lesson, epoch, count, ALL_ROWS, all_until=0)[0]
 
     def outputs(self, state: Floats, x: Floats) -> Floats:
         """In the user's units; with three or more classes, a score for each."""

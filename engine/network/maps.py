@@ -153,7 +153,7 @@ def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
     if data.classes == 2:
         marks.append(contour(field, float(data.class_values.mean())))
     shows = {"training": tr("Training points")} | ({"all": tr("With test points")} if len(data.test) else {})
-    points = picked(scene.look, "points", shows | {"none": tr("No points")}, tr("Points"))
+    points = picked(scene.look, "points", shows | {"none": tr("No points")}, tr("Points shown"))
     if points.value != "none":
         marks += data_marks(frame, lens, test=points.value == "all", output=output)
     controls = [*lens.controls, *choices, *[points] * (len(data.table) > 30)]

@@ -45,6 +45,11 @@ def _padded(count: int) -> int:
     return -(-count // WIDTH) * WIDTH
 
 
+def _stride(units: int) -> int:
+    """Rows a large power of two apart would compete for the same few places in the cache."""
+    return _padded(units) + 8 * (_padded(units) % 32 == 0)
+
+
 class Net:
     """Holds no weights. Each layer's block has a column for each unit, padded to whole vectors."""
 
@@ -58,8 +63,16 @@ class Net:
         for index, layer in enumerate(layers):
             fan_in, (source, column) = self.widths[index], self._columns[index : index + 2]
             kind = (layer.radial, CODES[layer.activation], fan_in, layer.units)
-            self._records[index] = (*kind, source, column, self.size, layer.learn_bias, layer.pace)
-            self.size += (2 * fan_in if layer.radial else 1 + _padded(fan_in)) * _padded(layer.units)
+            self._records[index] = (
+                *kind,
+                source,
+                column,
+                self.size,
+                _stride(layer.units),
+                layer.learn_bias,
+                layer.pace,
+            )
+            self.size += (2 * fan_in if layer.radial else 1 + _padded(fan_in)) * _stride(layer.units)
 
     def workspace(self) -> Workspace:
         """Scratch space for the passes. Threads must not share one."""
@@ -73,7 +86,7 @@ class Net:
     def block(self, weights: Floats, index: int) -> Floats:
         """A view of one layer, a row for each unit: [bias, w1, …] or [μ1, …, ln σ1, …]."""
         layer, fan_in, start = self.layers[index], self.widths[:-1][index], self._records["start"][index]
-        height, width = 2 * fan_in if layer.radial else 1 + fan_in, _padded(layer.units)
+        height, width = 2 * fan_in if layer.radial else 1 + fan_in, _stride(layer.units)
         return weights[start : start + height * width].reshape(height, width)[:, : layer.units].T
 
     def blocks(self, weights: Floats) -> list[Floats]:

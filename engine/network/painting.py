@@ -49,7 +49,7 @@ def paintable(plot: Plot, scene: NetScene) -> Plot:
     if data.inputs != 2 or data.t.shape[1] > 1:
         return plot
     if data.classes:
-        brushes = dict(zip(data.class_values.tolist(), data.class_names, strict=True))
+        brushes = dict(zip(data.class_values.tolist(), data.table.labels or data.class_names, strict=False))
         if data.table.canvas and len(data.table) > 30 and data.classes < MOST_CLASSES:
             brushes[max(brushes) + 1] = tr("a new class")
     else:

@@ -15,8 +15,10 @@ from engine.compiler import helper, inlined, kernel
 from engine.network.lanes import (
     WIDTH,
     Matrix,
+    halves,
     if_above,
     item,
+    joined,
     lane,
     load,
     matrix,
@@ -39,6 +41,7 @@ LAYER = np.dtype(
         ("source", np.int64),  # the column of its first input in a workspace; the one before holds 1
         ("column", np.int64),  # the column of its first unit
         ("start", np.int64),  # where its block begins in the weight vector
+        ("stride", np.int64),  # from one row of that block to the next
         ("learn_bias", np.int64),
         ("pace", np.float64),  # a multiple of the learning rate; 0 freezes the layer
     ]
@@ -117,7 +120,7 @@ def forward(work: Workspace, weights: Floats, rows: int) -> None:
     for index in range(len(work.layers)):
         layer = work.layers[index]
         width, activation = padded(layer.units), layer.activation
-        block = matrix(weights, layer.start, width)
+        block = matrix(weights, layer.start, layer.stride)
         z, y = _from_column(work.sums, layer.column), _from_column(work.values, layer.column)
         if layer.radial:
             _distances(_from_column(work.values, layer.source), block, z, rows, layer.inputs, width)
@@ -127,9 +130,14 @@ def forward(work: Workspace, weights: Floats, rows: int) -> None:
         if activation == SOFTMAX:
             _softmax(z, y, rows, layer.units)
             continue
-        for row in range(rows):
+        # Two rows at once: the processor works on one while the other waits for a result.
+        for row in range(1, rows, 2):
             for j in range(0, width, WIDTH):
-                store(y, row, j, activate(activation, load(z, row, j)))
+                upper, lower = halves(activate(activation, joined(load(z, row - 1, j), load(z, row, j))))
+                store(y, row - 1, j, upper)
+                store(y, row, j, lower)
+        for j in range(0, width * (rows % 2), WIDTH):
+            store(y, rows - 1, j, activate(activation, load(z, rows - 1, j)))
 
 
 @helper
@@ -190,18 +198,18 @@ def backward(
 
         step = scale * layer.pace
         if layer.radial:  # always the first layer, so there is nothing to hand down
-            x, block = _from_column(work.values, layer.source), matrix(weights, layer.start, width)
-            target = matrix(into, layer.start, width)
+            x, block = _from_column(work.values, layer.source), matrix(weights, layer.start, layer.stride)
+            target = matrix(into, layer.start, layer.stride)
             _add_radial_gradient(x, block, delta, target, rows, layer.inputs, width, step)
             break
         if index > 0 and not (work.layers[index - 1].radial and work.layers[index - 1].pace == 0):
-            without_bias = matrix(weights, layer.start + width, width)
+            without_bias = matrix(weights, layer.start + layer.stride, layer.stride)
             below = _from_column(work.deltas, layer.source)
             multiply_by_transpose(delta, without_bias, below, rows, width, padded(layer.inputs))
         if step != 0:
             skip = 1 - layer.learn_bias
             x = transposed(_from_column(work.values, layer.source - 1 + skip))
-            target = matrix(into, layer.start + skip * width, width)
+            target = matrix(into, layer.start + skip * layer.stride, layer.stride)
             multiply(x, delta, target, 1 + layer.inputs - skip, rows, width, step, True)
 
 

@@ -52,28 +52,22 @@ def exp(x: Lanes) -> Lanes:
 
 
 @inlined
-def _tanh_of_half(x: Lanes) -> Lanes:
-    """(eˣ − 1)/(eˣ + 1), accurate near 0 too."""
-    power, rest = _exp_parts(x)
-    return (power * rest + (power - 1)) / (power * rest + (power + 1))
-
-
-@inlined
 def activate(activation: int, z: Lanes) -> Lanes:
-    if activation == TANH:
-        return _tanh_of_half(z + z)
-    if activation == SIGMOID:
-        return 1 / (1 + exp(0 - z))
-    if activation == CENTRED:  # sigmoid − ½
-        return 0.5 * _tanh_of_half(z)
+    if activation in (TANH, CENTRED, SIGMOID, GAUSSIAN, EXP):
+        # One shared exponential, since the compiler would copy it into every branch.
+        factor = 2.0 if activation == TANH else -1.0 if activation == SIGMOID else 1.0
+        power, rest = _exp_parts(0 - z * z if activation == GAUSSIAN else factor * z)
+        if activation in (GAUSSIAN, EXP):
+            return power * rest + power
+        one_more = power * rest + (power + 1)
+        if activation == SIGMOID:
+            return 1 / one_more
+        # tanh z = (e²ᶻ − 1)/(e²ᶻ + 1), accurate near 0 too; sigmoid z − ½ = ½ tanh(z/2).
+        return 0.5 * factor * (power * rest + (power - 1)) / one_more
     if activation == RELU:
         return if_above(z, 0, z, 0)
     if activation == LEAKY_RELU:
         return if_above(z, 0, z, LEAK * z)
-    if activation == GAUSSIAN:
-        return exp(0 - z * z)
-    if activation == EXP:
-        return exp(z)
     if activation == STEP:
         return if_above(z, 0, 1, 0)
     return z

@@ -93,6 +93,9 @@ def _trouble(frame: Frame[NetLearner]) -> str:
     learner, net, epoch, loss = frame.learner, frame.learner.net, frame.position.epoch, frame.metrics["loss"]
     if not learner.settings.rate:
         return tr("The learning rate is 0, so nothing moves.")
+    targets, ends = learner.training.t, UNIT_RANGES.get(net.layers[-1].activation, (-np.inf, np.inf))
+    if targets.min() < ends[0] - 1e-9 or targets.max() > ends[1] + 1e-9:
+        return tr("Some targets lie outside the output unit's range. Scale the data, or use a linear output.")
     if _twins(frame):
         return tr(
             "The hidden units started equal, so they get equal updates and stay copies of one unit. "

@@ -103,10 +103,10 @@ class Perceptron(Learner[Vector]):
 
     @cached_property
     def exact_rows(self) -> list[tuple[Fraction, ...]]:
-        return self._with_bias_input(self.table)
+        return self._with_bias_input(self.table, range(self.inputs))
 
-    def _with_bias_input(self, table: Table) -> list[tuple[Fraction, ...]]:
-        first, order = Fraction(self.settings.bias_input), table.order_of(self.table.names[:-1])
+    def _with_bias_input(self, table: Table, order: Sequence[int]) -> list[tuple[Fraction, ...]]:
+        first = Fraction(self.settings.bias_input)
         return [(first, *(table.exact(row, d) for d in order)) for row in range(len(table))]
 
     @cached_property
@@ -242,7 +242,7 @@ class Perceptron(Learner[Vector]):
         check_inputs(inputs, self.inputs)
         rows = [
             [x * self.scaled.x_unit if self.exact else float(x) for x in row]
-            for row in self._with_bias_input(inputs)
+            for row in self._with_bias_input(inputs, inputs.order_of(self.table.names[:-1]))
         ]
         outputs = [self.respond(state, row)[1] for row in rows]
         return [

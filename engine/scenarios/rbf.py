@@ -21,8 +21,6 @@ TWO_GAUSSIANS = {
 
 
 def _tuning(settings: GaussSettings) -> dict[str, Any]:
-    if settings.target == "xor":
-        return {**TWO_GAUSSIANS, "goal": 1e-4}
     return {"points": 200 if settings.target in ("wave", "step") else 1000}
 
 
@@ -52,7 +50,7 @@ SCENARIO = Scenario(
     speed=Speed(10),
     keeps_place=lambda settings: settings.fit == "least-squares",
     presets=[
-        Preset("xor", mark("XOR with two Gaussians"), {"target": "xor"}),
+        Preset("xor", mark("XOR with two Gaussians"), {"target": "xor", **TWO_GAUSSIANS}),
         Preset(
             "moving",
             mark("Centres and widths that learn"),

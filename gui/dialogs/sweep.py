@@ -20,7 +20,7 @@ from gui.widgets import Chooser
 
 class SweepDialog(QDialog):
     def __init__(
-        self, experiment: Experiment, open_run: Callable[[Experiment, int], None], parent: QWidget
+        self, experiment: Experiment, open_run: Callable[[Experiment, int], object], parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
@@ -37,6 +37,8 @@ class SweepDialog(QDialog):
             key
             for key in dict.fromkeys([*experiment.scenario.main, *dict(settings)])
             if settings.about(key).applies(settings)
+            and key not in experiment.locked
+            and len(settings.options(key)) != 1
         ]
         self.seeds = QSpinBox(minimum=1, maximum=MAX_RUNS, value=20)
         self.vary = Chooser(

@@ -120,6 +120,16 @@ def test_a_sweep_is_the_same_runs(command, result):
     assert one["final"]["loss"] == result("xor-backprop", "--seed", 7, hidden=[4])["final"]["loss"]
 
 
+def test_a_sweep_keeps_what_was_set_and_the_users_table(command, result, csv_file):
+    words = ["sweep", "playground", "--seeds", "1", "--epochs", "3", "--set", "rate=0.1", "--json", "--vary"]
+    (run,) = json.loads(command(*words, "optimiser=adam")[1])["runs"]
+    assert (
+        run["final"]["loss"]
+        == result("playground", "--epochs", 3, rate=0.1, optimiser="adam")["final"]["loss"]
+    )
+    assert "built-in data only" in command(*words, "noise=0,1", "--data", csv_file([[0, 1], [1, 2]]))[2]
+
+
 def test_a_sweep_can_be_cancelled():
     sweep = Sweep(experiment_of("xor-backprop"), 5000)
     for done in sweep.run():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from engine.change import Change
 from engine.files import experiment_file
 from engine.report import report
-from engine.run import Position
+from engine.run import Edit, Position
 from engine.scenarios import SCENARIOS
 from engine.session import Session
 from engine.table import Table
@@ -74,19 +74,33 @@ def test_a_diverged_run_reopens_as_diverged():
 
 
 def test_saved_weights_win_over_another_machines_rounding():
-    contents = json.loads(saved_bytes(session_of("xor-backprop", 50)))
-    contents["weights"][0]["values"][0][0][0] += 1e-9
-    assert (
-        report(reopened(json.dumps(contents).encode()))["final"]["weights"]
-        == contents["weights"][0]["values"]
-    )
+    elsewhere = session_of("xor-backprop", 50)
+    weights = report(elsewhere)["final"]["weights"]
+    weights[0][0][0] += 1e-9
+    elsewhere.load(replace(elsewhere.experiment, edits=(Edit(50, saved=weights),)))
+    elsewhere.seek(Position(50))
+    assert report(reopened(saved_bytes(elsewhere)))["final"]["weights"] == weights
 
 
-def test_an_altered_perceptron_file_is_noticed():
-    contents = json.loads(saved_bytes(session_of("and", 2)))
-    contents["weights"][0]["values"][0] = "7"
-    with pytest.raises(InputError, match="do not fit"):
-        reopened(json.dumps(contents).encode())
+@pytest.mark.parametrize("name", ["and", "xor-backprop"])
+def test_a_file_edited_by_hand_gives_what_its_settings_produce(name):
+    contents = json.loads(saved_bytes(session_of(name, 3)))
+    contents["settings"]["rate"] = 0.25
+    assert report(reopened(json.dumps(contents).encode())) == report(session_of(name, 3, rate=0.25))
+
+
+def test_setting_a_files_rate_keeps_its_other_edits(result, tmp_path):
+    session, path = session_of("xor-backprop", 5), tmp_path / "edited.epochlab"
+    apply(session, Change(weights={(0, 0, 0): 9.0}))
+    experiment_file.save(session, path)
+    assert result(path, "--epochs", 5, rate=0.5)["final"]["weights"][0][0][0] == 9
+
+
+def test_locked_data_cannot_be_swapped_for_other_built_in_data():
+    session = session_of("and")
+    session.load(replace(session.experiment, locked=frozenset({"table"})))
+    with pytest.raises(InputError, match="locked: table"):
+        apply(session, Change({"gate": "xor"}))
 
 
 def test_a_newer_file_says_so():

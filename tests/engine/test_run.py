@@ -61,14 +61,30 @@ def test_stepping_back_retraces_stepping_forward(name):
 def test_memory_is_bounded_and_curves_keep_their_extremes():
     curve = np.random.default_rng(0).normal(size=(300_000, 1))
     whole, pieces = history.History(curve[0]), history.History(curve[0])
-    whole.extend(1, curve[1:])
+    epochs = np.arange(len(curve))
+    whole.extend(epochs[1:], curve[1:])
     for first in range(1, len(curve), 777):
-        pieces.extend(first, curve[first : first + 777])
+        pieces.extend(epochs[first : first + 777], curve[first : first + 777])
         assert len(pieces.until(10**9)) <= 2 * history.CAPACITY + 777
     kept = history.thinned(pieces.until(10**9), 1000)
     np.testing.assert_array_equal(kept, history.thinned(whole.until(10**9), 1000))
     assert len(kept) <= 1000
     assert (kept[:, 1].min(), kept[:, 1].max()) == (curve.min(), curve.max())
+
+
+@pytest.mark.parametrize("chunk", [3, 4096])
+def test_the_automatic_stop_is_at_the_first_epoch_that_meets_the_goal(chunk, monkeypatch):
+    monkeypatch.setattr(run, "MAX_CHUNK", chunk)
+    session = session_of("xor-backprop")
+    session.seek(Position(10_000), to_goal=True)
+    result = report(session)
+    assert result["epochs"] > 1000
+    assert (
+        result["final"]["loss"]
+        <= 0.001
+        < report(session_of("xor-backprop", result["epochs"] - 1))["final"]["loss"]
+    )
+    assert result["history"] == report(session_of("xor-backprop", result["epochs"]))["history"]
 
 
 def test_checkpoints_thin_out(monkeypatch):

@@ -39,6 +39,8 @@ def read(tmp_path):
         "１．５，−２，０\n１／４，１２３４．５，１\n３，４，１\n",
         "```\n| a | b | t |\n|---|--:|:--|\n| 1.5 | −2 | 0 |\n| 0.25 | 1234.5 | 1 |\n| 3 | 4 | 1 |\n```\n",
         "1.5,−2,0\n0.25,1234.5,1\n3,4,1",
+        ",0,1,2\n0,1.5,-2,0\n1,0.25,1234.5,1\n2,3,4,1\n",
+        "0,1,2\n1.5,-2,0\n0.25,1234.5,1\n3.0,4,1\n",
         "# a comment\n  1.5   -2  0\n 0.25 1234.5 1\n 3 4 1\n",
     ],
 )
@@ -81,6 +83,8 @@ def test_xlsx(tmp_path):
         ("1,,0\n1,2,1\n3,4,1", "Row 1, column 2: the value is missing"),
         ("x,y,0\n1,2,1\n3,4,1", "Row 1, column 1"),
         ("a,b,t\nNA,NA,NA\n1,2,1\n3,4,1", "Row 2, column 1"),
+        ("a,b,y\n1 kg,2 kg,cat\n2,3,dog\n3,4,cat", "Row 2, column 1"),
+        ("1,5%\n2,10%\n3,15%", "Row 1, column 2"),
         ("1,2,0\n1,2,O\n3,4,1", "Row 2, column 3: “O” is not a number"),
         ("1,2,0\n1,2,O", "Row 2, column 3"),
         ("1,2,a\n1,2,\n3,4,b", "Row 2, column 3: the value is missing"),

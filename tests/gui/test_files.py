@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
@@ -126,3 +127,25 @@ def test_picture_writes_each_format(view, qapp, command, tmp_path):
     assert len(image.getcolors(10**6)) > 200
     assert ET.parse(tmp_path / "p.svg").find(".//{*}image") is not None
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_opening_a_file_neither_loses_kept_work_nor_saves_into_the_wrong_file(launch, tmp_path, command):
+    user, path = launch("and"), tmp_path / "nand.epochlab"
+    command("run", "and", "--set", "gate=nand", "--save", path)
+    user.edit_cell("data", 0, 0, "1/7")
+    user.menu("open", path)
+    assert user.window.player.path == path
+    user.press(Key.Key_Z, CONTROL)
+    assert user.window.player.path is None
+    user.menu("open", path)
+    user.window.close()
+    assert launch("and").view("data").rows()[1][0] == "1/7"
+
+
+def test_saving_includes_the_value_being_typed(launch, tmp_path, result):
+    user = launch("and")
+    field = user.window.side.form.rows["rate"].field
+    field.setFocus()
+    QTest.keyClicks(field, "/4")
+    user.menu("save", tmp_path / "a.epochlab")
+    assert result(tmp_path / "a.epochlab")["settings"]["rate"] == "0.25"
