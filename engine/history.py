@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 
-CAPACITY = 4096
+CAPACITY = 2048
 
 
 def _extremes(rows: Floats, span: int) -> Floats:

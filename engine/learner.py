@@ -37,6 +37,7 @@ class Learner(ABC, Generic[State]):
     table: Table | None = None
     seeded = True
     has_steps = True
+    holds_gil = False  # trains in Python, so it cannot run while the window paints
     stops_for_good = False  # whether there is nothing left to do once it has converged
 
     @property

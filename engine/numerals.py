@@ -80,7 +80,7 @@ def bracketed(shown: str) -> str:
 
 def nice_ceiling(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
     """The next of 1, 2, 5, 10, …, so that an axis grows in rare steps."""
-    if value <= 0:
+    if value < 1e-200:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))

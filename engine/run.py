@@ -16,8 +16,8 @@ from engine.learner import Learner, Metrics
 from engine.text import InputError, tr
 
 MAX_EPOCHS = 1_000_000_000
-CHUNK_SECONDS, MAX_CHUNK = 0.006, 4096
-MAX_CHECKPOINTS, CHECKPOINT_BYTES = 4096, 48_000_000
+CHUNK_SECONDS, MAX_CHUNK = 0.006, 16_384
+MAX_CHECKPOINTS, CHECKPOINT_BYTES = 2048, 24_000_000
 
 Stop = Literal["converged", "cycle", "limit", "diverged"]
 AnyLearner = TypeVar("AnyLearner", bound=Learner[Any], covariant=True)

@@ -1,5 +1,6 @@
 """Starting Qt: for the window, and for pictures that need no display."""
 
+import gc
 import os
 import signal
 import sys
@@ -39,6 +40,7 @@ def application() -> QApplication:
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     # Left alone, Python may collect on the worker's thread and destroy a QObject there, which crashes.
     app.setProperty("collector", GarbageCollector(interval=2.0))
+    gc.freeze()  # the libraries' objects, which a full collection would take 100 ms to look through
     # The perceptron is pure Python; by default it would keep the GIL from the painter for 5 ms at a time.
     sys.setswitchinterval(0.0002)
     pg.setConfigOptions(antialias=False, exitCleanup=False)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
 
 from engine import text
 from engine.change import Change
@@ -240,9 +240,12 @@ class Window(QMainWindow):
     def _tick(self) -> None:
         """The clock runs only while there is something to wait for, so a paused window uses no CPU."""
         worker, before, settled = self.player.worker, self.stage.snapshot, self.settled
-        self.stage.refresh()
-        self.side.refresh()
-        self.show_title()
+        with worker.giving_way():
+            self.stage.refresh()
+            self.side.refresh()
+            self.show_title()
+            for kind in (QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                QApplication.sendPostedEvents(None, kind)  # so that the painting is part of the turn
         if self.stage.snapshot is not before or settled:
             self._waiting_since = time.perf_counter()
             if self._says_waiting:

@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from engine.experiment import Experiment
@@ -14,7 +15,7 @@ from engine.snapshot import Snapshot, snapshot_of
 from engine.text import InputError, tr
 
 FRAME_SECONDS = 1 / 60
-TRAINING_TO_DRAWING = 6  # flat out, this much longer goes to training than to figures
+TRAINING_TO_DRAWING = 8  # flat out, this much longer goes to training than to figures
 LONGEST_BURST = 0.25
 
 
@@ -31,6 +32,8 @@ class Worker:
         self.news = News(None, 0, False, True)
         self.errors: deque[Exception] = deque()
         self.wants_news = True  # cleared on publishing, and set again once the window has drawn it
+        self._painted, self._painting_seconds = threading.Event(), 0.0
+        self._painted.set()
         # From here down, only orders (which run on the thread) may touch these.
         self.speed: Speed = experiment.scenario.speed
         self.panels: tuple[str, ...] = ()
@@ -57,6 +60,17 @@ class Worker:
         self._bell.set()
         self._thread.join(seconds)
         return not self._thread.is_alive()
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """For the window, round a frame. Two threads in Python at once would both crawl."""
+        began = time.perf_counter()
+        self._painted.clear()
+        try:
+            yield
+        finally:
+            self._painted.set()
+            self._painting_seconds += time.perf_counter() - began
 
     @property
     def session(self) -> Session:
@@ -116,10 +130,13 @@ class Worker:
 
     def _approach(self, target: Position, to_goal: bool) -> bool:
         """One burst of training towards a position. True once there."""
-        burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * self._drawing_seconds), LONGEST_BURST)
-        deadline = time.perf_counter() + burst
+        holds_gil, began = self.session.runs[0].learner_after(0).holds_gil, time.perf_counter()
         while not self.session.approach(target, to_goal=to_goal):
-            if self._orders or self._closed or (self.wants_news and time.perf_counter() > deadline):
+            if holds_gil:
+                self._painted.wait(LONGEST_BURST)
+            lost = self._drawing_seconds + self._painting_seconds * holds_gil
+            burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * lost), LONGEST_BURST)
+            if self._orders or self._closed or (self.wants_news and time.perf_counter() > began + burst):
                 return False
         return True
 
@@ -158,7 +175,7 @@ class Worker:
         self.session.look["hurried"] = self._limit is not None or self._target is not None or self.held
         snapshot = snapshot_of(self.session, self.panels)
         self._drawing_seconds = (time.perf_counter() - began) * self.session.look["hurried"]
-        self.wants_news = False
+        self.wants_news, self._painting_seconds = False, 0.0
         busy = self._limit is not None or self._target is not None or self.session.waiting
         self.news = News(
             snapshot,

@@ -84,7 +84,7 @@ class FittedIteration(Learner[Floats]):
     """The state is the fit's parameters, then the targets that they were fitted to, then the last change."""
 
     metrics = ("error", "change")
-    has_steps = False
+    has_steps, holds_gil = False, True
     curve_label = mark("RMS error")
     success_label = mark("ends within a quarter of the true values' spread")
 

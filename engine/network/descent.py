@@ -37,6 +37,7 @@ class Recipe(NamedTuple):
     cross_entropy: bool
     classifies: bool  # the score is the share of rows right, not the mean squared error
     boundary: float  # with one output, the value between its two classes
+    unit: float  # of the targets, in the user's terms
 
 
 class Rows(NamedTuple):
@@ -151,7 +152,7 @@ def _measure(
                 for k in range(outputs):
                     entropy -= item(t, top + row, k) * item(z, row, k)
     loss = entropy if recipe.cross_entropy else squares / 2
-    return loss / count, right / count if recipe.classifies else squares / (count * outputs)
+    return loss / count, right / count if recipe.classifies else squares * recipe.unit**2 / (count * outputs)
 
 
 @inlined
@@ -194,6 +195,7 @@ def train(
         record[0], record[1] = _measure(work, recipe, training, in_order, state, math.inf if due else goal)
         if not due and record[0] > goal:
             continue
+        record[2] = record[3] = 0
         if len(test.x):
             record[2], record[3] = _measure(work, recipe, test, in_order, state, math.inf)
         for index in range(len(watched)):

@@ -83,6 +83,7 @@ class NetLearner(NetWeights):
             settings.loss == "cross-entropy",
             bool(data.classes),
             data.boundary,
+            float(data.t_scaling.size[0]),
         )
         if settings.weights:
             set_dense(net, net.zeros(), settings.weights)
@@ -124,7 +125,7 @@ class NetLearner(NetWeights):
     ) -> tuple[Floats, Floats, int, Ints]:
         """(state, records, epochs done or −n on blowing up, the last order of the rows)"""
         (taught, rows), (work, gradient, paces, penalised, watched) = lesson, self._tools
-        state, records = aligned_copy(state), np.zeros((count, METRICS + len(watched)))
+        state, records = aligned_copy(state), np.empty((count, METRICS + len(watched)))
         scratch = Scratch(gradient, paces, penalised, np.arange(len(taught)), new_stream())
         stop = min(stop, len(taught))
         done = train(
@@ -143,8 +144,6 @@ class NetLearner(NetWeights):
         )
         if done < 0:  # NaN left in the padding would spoil later calls
             del self._tools
-        if not self.data.classes:
-            records[:, [1, 3]] *= self.data.t_scaling.size[0] ** 2
         return read_only(state), records, done, scratch.order
 
     def initial_weights(self) -> Floats:

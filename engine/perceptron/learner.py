@@ -64,7 +64,7 @@ def _targets(table: Table) -> list[int]:
 class Perceptron(Learner[Vector]):
     metrics = ("wrong", "updates")
     curve_label = mark("rows still wrong")
-    stops_for_good = True
+    stops_for_good = holds_gil = True
     table: Table
 
     def __init__(

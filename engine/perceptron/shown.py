@@ -36,7 +36,11 @@ def weight_names(learner: Perceptron) -> list[str]:
 
 
 def steps_of(frame: Frame[Perceptron], epochs: range) -> list[Step]:
-    return [step for epoch in epochs for step in frame.learner.trace(frame.run.state_at(epoch - 1))]
+    steps, weights = list[Step](), frame.run.state_at(epochs.start - 1)
+    for _epoch in epochs:
+        steps += frame.learner.trace(weights)
+        weights = steps[-1].after
+    return steps
 
 
 def epochs_in_view(frame: Frame[Perceptron], last: int, steps: int = STEPS_IN_VIEW) -> range:

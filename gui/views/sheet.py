@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -33,11 +33,7 @@ FORMATS: dict[str, Callable[[writer.Rows], str]] = {
 }
 _ROOT = QModelIndex()
 _SHOWN_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-# Plain integers: Qt asks for seven roles of every cell, and comparing enums is slow.
-_TEXT, _EDIT, _ALIGNMENT, _FOREGROUND, _BACKGROUND = map(
-    int, (Role.DisplayRole, Role.EditRole, Role.TextAlignmentRole, Role.ForegroundRole, Role.BackgroundRole)
-)
-_CENTRED = int(Qt.AlignmentFlag.AlignCenter)
+_TEXT, _EDIT = Role.DisplayRole, Role.EditRole
 
 
 class _Model(QAbstractTableModel):
@@ -73,15 +69,7 @@ class _Model(QAbstractTableModel):
         return self.sheet.headings[section] if orientation == Qt.Orientation.Horizontal else str(section + 1)
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
-        if role in (_TEXT, _EDIT):
-            return self.sheet.cell(index.row(), index.column())
-        if role == _ALIGNMENT:
-            return _CENTRED
-        if role == _FOREGROUND and self.sheet.tone and (tone := self.sheet.tone(index.row(), index.column())):
-            return theme.current().colour(tone)
-        return (
-            theme.current().colour("lit") if role == _BACKGROUND and index.row() == self.sheet.lit else None
-        )
+        return self.sheet.cell(index.row(), index.column()) if role in (_TEXT, _EDIT) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = self.sheet.edit and index.column() >= self.sheet.editable_from
@@ -111,9 +99,43 @@ class _Table(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        began = time.perf_counter()
-        super().paintEvent(event)
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """In one pass. Qt's own painting would call into Python a dozen times for every cell."""
+        began, sheet, look, area = (
+            time.perf_counter(),
+            self._view.model.sheet,
+            theme.current(),
+            self.viewport().rect(),
+        )
+        rows = range(max(0, self.rowAt(0)), self.rowAt(area.bottom()) + 1 or sheet.length)
+        columns = range(max(0, self.columnAt(0)), self.columnAt(area.right()) + 1 or len(sheet.headings))
+        spans = [
+            (column, self.columnViewportPosition(column), self.columnWidth(column)) for column in columns
+        ]
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self.font())
+            for row in rows:
+                line = QRect(
+                    0, self.rowViewportPosition(row), self.horizontalHeader().length(), self.rowHeight(row)
+                )
+                painter.fillRect(line, look.colour("lit" if row == sheet.lit else "paper"))
+                painter.fillRect(QRect(line.bottomLeft(), line.bottomRight()), look.colour("ground"))
+                for column, left, width in spans:
+                    box, text = QRect(left, line.top(), width, line.height()), sheet.cell(row, column)
+                    painter.setPen(look.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
+                    if len(text) > 6:
+                        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 2)
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                    if sheet.edit and column >= sheet.editable_from:
+                        painter.setPen(look.colour("faint", 0.6))
+                        painter.drawRect(box)
+            painter.setPen(QPen(look.colour("accent" if self.hasFocus() else "muted"), 2))
+            if self.selectionModel().hasSelection():
+                painter.drawRect(
+                    self.visualRegionForSelection(self.selectionModel().selection())
+                    .boundingRect()
+                    .adjusted(1, 1, 0, 0)
+                )
         self._view.paint_seconds = time.perf_counter() - began
 
 
@@ -135,6 +157,7 @@ class SheetView(View[Sheet]):
         table.horizontalHeader().sectionDoubleClicked.connect(self.enlarge)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
+        table.selectionModel().selectionChanged.connect(lambda: table.viewport().update())
         table.clicked.connect(self._clicked)
         table.itemDelegate().closeEditor.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         layout = QVBoxLayout(self)

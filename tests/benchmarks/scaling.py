@@ -37,6 +37,7 @@ def main():
     header("A million epochs of", "Slowest of 50 jumps, with its figures (ms)")
     for name in ("xor", "xor-backprop", "playground"):
         session, slowest = session_of(name, 10**6), 0
+        snapshot_of(session, [])  # the one-off check of separability
         for epoch in np.random.default_rng(0).integers(0, 10**6, 50):
             began = time.perf_counter()
             session.seek(Position(int(epoch)))

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
 
 from engine.change import Change
 from engine.pace import FLAT_OUT
@@ -48,23 +49,19 @@ def settle(window):
         spin(0.02)
 
 
-def frame_times(seconds):
-    """A frame is all that the GUI thread does between waking and going back to sleep."""
-    dispatcher, woke, busy = QAbstractEventDispatcher.instance(), [], []
+class TimedWindow(Window):
+    """A frame is one tick of the window's clock with all the layout and painting that it causes."""
 
-    def awake():
-        woke.append(time.perf_counter())
+    def __init__(self, *arguments):
+        self.frames = []  # when it began, how long it took, and the snapshot on show
+        super().__init__(*arguments)
 
-    def asleep():
-        busy.extend(time.perf_counter() - began for began in woke[:1])
-        woke.clear()
-
-    dispatcher.awake.connect(awake)
-    dispatcher.aboutToBlock.connect(asleep)
-    spin(seconds)
-    dispatcher.awake.disconnect(awake)
-    dispatcher.aboutToBlock.disconnect(asleep)
-    return 1000 * np.array([taken for taken in busy if taken > 0.001] or [0])
+    def _tick(self):
+        began = time.perf_counter()
+        super()._tick()
+        for _pass in range(3):
+            QApplication.sendPostedEvents()
+        self.frames.append((began, time.perf_counter() - began, id(self.stage.snapshot)))
 
 
 def measure(window, name, change):
@@ -76,15 +73,18 @@ def measure(window, name, change):
     player.set_speed(FLAT_OUT)
     player.go(Position(1))
     settle(window)
-    player.go(Position(10**9))
-    frames, epochs = frame_times(SECONDS), player.position.epoch
+    player.go(Position(10**9))  # as Play does flat out, but with no stop at convergence
+    window.frames.clear()
+    spin(SECONDS)
+    epochs, (starts, lengths, shown) = player.position.epoch, np.array(window.frames).T
     endless = not player.settled
     player.pause()
     settle(window)
     began = time.perf_counter()
     Session(player.experiment).seek(Position(epochs))
     share = f"{(time.perf_counter() - began) / SECONDS:.0%}" if endless else "ends"
-    return f"{np.quantile(frames, 0.95):.0f}", f"{frames.max():.0f}", share
+    stall = max(lengths.max(), np.diff(starts).max())
+    return 1000 * np.quantile(lengths, 0.95), 1000 * stall, np.count_nonzero(np.diff(shown)) / SECONDS, share
 
 
 def main():
@@ -92,17 +92,10 @@ def main():
     wanted = os.environ.get("BENCHMARK_SCENARIOS", "").split(";")
     cases = {name: (name, Change()) for name in SCENARIOS} | LARGE
     with tempfile.TemporaryDirectory() as folder:
-        window = Window(SCENARIOS["and"], Memory(Path(folder)))
+        window = TimedWindow(SCENARIOS["and"], Memory(Path(folder)))
         window.show()
-        header(
-            "Scenario",
-            "95% of frames (ms)",
-            "Longest",
-            "Training rate",
-            "Presenting: 95%",
-            "Longest",
-            "Training rate",
-        )
+        columns = "Longest stall", "New pictures a second", "Training rate"
+        header("Scenario", "95% of frames (ms)", *columns, "Presenting: 95% of frames", *columns)
         for title, case in cases.items():
             if title in wanted or wanted == [""]:
                 found = []
