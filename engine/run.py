@@ -6,7 +6,7 @@ from bisect import bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -86,6 +86,11 @@ class Frame(Generic[AnyLearner]):
     def origin(self) -> Any:
         """The state that this epoch began in."""
         return self.run.state_at(max(0, self.position.epoch - 1))
+
+    @property
+    def trained_by(self) -> AnyLearner:
+        """The learner of this epoch; `learner` differs from it just after an edit."""
+        return cast(AnyLearner, self.run.learner_after(self.position.epoch - 1))
 
     @property
     def step(self) -> int:

@@ -16,6 +16,10 @@ MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 128, 50
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 
+def too_many_rows() -> InputError:
+    return InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
+
+
 def default_names(columns: int, targets: int = 1) -> tuple[str, ...]:
     ends = ["t"] if targets == 1 else [f"t{k + 1}" for k in range(targets)]
     return (*(f"x{d + 1}" for d in range(columns - targets)), *ends)

@@ -35,7 +35,7 @@ def start_at(world: World, a: float, b: float) -> Change:
 
 def episode(frame: Frame[AgentLearner]) -> Rollout:
     """The training episode in hand, as far as it has been stepped."""
-    log = frame.learner.log(frame.origin, frame.position.epoch)[: frame.step + 1]
+    log = frame.trained_by.log(frame.origin, frame.position.epoch)[: frame.step + 1]
     return Rollout(log[:, :2], log[:-1, ACTION], len(log) - 1, GOING)
 
 

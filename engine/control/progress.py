@@ -67,7 +67,7 @@ def premise(scene: AgentScene) -> str:
 
 
 def _td_error(scene: AgentScene) -> str:
-    frame, learner = scene.frame, scene.learner
+    frame, learner = scene.frame, scene.frame.trained_by
     before, after = learner.log(frame.origin, frame.position.epoch)[frame.step - 1 : frame.step + 1]
     reward, value, next_value, error = (show(number, 4) for number in before[REWARD:])
     action = show(before[ACTION]) if learner.world.height else "↑→↓←"[int(before[ACTION])]

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from engine.numerals import plain
+from engine.table import MAX_ROWS, too_many_rows
 from engine.text import InputError, quoted, tr
 
-MAX_BYTES = 300_000_000
+MAX_BYTES, TITLE_ROWS = 300_000_000, 100
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 Grid = Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
 
@@ -90,6 +91,8 @@ def _separator(lines: list[str]) -> str:
 
 def text_grid(text: str) -> Grid:
     text = text.removeprefix("\ufeff").rstrip("\x1a")
+    if next(islice(re.finditer(r"\d[^\r\n]*", text), MAX_ROWS + TITLE_ROWS, None), None):
+        raise too_many_rows()
     if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
         text = re.sub("[，、]", ",", text)
     lines = (

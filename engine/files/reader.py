@@ -13,7 +13,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.files.grid import Grid, Row, file_grid
 from engine.numerals import LARGEST, as_number, plain
-from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table, default_names
+from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
 from engine.text import InputError, quoted, tr
 
 SAMPLE = 1000
@@ -178,9 +178,7 @@ class Source:
     def _data_rows(self) -> Iterator[Row]:
         for count, (number, cells) in enumerate(self._rows_from(self._first)):
             if count == MAX_ROWS:
-                raise InputError(
-                    tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}")
-                )
+                raise too_many_rows()
             cells += [""] * (self._length - len(cells))
             if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
                 raise InputError(tr("Row {row} has more cells than the others.", row=number))

@@ -11,8 +11,8 @@ from engine.figures import Plot
 from engine.network.dataset import Dataset
 from engine.network.maps import NetScene, output_scale
 from engine.numerals import show
-from engine.table import MAX_ROWS, Box, Table
-from engine.text import InputError, tr
+from engine.table import MAX_ROWS, Box, Table, too_many_rows
+from engine.text import tr
 
 RADIUS = 0.06  # of the plane's side
 MOST_CLASSES = 6
@@ -38,7 +38,7 @@ def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table
             table, values=np.column_stack([data.x, np.where(touched, value, data.t[:, 0])]), fractions={}
         )
     if len(table) + len(dabs) > MAX_ROWS:
-        raise InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
+        raise too_many_rows()
     scatter = np.random.default_rng(len(table)).normal(0, RADIUS / 3, dabs.shape) * (len(dabs) > 1)
     points = np.clip(dabs + scatter * (high - low), low, high)
     return table.with_added_rows(np.column_stack([points, np.full(len(points), value)]))

@@ -136,7 +136,7 @@ SCENARIO = Scenario(
         Preset(
             "linear",
             mark("Linear hidden units"),
-            {"activation": "linear", "weights": ((OR, NAND), ((-1.75, 2, 1),))},
+            {"activation": "linear", "weights": ((OR, NAND), ((-1, 2, 1),))},
         ),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.files import reader, writer
+from engine.files import writer
 from engine.files.reader import read_table
 from engine.report import table_rows
 from engine.table import Table
@@ -101,10 +101,9 @@ def test_a_bad_cell_is_named_and_never_dropped(text, message, read):
         read(text)
 
 
-def test_too_many_rows(read, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_ROWS", 50)
-    with pytest.raises(InputError, match="limit of 50 rows"):
-        read("1,2\n" * 51)
+def test_too_many_rows(read):
+    with pytest.raises(InputError, match="limit of 200,000 rows"):
+        read("1,2\n" * 201_000)
 
 
 def test_columns_are_picked_by_name_or_number(read):
