@@ -73,7 +73,7 @@ class Player(QObject):
         self.ordered.emit()
 
     @property
-    def _up_to_date(self) -> bool:
+    def up_to_date(self) -> bool:
         return self.worker.news.serial == self._serial
 
     @property
@@ -91,7 +91,7 @@ class Player(QObject):
 
     @property
     def playing(self) -> bool:
-        return self.worker.news.playing if self._up_to_date else self._will_play
+        return self.worker.news.playing if self.up_to_date else self._will_play
 
     def _stop_with(self, order: Callable[[], object], kind: str = "") -> None:
         self._order(order, kind)

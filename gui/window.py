@@ -251,11 +251,8 @@ class Window(QMainWindow):
             if self._says_waiting:
                 self._says_waiting = False
                 self.stage.tell("")
-        elif is_compiling() and time.perf_counter() - self._waiting_since > PATIENCE_SECONDS:
-            self._says_waiting = True
-            self.stage.tell(
-                tr("Compiling the training code. This takes a few seconds, the first time only."), "accent"
-            )
+        elif time.perf_counter() - self._waiting_since > PATIENCE_SECONDS:
+            self._say_waiting()
         while worker.errors:
             error = worker.errors.popleft()
             self.stage.tell(str(error)) if isinstance(error, InputError) else self.report_bug(error)
@@ -265,6 +262,12 @@ class Window(QMainWindow):
             )
         if settled:
             self._clock.stop()
+
+    def _say_waiting(self) -> None:
+        compiling = tr("Compiling the training code. This takes a few seconds, the first time only.")
+        if is_compiling() or not self.player.up_to_date:
+            self._says_waiting = True
+            self.stage.tell(compiling if is_compiling() else tr("Working…"), "accent")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         card = event.key() - Qt.Key.Key_1

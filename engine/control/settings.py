@@ -17,6 +17,7 @@ from engine.network.settings import (
     Hidden,
     Rate,
     Spread,
+    Width,
     has_gaussians,
     has_hidden_layers,
 )
@@ -51,15 +52,7 @@ class ValueNetSettings(Settings):
             applies=lambda settings: has_gaussians(settings) or has_tiles(settings),
         ),
     ] = 10
-    width: Annotated[
-        Real,
-        Field(ge=0.01, le=100),
-        About(
-            mark("Width"),
-            mark("Each σ at the start, as a share of the spacing of the centres."),
-            applies=has_gaussians,
-        ),
-    ] = 0.7
+    width: Width = 0.7
     spread: Annotated[Spread, replace(ABOUT_SPREAD, applies=has_hidden_layers)] = 1.0
     rate: Annotated[Rate, replace(ABOUT_RATE, applies=learns_by_steps)] = 0.01
     first_pace: FirstPace = 1.0

@@ -13,6 +13,7 @@ from engine.network.settings import (
     Noise,
     Points,
     TableSettings,
+    Width,
     has_gaussians,
 )
 from engine.settings import AS_LIST, OR_AUTO, About, Real, Whole
@@ -94,16 +95,7 @@ class GaussSettings(TaskSettings, NetSettings):
             applies=has_gaussians,
         ),
     ] = "auto"
-    width: Annotated[
-        Real,
-        Field(ge=0.01, le=100),
-        About(
-            mark("Width"),
-            mark("Each σ at the start, as a share of the spacing of the centres."),
-            resets=("widths",),
-            applies=has_gaussians,
-        ),
-    ] = 0.7
+    width: Width = 0.7
     centres: Annotated[
         tuple[tuple[Annotated[Real, Field(ge=-1e15, le=1e15)], ...], ...],
         Field(max_length=MAX_GAUSSIANS),

@@ -99,6 +99,13 @@ GaussianPace = Annotated[
         applies=has_gaussians,
     ),
 ]
+ABOUT_WIDTH = About(
+    mark("Width"),
+    mark("Each σ at the start, as a share of the spacing of the centres."),
+    resets=("widths",),
+    applies=has_gaussians,
+)
+Width = Annotated[Real, Field(ge=0.01, le=100), ABOUT_WIDTH]
 Points = Annotated[
     Whole,
     Field(ge=10, le=100_000),

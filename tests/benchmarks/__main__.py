@@ -1,4 +1,4 @@
-"""`uv run --group benchmarks python -m tests.benchmarks [training] [agents] [scaling] [window]`"""
+"""`uv run --group benchmarks python -m tests.benchmarks [training] [agents] [scaling] [window] [claims]`"""
 
 import os
 import sys

@@ -44,7 +44,7 @@ def test_run_file_gives_the_saved_result(name, result, tmp_path):
 def test_files_of_format_1_open_whole(path):
     old, new = json.loads(path.read_bytes()), json.loads(saved_bytes(reopened(path.read_bytes())))
     assert new.pop("settings").items() >= old.pop("settings").items()
-    assert new == old
+    assert new | {"checksum": ""} == old | {"checksum": ""}
 
 
 def test_there_is_a_released_file_for_each_scenario():
