@@ -62,6 +62,16 @@ class Experiment:
         return self
 
     @property
+    def question(self) -> str:
+        scenario, usual = self.scenario, self.scenario.resolve({})
+        swapped = (
+            "table" in usual.about(key).resets and value != getattr(usual, key)
+            for key, value in self.settings
+        )
+        other = self.table is not None or any(swapped)
+        return tr((other and scenario.question_of_other_data) or scenario.question)
+
+    @property
     def handiwork(self) -> tuple[Any, ...]:
         """What a user has made by hand, and would miss."""
         moved = [edit for edit in self.edits if edit.weights]

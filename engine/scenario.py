@@ -94,6 +94,7 @@ class Scenario:
     tuning: Callable[[Any], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
     presets: Sequence[Preset] = ()
     side_split: float = 0.5  # the second slot's share of its column
+    question_of_other_data: str = ""  # where the question names its own table
     opens_with: str = ""  # the preset that goes with the built-in table
     look: Mapping[str, Any] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)

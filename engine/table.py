@@ -32,6 +32,7 @@ class Table:
     labels: tuple[str, ...] = ()  # if any, the last column holds indices into these class names
     fractions: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)  # what a float cannot hold
     canvas: Box | None = None  # the area that a built-in or painted table lives on
+    test_rows: frozenset[int] | None = None  # set by painting, so that the old points keep their sides
 
     def __post_init__(self) -> None:
         read_only(self.values)
@@ -96,7 +97,10 @@ class Table:
         columns = {column for _row, column in self.fractions}
         moved = (((new, column), (old, column)) for column in columns for new, old in enumerate(rows))
         fractions = {new: self.fractions[old] for new, old in moved if old in self.fractions}
-        return replace(self, values=self.values[list(rows)], fractions=fractions)
+        test_rows = self.test_rows and frozenset(
+            new for new, old in enumerate(rows) if old in (self.test_rows or ())
+        )
+        return replace(self, values=self.values[list(rows)], fractions=fractions, test_rows=test_rows)
 
     def with_added_rows(self, rows: ArrayLike) -> Self:
         return replace(self, values=np.vstack([self.values, np.asarray(rows, float)]))

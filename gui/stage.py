@@ -36,7 +36,8 @@ class Stage(QWidget):
         self.question, self.premise = FittedText(1, 1.45, bold=True), FittedText(1, 1.0, "muted")
         self.caption, self.verdict = FittedText(2, 1.12), FittedText(1, 1.12, bold=True)
         self.verdict.setFixedHeight(round(1.35 * self.verdict.height()))
-        self.question.set_text(tr(scenario.question))
+        self._asked = player.experiment
+        self.question.set_text(self._asked.question)
         self.transport = Transport(player)
         self.cards = [
             self._card({panel.id: tr(panel.title) for panel in slot}, tab)
@@ -133,6 +134,9 @@ class Stage(QWidget):
         """Draw as much of the newest snapshot as one frame has time for."""
         snapshot = self._player.worker.news.snapshot
         self.transport.show_state()
+        if self._asked is not self._player.experiment:
+            self._asked = self._player.experiment
+            self.question.set_text(self._asked.question)
         if snapshot is None:
             return
         if snapshot is not self.snapshot:

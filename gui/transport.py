@@ -42,7 +42,7 @@ class Transport(QFrame):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.setObjectName("transport")
-        self._player, self._has_steps, look = player, False, theme.current()
+        self._player, self._has_steps, look = player, True, theme.current()
         clock, self._rows, self._row = player.scenario.clock, QVBoxLayout(self), QHBoxLayout()
         layout = self._row
         self._rows.setContentsMargins(6, 3, 8, 3)
@@ -84,8 +84,11 @@ class Transport(QFrame):
             self.buttons[name] = widgets.tool_button(text, icon, pressed, pixels=22)
             self.buttons[name].setObjectName(name)
             layout.addWidget(self.buttons[name])
-        self.buttons["play"].setFixedSize(look.size(36), look.size(36))
-        self._icons, self._playing = [look.icon(name, "paper") for name in ("play", "pause")], True
+        self.buttons["play"].setFixedSize(2 * look.size(18), 2 * look.size(18))
+        self._icons, self._playing = (
+            [look.icon(name, "paper") for name in ("play", "pause")],
+            not player.playing,
+        )
 
         self.timeline = QSlider(Qt.Orientation.Horizontal)
         widgets.by_tab_only(self.timeline, tr("Timeline"))

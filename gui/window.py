@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
 
@@ -51,7 +51,9 @@ class Window(QMainWindow):
         self._clock.timeout.connect(self._tick)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.resize(1280, 720)
+        self.resize(
+            QSize(1280, 720).boundedTo(self.screen().availableSize() - QSize(8, 40))
+        )  # less the frame
         geometry = memory.preferences.value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
@@ -281,8 +283,11 @@ class Window(QMainWindow):
             self.stage.enlarge(
                 None if self.stage.enlarged is self.stage.cards[card] else self.stage.cards[card]
             )
-        elif self.stage.transport.handle(event):
-            self.stage.tell("")
+        else:
+            if event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+                self.setFocus()  # applies a value that was typed without Enter
+            if self.stage.transport.handle(event) and not self.side.form.problem.isVisible():
+                self.stage.tell("")
 
     def _escape(self) -> None:
         self.stage.tell("")

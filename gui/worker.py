@@ -81,7 +81,7 @@ class Worker:
         return self._session
 
     def replayed_session(self) -> Session:
-        """A file saved halfway through its own replay would lose its place."""
+        """A step or a save halfway through a replay would lose the place."""
         while self._replaying and self._target is not None and not self.session.approach(self._target):
             if self._closed:
                 raise InputError(tr("Cancelled."))
@@ -99,8 +99,9 @@ class Worker:
         self._target, self._limit, self._replaying = position, None, False
 
     def step(self, place: Callable[[Session], Position]) -> None:
+        session = self.replayed_session()
         self.pause()
-        self.session.seek(place(self.session))
+        session.seek(place(session))
 
     def rewind(self, experiment: Experiment) -> None:
         self.pause()

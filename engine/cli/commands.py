@@ -106,7 +106,9 @@ def _run_several(options: Namespace) -> None:
         except InputError as error:
             results.append({"file": what, "error": str(error)})
     entries = [
-        report.flattened(one) | report.flattened(one.get("final", {})) | one.get("practice", {})
+        report.flattened(one)
+        | report.flattened(one.get("final", {}))
+        | {f"practice_{key}": value for key, value in one.get("practice", {}).items()}
         for one in results
     ]
     _print(

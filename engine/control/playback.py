@@ -95,9 +95,10 @@ def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
 
 def world_view(scene: AgentScene) -> Plot:
     world, plot = scene.learner.world, stage(scene.learner.world)
-    if scene.look.get("drive") is not None:
+    # Moving the run, as Play does, hands the world back to the agent.
+    if scene.look.get("drive") is not None and scene.look["drive_at"] == scene.frame.position:
         return _driving(scene, plot, scene.look["drive"])
-    take, paths = scene.look.get("take", 0), rollouts(scene)
+    take, paths, position = scene.look.get("take", 0), rollouts(scene), scene.frame.position
     controls: list[Control] = [
         picked(
             scene.look,
@@ -106,7 +107,9 @@ def world_view(scene: AgentScene) -> Plot:
             tr("Show"),
         ),
         Button(tr("Replay"), lambda _row: Change(look={"take": take + 1}), "replay"),
-        Button(tr("Drive it yourself"), lambda _row: Change(look={"drive": ()}), "steering"),
+        Button(
+            tr("Drive it yourself"), lambda _row: Change(look={"drive": (), "drive_at": position}), "steering"
+        ),
     ]
     results = [
         f"{frame.learner.label}: {outcome_text(path)}"

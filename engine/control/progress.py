@@ -91,6 +91,20 @@ def caption(scene: AgentScene) -> str:
     )
 
 
+def _race_verdict(scene: AgentScene) -> Verdict:
+    starts, results = len(scene.learner.world.evaluation_starts), []
+    for frame in scene.frames:
+        score = frame.learner.score(frame.state)
+        result = tr(
+            "{good} of {starts} goals, mean cost {cost}",
+            good=round(score.success_rate * starts),
+            starts=starts,
+            cost=show(score.mean_cost),
+        )
+        results.append(f"{frame.learner.label}: {result}")
+    return Verdict("  ·  ".join(results), "accent")
+
+
 def verdict(scene: AgentScene) -> Verdict:
     frame, learner, world = scene.frame, scene.learner, scene.learner.world
     for blown in (frame for frame in scene.frames if frame.diverged):
@@ -98,6 +112,8 @@ def verdict(scene: AgentScene) -> Verdict:
         return replace(found, text=f"{blown.learner.label}: {found.text}")
     if not frame.position.epoch:
         return Verdict(tr("Not trained yet: press Play."))
+    if len(scene.frames) > 1:
+        return _race_verdict(scene)
     score, starts, best = (
         learner.score(frame.state),
         len(world.evaluation_starts),

@@ -32,6 +32,7 @@ class _Table(_Part):
     columns: Annotated[list[str], Field(min_length=2, max_length=MAX_COLUMNS)]
     classes: Annotated[list[str], Field(max_length=MAX_CLASSES)] = []
     canvas: Box | None = None
+    test_rows: list[Count] | None = None
     rows: Annotated[list[list[float | str]], Field(min_length=1, max_length=MAX_ROWS)]
 
 
@@ -129,6 +130,7 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
             "columns": columns,
             "classes": list(table.labels),
             "canvas": table.canvas,
+            "test_rows": None if table.test_rows is None else sorted(table.test_rows),
             "rows": rows,
         }
     return (_readable(contents) + "\n").encode("utf-8", "replace")
@@ -155,7 +157,14 @@ def _table(saved: _Table) -> Table:
         or min(canvas[1] - canvas[0], canvas[3] - canvas[2]) < 1e-9
     ):
         raise InputError(tr("Its table holds a number out of range."))
-    return Table(tuple(saved.columns), values, tuple(saved.classes), fractions, saved.canvas)
+    return Table(
+        tuple(saved.columns),
+        values,
+        tuple(saved.classes),
+        fractions,
+        saved.canvas,
+        None if saved.test_rows is None else frozenset(saved.test_rows),
+    )
 
 
 def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:

@@ -27,14 +27,20 @@ def cut_height(scene: GaussScene, lens: Lens) -> float:
     return float(bottom + (top - bottom) * scene.look.get("cut", 0.7))
 
 
+def cut_line(scene: GaussScene, lens: Lens) -> list[Mark]:
+    """None where there is no cross-section to place."""
+    if lens.net.inputs == 1 or "cut" not in scene.look:
+        return []
+    return [Line(xy(lens.box[:2], cut_height(scene, lens)), "ink", 1, dashed=True, opacity=0.7)]
+
+
 def with_cut(plot: Plot, scene: GaussScene, lens: Lens) -> Plot:
-    if lens.net.inputs == 1:
+    if not (line := cut_line(scene, lens)):
         return plot
-    line = Line(xy(lens.box[:2], cut_height(scene, lens)), "ink", 1, dashed=True, opacity=0.7)
     bottom, top = lens.box[2:]
     return replace(
         plot,
-        marks=[*plot.marks, line],
+        marks=[*plot.marks, *line],
         click=lambda _x, y: Change(look={"cut": min(max((y - bottom) / (top - bottom), 0), 1)}),
     )
 

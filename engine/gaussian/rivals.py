@@ -11,7 +11,7 @@ from engine.change import Change
 from engine.charts import curves, grid, heat, log_toggle, picked, series, xy
 from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Sheet, Tile
 from engine.gaussian.learner import GaussLearner
-from engine.gaussian.panels import GaussScene, error_marks, error_scale, section, target_marks
+from engine.gaussian.panels import GaussScene, cut_line, error_marks, error_scale, section, target_marks
 from engine.network import maps
 from engine.network.lens import Lens
 from engine.numerals import show
@@ -79,9 +79,12 @@ def gallery(scene: GaussScene) -> Gallery:
 
     def click(_tile: int, x: float, y: float) -> Change:
         shares = np.clip((np.array([x, y]) - low) / size, 0, 1)
-        return Change(look={"taught": tuple(shares)} if mode.value == "teach" else {"cut": shares[1]})
+        return Change(
+            look={"taught": tuple(shares)} if mode.value == "teach" else {"cut": shares[1]} if line else {}
+        )
 
-    tiles = [Tile(frame.learner.label.replace(", ", "\n"), marks(frame)) for frame in scene.frames]
+    line = cut_line(scene, first) if mode.value != "teach" else []
+    tiles = [Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line) for frame in scene.frames]
     note = tr("Click a map to teach that point: colour shows what one update moves.") * (
         mode.value == "teach"
     )

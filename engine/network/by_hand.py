@@ -198,13 +198,12 @@ def changes(scene: NetScene) -> Sheet:
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
         was, becomes = old[layer][unit, index], new[layer][unit, index]
         known = (
-            [show(becomes - was, DIGITS), show(becomes, DIGITS)]
-            if Stage("update", layer) in done
-            else ["", ""]
+            [show(becomes - was, 4), show(becomes, DIGITS)] if Stage("update", layer) in done else ["", ""]
         )
         return [_weight_name(learner, layer, unit, index), show(was, DIGITS), *known][column]
 
-    return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell)
+    updating = int(ends[done[-1].layer + 1]) - 1 if done and done[-1].kind == "update" else None
+    return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating)
 
 
 def signal_diagram(scene: NetScene) -> Diagram:
@@ -218,7 +217,7 @@ def signal_diagram(scene: NetScene) -> Diagram:
             return Unit(name, bias=bias)
         value = float([*working.values, working.x][layer][unit])
         low, high = UNIT_RANGES.get(net.layers[layer].activation if layer >= 0 else "step", (-1, 1))
-        delta = f"  δ {show(working.deltas[layer][unit])}" if Stage("delta", layer) in done else ""
+        delta = f" δ {show(working.deltas[layer][unit], 2)}" if Stage("delta", layer) in done else ""
         return Unit(name + delta, show(value), bias, (2 * value - low - high) / (high - low), lit=lit)
 
     def set_initial(layer: int, unit: int, index: int, value: float) -> Change:

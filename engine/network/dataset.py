@@ -130,6 +130,9 @@ class Dataset:
 
     def _split(self, share: float | None, seed: int) -> tuple[Ints, Ints]:
         rows = len(self.table)
+        if share is None and self.table.test_rows is not None and len(self.table.test_rows) < rows:
+            held_back = np.isin(np.arange(rows), list(self.table.test_rows))
+            return np.flatnonzero(~held_back), np.flatnonzero(held_back)
         if share is None:
             share = 0 if rows < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
         order = np.random.default_rng([seed, 1]).permutation(rows)

@@ -86,8 +86,17 @@ def row_marks(
     for index, name in enumerate(data.class_names):
         shape = SHAPES[1 - index if data.classes == 2 else index % len(SHAPES)]
         chosen, label = points[data.class_of_row[rows] == index], name if data.table.labels else f"t = {name}"
+        # Where both classes fall on one spot, the square shows round the circle.
+        larger = 1.25 if shape == "square" and data.classes == 2 and size > 10 else 1
         marks.append(
-            Points(chosen, class_colour(data, index), shape, size, test, "" if test or index > 9 else label)
+            Points(
+                chosen,
+                class_colour(data, index),
+                shape,
+                size * larger,
+                test,
+                "" if test or index > 9 else label,
+            )
         )
     return marks
 
@@ -189,10 +198,18 @@ def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
     marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
     marks += row_marks(data, rows, hidden)
     if len(rows) <= 8:
-        spots: dict[tuple[float, ...], list[int]] = {}
-        for index, point in enumerate(hidden):
-            spots.setdefault(tuple(np.round(point * 5.6 / (ends[1] - ends[0]))), []).append(index)
-        for together in spots.values():
+        spots: list[list[int]] = []
+        for index, point in enumerate(hidden):  # points whose labels would collide share one
+            near = (
+                spot
+                for spot in spots
+                if (np.abs(hidden[spot[0]] - point) < np.ptp(ends) * np.array([0.25, 0.1])).all()
+            )
+            if spot := next(near, None):
+                spot.append(index)
+            else:
+                spots.append([index])
+        for together in spots:
             text = " ".join(f"({','.join(show(v) for v in data.x[rows[index], :4])})" for index in together)
             x, y = hidden[together].mean(axis=0)
             marks.append(Label(x, y, text))

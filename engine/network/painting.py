@@ -27,12 +27,16 @@ def _dabs(path: Floats, size: Floats) -> Floats:
 
 def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table:
     """Without a value, erase. Classes get new points; quantities are repainted where there are points."""
-    table, low, high = data.table, np.array(box[::2]), np.array(box[1::2])
+    table, low, high = (
+        replace(data.table, test_rows=frozenset(data.test.tolist())),
+        np.array(box[::2]),
+        np.array(box[1::2]),
+    )
     dabs, touched = _dabs(path, high - low), np.zeros(len(table), bool)
     for dab in dabs:
         touched |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS
     if value is None:
-        return table.with_rows(np.flatnonzero(~touched).tolist()) if touched.any() else table
+        return table.with_rows(np.flatnonzero(~touched).tolist()) if touched.any() else data.table
     if not data.classes and touched.any():
         return replace(
             table, values=np.column_stack([data.x, np.where(touched, value, data.t[:, 0])]), fractions={}

@@ -133,8 +133,7 @@ def verdict(scene: NetScene) -> Verdict:
         return diverged(epoch, learner.settings.rate)
     if frame.stop == "converged":
         text = tr(
-            "Converged: at epoch {epoch} the loss is below {goal}.",
-            epoch=f"{epoch:,}",
+            "Converged: the loss is below {goal}.",
             goal=show(learner.settings.goal),
         )
         overfitted = frame.metrics.get("test_accuracy", 1) < 0.9

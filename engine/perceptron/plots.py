@@ -133,6 +133,8 @@ def regions(scene: PerceptronScene) -> Plot:
         marks += [Area(region(box, [plane - band]), "high"), Area(region(box, [-plane - band]), "low")]
     elif learner.settings.tie != "undecided":
         marks.append(Area(region(box, []), "high" if learner.settings.tie == "on" else "low"))
+    if hidden >= OUTPUT_HIDDEN:
+        marks.clear()  # the shading would give the output away
     for ghost in (ghost for ghost in scene.pinned if ghost.learner.inputs == learner.inputs):
         old = _sum_minus_threshold(ghost.learner, ghost.learner.floats(ghost.state), fixed, across, up)
         name = f"({', '.join(ghost.learner.shown(ghost.state))})"

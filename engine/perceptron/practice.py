@@ -170,7 +170,7 @@ def practice_findings(scene: PerceptronScene) -> dict[str, Any]:
     marked = marking(scene)
     return {
         "practice": {
-            "right": marked.right,
+            "cells_right": marked.right,
             "complete": marked.complete,
             "comment": _comment(scene.learner, marked),
         }
@@ -209,7 +209,8 @@ def worksheet(scene: PerceptronScene) -> list[str]:
         epochs = range(1, learner.cycle[1] + 1)
     steps = steps_of(scene.frame, epochs)
     key = [given_cells(learner, index) + worked_cells(learner, step) for index, step in enumerate(steps)]
-    blank = [given_cells(learner, index) + [""] * (BIAS + learner.columns) for index in range(len(steps))]
+    room = len(steps) + len(learner.table) * (len(steps) <= 24)  # a spare epoch hides where it ends
+    blank = [given_cells(learner, index) + [""] * (BIAS + learner.columns) for index in range(room)]
     updates = ", ".join(
         str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
     )

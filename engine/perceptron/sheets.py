@@ -19,7 +19,6 @@ from engine.perceptron.shown import (
     weight_names,
 )
 from engine.perceptron.tables import with_table
-from engine.perceptron.words import change_formula, factors
 from engine.run import Position
 from engine.text import InputError, tr
 
@@ -190,12 +189,11 @@ def arithmetic(scene: PerceptronScene) -> Sheet:
             weight_names(learner),
             old,
             learner.exact_rows[step.row],
-            factors(learner, step.row),
             new,
             strict=True,
         )
-        for name, w, x, factor, after in parts:
-            change = change_formula(learner, step, factor) if step.mistake else "0"
+        for name, w, x, after in parts:
+            change = show_exact(learner.settings.rate * step.factor * x)
             product = "?" if hidden >= SUM_HIDDEN else show_exact(w * x)
             lines.append(
                 [name, show_exact(w), show_exact(x), product, *(["?", "?"] if hidden else [change, after])]

@@ -49,11 +49,11 @@ def premise(scene: PerceptronScene) -> str:
     return formula(scene.learner)
 
 
-def factors(learner: Perceptron, row: int) -> list[str]:
+def _factors(learner: Perceptron, row: int) -> list[str]:
     return [bracketed(show_exact(x)) for x in learner.exact_rows[row]]
 
 
-def change_formula(learner: Perceptron, step: Step, x: str) -> str:
+def _change_formula(learner: Perceptron, step: Step, x: str) -> str:
     t, y = show_exact(learner.targets[step.row]), bracketed(show_exact(step.y))
     factor = f"({t} − {y})" if learner.settings.rule == "error" else bracketed(show_exact(step.factor))
     return f"{bracketed(show_exact(learner.settings.rate))}×{factor}×{x}"
@@ -61,7 +61,7 @@ def change_formula(learner: Perceptron, step: Step, x: str) -> str:
 
 def _sum_formula(learner: Perceptron, step: Step) -> str:
     before, bias_input = learner.shown(step.before), learner.settings.bias_input
-    terms = [f"{bracketed(w)}×{x}" for w, x in zip(before, factors(learner, step.row), strict=True)]
+    terms = [f"{bracketed(w)}×{x}" for w, x in zip(before, _factors(learner, step.row), strict=True)]
     return _joined({1: before[:1], -1: terms[:1], 0: []}[bias_input] + terms[1:], " + ")
 
 
@@ -94,9 +94,9 @@ def caption(scene: PerceptronScene) -> str:
     if not step.mistake:
         return first + tr("Right, so the weights stay.")
     parts = zip(
-        names, learner.shown(step.before), factors(learner, step.row), learner.shown(step.after), strict=True
+        names, learner.shown(step.before), _factors(learner, step.row), learner.shown(step.after), strict=True
     )
-    changes = [f"{name} = {old} + {change_formula(learner, step, x)} = {new}" for name, old, x, new in parts]
+    changes = [f"{name} = {old} + {_change_formula(learner, step, x)} = {new}" for name, old, x, new in parts]
     return first + _joined(changes[learner.settings.bias_input == 0 :], ",   ")
 
 
@@ -156,11 +156,18 @@ def verdict(scene: PerceptronScene) -> Verdict:
         return Verdict("")
     if cycle and frame.stop == "cycle":
         text = tr(
-            "A cycle of period {period}: epoch {again} ends on the same weights as epoch {first}.",
+            "A cycle of period {period} epochs: epoch {again} ends on the same weights as epoch {first}.",
             period=cycle[1] - cycle[0],
             again=cycle[1],
             first=cycle[0],
         )
+        if cycle[1] - cycle[0] == 1:
+            updates = sum(step.mistake for step in scene.learner.trace(frame.origin))
+            text = trn(
+                "A cycle of period 1 epoch: the same {n} update repeats.",
+                "A cycle of period 1 epoch: the same {n} updates repeat.",
+                updates,
+            )
         return Verdict(f"{text} {_reason(scene).text}{_departure(scene)}", "bad")
     reason = _reason(scene)
     return Verdict(reason.text + _departure(scene), reason.tone)

@@ -8,5 +8,6 @@ SCENARIO = replace(
     id="and",
     title="AND",
     question=mark("AND: can one line separate these four points?"),
+    question_of_other_data=mark("Can one line separate these points?"),
     defaults={"gate": "and"},
 )

@@ -103,7 +103,7 @@ SCENARIO = Scenario(
     main=("target", "withhold", "switch", "noise", "rate_factor"),
     epochs=200,
     speed=Speed(30),
-    look={"log": True},
+    look={"log": True, "cut": 0.7},
     run_findings=_catch_up,
     presets=[
         Preset("generalise", mark("A withheld middle"), {"target": "checks", "withhold": "region"}),

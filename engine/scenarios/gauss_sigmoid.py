@@ -24,7 +24,7 @@ SCENARIO = Scenario(
     main=("model", "target", "gaussians", "hidden", "rate", "gaussian_pace"),
     epochs=200,
     speed=Speed(30),
-    look={"points": "none", "log": True},
+    look={"points": "none", "log": True, "cut": 0.7},
     keeps_place=lambda settings: settings.fit == "least-squares",
     presets=[
         Preset("terraces", mark("Three terraces"), {"target": "terraces"}),

@@ -5,6 +5,7 @@ from engine.gaussian.learner import gauss_learner
 from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET, GaussScene
 from engine.gaussian.settings import GaussSettings
 from engine.network import words
+from engine.network.learner import GOOD_FIT
 from engine.network.panels import HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
 from engine.network.sheets import DATA
 from engine.pace import Speed
@@ -26,6 +27,10 @@ def _tuning(settings: GaussSettings) -> dict[str, Any]:
 
 def _verdict(scene: GaussScene) -> Verdict:
     if scene.learner.settings.fit == "least-squares" and scene.frame.position.epoch:
+        if scene.frame.metrics.get("mse", 0) > (1 - GOOD_FIT) * scene.learner.data.t.var():
+            return Verdict(
+                tr("Even the best weights fit poorly with these Gaussians. Move, widen or add one."), "bad"
+            )
         return Verdict(
             tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."), "good"
         )

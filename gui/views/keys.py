@@ -13,6 +13,7 @@ from gui.views.marks import paint_image, paint_points, shaded, stroke
 
 Entry = Line | Area | Points
 BAR_WIDTH, SIDE_LEGEND, LEGEND_LINE, SWATCH = 66, 104, 17, 20
+SNAP = 0.025  # of the axes: a point this near is read out in the pointer's place
 LEGEND_FONT, LONGEST_NAME = 0.88, 150
 
 
@@ -106,6 +107,11 @@ def read_out(marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, x: float, y: flo
         if nearest:
             values = (f"{line.name or y_axis.label} = {shown(point[1])}" for line, point in nearest)
             return "\n".join([f"{x_axis.label} = {show(nearest[0][1][0], 4)}", *values])
+    size = np.array([x_axis.high - x_axis.low, y_axis.high - y_axis.low])
+    points = np.vstack([np.empty((0, 2)), *(mark.points for mark in marks if isinstance(mark, Points))])
+    apart = np.hypot(*((points - (x, y)) / size).T)
+    if apart.min(initial=1) < SNAP:
+        x, y = points[apart.argmin()]
     parts = [f"{x_axis.label} = {show(x)}", f"{y_axis.label} = {shown(y)}"]
     for heat in (mark for mark in marks if isinstance(mark, Heat) and mark.scale):
         (left, right, bottom, top), (rows, columns) = heat.box, heat.values.shape

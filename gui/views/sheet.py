@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QAbstractItemView,
     QApplication,
     QHeaderView,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QTableView,
     QToolTip,
     QVBoxLayout,
+    QWidget,
 )
 
 from engine.figures import Sheet
@@ -31,6 +33,7 @@ FORMATS: dict[str, Callable[[writer.Rows], str]] = {
     "Markdown": writer.markdown,
     "LaTeX": writer.latex,
 }
+PADDING = 10
 _ROOT = QModelIndex()
 _SHOWN_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _TEXT, _EDIT = Role.DisplayRole, Role.EditRole
@@ -98,6 +101,28 @@ class _Table(QTableView):
             self._view.write({(index.row(), index.column()): "" for index in self.selectedIndexes()})
         else:
             super().keyPressEvent(event)
+            event.accept()  # a digit that began an edit must not also reach the window's shortcuts
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab and Enter go through the cells that can be typed in."""
+        sheet, here = self._view.model.sheet, self.currentIndex()
+        by = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if by is None or not sheet.length:
+            return super().moveCursor(action, modifiers)
+        across = len(sheet.headings) - sheet.editable_from
+        place = here.row() * across + here.column() - sheet.editable_from + by
+        row, column = divmod(place % (across * sheet.length), across)
+        return self._view.model.index(row, sheet.editable_from + column)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """A refused cell keeps the cursor."""
+        hints, moves_on = QAbstractItemDelegate.EndEditHint, not self._view.was_refused
+        super().closeEditor(editor, hint if moves_on else hints.NoHint)
+        if hint == hints.SubmitModelCache and moves_on:
+            self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveNext, Qt.KeyboardModifier.NoModifier))
+        self._view.was_refused = False
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """In one pass. Qt's own painting would call into Python a dozen times for every cell."""
@@ -144,6 +169,7 @@ class SheetView(View[Sheet]):
         super().__init__()
         self.model, self.table = _Model(self), _Table(self)
         table, self._widths = self.table, list[int]()
+        self.was_refused = False
         table.setModel(self.model)
         table.setAccessibleName(tr("Table"))
         table.setWordWrap(False)
@@ -209,7 +235,7 @@ class SheetView(View[Sheet]):
         widths = [
             min(
                 theme.current().size(260),
-                10
+                PADDING
                 + max(
                     map(width_of, [name, "00", *(sheet.cell(row, at) for row in rows if row < sheet.length)])
                 ),
@@ -222,7 +248,7 @@ class SheetView(View[Sheet]):
             - table.verticalScrollBar().sizeHint().width()
             - sheet.numbered * table.verticalHeader().sizeHint().width()
         )
-        spare = max(0, room - sum(self._widths)) // max(1, len(widths))
+        spare = max(-PADDING // 2, (room - sum(self._widths)) // max(1, len(widths)))
         for at, width in enumerate(self._widths):
             table.setColumnWidth(at, width + spare)
 
@@ -246,6 +272,7 @@ class SheetView(View[Sheet]):
             self.ask(lambda: edit(cells))
 
     def refused(self, message: str) -> None:
+        self.was_refused = self.table.state() == QAbstractItemView.State.EditingState
         cell = self.table.visualRect(self.table.currentIndex())
         QToolTip.showText(self.table.viewport().mapToGlobal(cell.center()), tooltip(message), self.table)
 

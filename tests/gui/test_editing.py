@@ -100,6 +100,25 @@ def test_practice_points_to_the_first_wrong_cell(launch):
     )
 
 
+def test_a_student_types_straight_through_the_practice_table(launch):
+    user = launch("perceptron")
+    user.cell("practice", 0, 5)
+    for index, digit in enumerate("00000" + "00101"):
+        user.press(Key(ord(digit)))
+        user.press(Key.Key_Tab if index % 2 else Key.Key_Return)
+    assert ["".join(row[5:]) for row in user.view("practice").rows()[1:3]] == ["00000", "00101"]
+    assert (user.card("practice").note.text(), user.window.stage.enlarged) == ("All right so far.", None)
+
+
+def test_the_clicker_applies_what_was_typed(launch):
+    user = launch("and")
+    user.press(Key.Key_Right)
+    user.window.side.form.rows["weights"].field.setFocus()
+    QTest.keyClicks(QApplication.focusWidget(), "-1, 0.5, 2")
+    user.press(Key.Key_PageDown)
+    assert user.caption.startswith("Row 2:  z = −1 + 0.5×0 + 2×1 = 1")
+
+
 def test_a_refused_setting_stays_for_mending(launch):
     user = launch("playground")
     user.set("hidden", "4, 500")
@@ -140,6 +159,7 @@ def test_painting_is_one_undoable_stroke(launch):
     user.drag("regions", (-5, 5.2), (0, 5.2), (5, 5.2))
     added = user.window.player.experiment.table.values[500:]
     assert len(added) > 30
+    assert f"{250 + len(added)} training rows  ·  250 test rows" in user.window.stage.premise.text()
     np.testing.assert_allclose(added.mean(axis=0), [0, 5.2, 1], atol=0.3)
     user.press(Key.Key_Z, CONTROL)
     assert user.window.player.experiment.table is None
@@ -152,9 +172,10 @@ def test_gaussians_are_dragged_resized_added_and_deleted(launch):
     user = launch("rbf")
     user.choose(user.window.side.form.presets, "XOR")
     user.press(Key.Key_Down)
+    assert user.verdict.startswith("Solved")
     user.drag("centres", (1, 1), (0.8, 0.5))
     np.testing.assert_allclose(gaussians().centres[0], [0.8, 0.5], atol=0.03)
-    assert "solved again" in user.verdict
+    assert user.verdict.startswith("Even the best weights")
     user.choose(user.control("centres", "Tool"), "Resize")
     user.drag("centres", (0.707, 0), (0.3, 0))
     np.testing.assert_allclose(gaussians().radii[1], [0.3, 0.707], atol=0.03)

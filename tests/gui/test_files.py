@@ -146,6 +146,7 @@ def test_saving_includes_the_value_being_typed(launch, tmp_path, result):
     user = launch("and")
     field = user.window.side.form.rows["rate"].field
     field.setFocus()
-    QTest.keyClicks(field, "/4")
+    field.selectAll()
+    QTest.keyClicks(field, "1/4")
     user.menu("save", tmp_path / "a.epochlab")
     assert result(tmp_path / "a.epochlab")["settings"]["rate"] == "0.25"
