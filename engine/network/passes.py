@@ -86,9 +86,14 @@ def errors_of(work: Workspace) -> Matrix:
 @helper
 def _distances(x: Matrix, block: Matrix, z: Matrix, rows: int, inputs: int, width: int) -> None:
     """z = −½Σ((x − μ)/σ)². A radial block holds a row of μ for each input, then a row of ln σ."""
-    for j in range(0, width, WIDTH):
-        for d in range(inputs):
-            centre, sharpness = load(block, d, j), exp(0 - load(block, inputs + d, j))
+    log_sigma, sharpness = zeros(4), zeros(4) + 1
+    for d in range(inputs):
+        for j in range(0, width, WIDTH):
+            change = load(block, inputs + d, j) - log_sigma
+            if total(change * change) != 0:  # on a grid the widths are all alike, and one exp serves
+                log_sigma = load(block, inputs + d, j)
+                sharpness = exp(0 - log_sigma)
+            centre = load(block, d, j)
             for row in range(rows):
                 u = (item(x, row, d) - centre) * sharpness
                 store(z, row, j, (load(z, row, j) if d else zeros(4)) - 0.5 * u * u)

@@ -5,22 +5,43 @@ from engine.network.lanes import WIDTH, Lanes, Matrix, item, load, load_like, st
 
 
 @inlined
-def _strip(
-    a: Matrix, b: Matrix, c: Matrix, rows: int, depth: int, j: int, zero: Lanes, scale: float, add: bool
+def _write(c: Matrix, i: int, j: int, product: Lanes, scale: float, add: bool) -> None:
+    store(c, i, j, load_like(c, i, j, product) + scale * product if add else product)
+
+
+@inlined
+def _four_rows(
+    a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, zero: Lanes, scale: float, add: bool
 ) -> None:
-    """As many columns of `multiply` as `zero` has lanes, from column j, two rows at a time."""
-    for i in range(0, rows, 2):
-        next_i = min(i + 1, rows - 1)  # an odd last row is simply done twice
-        upper = lower = zero
-        for k in range(depth):
-            shared = load_like(b, k, j, zero)
-            upper += item(a, i, k) * shared
-            lower += item(a, next_i, k) * shared
-        if add:
-            upper = load_like(c, i, j, zero) + scale * upper
-            lower = load_like(c, next_i, j, zero) + scale * lower
-        store(c, i, j, upper)
-        store(c, next_i, j, lower)
+    """The tile of `multiply` at [i, j], as wide as `zero`."""
+    first = second = third = fourth = zero
+    for k in range(depth):
+        shared = load_like(b, k, j, zero)
+        first += item(a, i, k) * shared
+        second += item(a, i + 1, k) * shared
+        third += item(a, i + 2, k) * shared
+        fourth += item(a, i + 3, k) * shared
+    _write(c, i, j, first, scale, add)
+    _write(c, i + 1, j, second, scale, add)
+    _write(c, i + 2, j, third, scale, add)
+    _write(c, i + 3, j, fourth, scale, add)
+
+
+@inlined
+def _narrow_product(a: Matrix, b: Matrix, i: int, j: int, depth: int) -> Lanes:
+    """One vector of a·b. A long sum is split in four, so that no addition waits for the one before."""
+    first, in_fours = zeros(4), depth & -4 if depth > 16 else 0
+    if in_fours:
+        second = third = fourth = first
+        for k in range(0, in_fours, 4):
+            first += item(a, i, k) * load(b, k, j)
+            second += item(a, i, k + 1) * load(b, k + 1, j)
+            third += item(a, i, k + 2) * load(b, k + 2, j)
+            fourth += item(a, i, k + 3) * load(b, k + 3, j)
+        first = (first + second) + (third + fourth)
+    for k in range(in_fours, depth):
+        first += item(a, i, k) * load(b, k, j)
+    return first
 
 
 @inlined
@@ -28,15 +49,22 @@ def multiply(
     a: Matrix, b: Matrix, c: Matrix, rows: int, depth: int, columns: int, scale: float, add: bool
 ) -> None:
     """c += scale·a·b, or c = a·b without `add`. `columns` is a whole number of vectors."""
-    j = 0
-    while j + 16 <= columns:
-        _strip(a, b, c, rows, depth, j, zeros(16), scale, add)
-        j += 16
-    if j + 8 <= columns:
-        _strip(a, b, c, rows, depth, j, zeros(8), scale, add)
-        j += 8
-    if j < columns:
-        _strip(a, b, c, rows, depth, j, zeros(4), scale, add)
+    in_fours = rows & -4
+    if in_fours:
+        for j in range(0, columns & -8, 8):
+            for i in range(0, in_fours, 4):
+                _four_rows(a, b, c, i, j, depth, zeros(8), scale, add)
+        for i in range(0, in_fours if columns % 8 else 0, 4):
+            _four_rows(a, b, c, i, columns - 4, depth, zeros(4), scale, add)
+    # A row alone needs a wide tile to keep the processor busy.
+    for i in range(in_fours, rows):
+        for j in range(0, columns & -32, 32):
+            product = zeros(32)
+            for k in range(depth):
+                product += item(a, i, k) * load_like(b, k, j, product)
+            _write(c, i, j, product, scale, add)
+        for j in range(columns & -32, columns, 4):
+            _write(c, i, j, _narrow_product(a, b, i, j, depth), scale, add)
 
 
 @inlined
