@@ -104,9 +104,7 @@ class Scenario:
     pins: bool = False  # whether its panels draw pinned runs
     worksheet: Callable[[Scene[Any]], Sequence[str]] | None = None  # HTML pages
     findings: Callable[[Scene[Any]], Mapping[str, Any]] = lambda _scene: {}  # more for a report
-    run_findings: Callable[[Scene[Any], int], Mapping[str, Any]] = (
-        lambda _scene, _run: {}
-    )  # and for each run's
+    run_findings: Callable[[Scene[Any], int], Mapping[str, Any]] = lambda _scene, _run: {}
 
     @property
     def panels(self) -> dict[str, Panel]:

@@ -33,6 +33,7 @@ from gui.sidebar import Sidebar
 from gui.stage import Stage
 
 FRAME_MILLISECONDS = 16
+WINDOW_FRAME = QSize(8, 40)
 PATIENCE_SECONDS, CLOSING_SECONDS = 0.4, 0.25
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "
@@ -51,9 +52,7 @@ class Window(QMainWindow):
         self._clock.timeout.connect(self._tick)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.resize(
-            QSize(1280, 720).boundedTo(self.screen().availableSize() - QSize(8, 40))
-        )  # less the frame
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - WINDOW_FRAME))
         geometry = memory.preferences.value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
@@ -119,9 +118,8 @@ class Window(QMainWindow):
             return
         self.player.pause()
         tab, keeps_focus = self.side.currentIndex(), self.sidebar.hasFocus()
-        (
-            self.sidebar if keeps_focus else self
-        ).setFocus()  # first, so that a half-typed setting lands on its own player
+        # First, so that a half-typed setting lands on its own player.
+        (self.sidebar if keeps_focus else self).setFocus()
         for old in (self.stage, self.side):
             old.hide()
             old.deleteLater()
@@ -257,7 +255,10 @@ class Window(QMainWindow):
             self._say_waiting()
         while worker.errors:
             error = worker.errors.popleft()
-            self.stage.tell(str(error)) if isinstance(error, InputError) else self.report_bug(error)
+            if isinstance(error, InputError):
+                self.stage.tell(str(error))
+            else:
+                self.report_bug(error)
         while self.memory.problems:
             self.stage.tell(
                 tr("Your edits could not be kept automatically: {why}", why=self.memory.problems.pop())

@@ -155,9 +155,8 @@ class Worker:
                 self._approach(Position(last - 1), self._to_goal)
             if not (self._to_goal and self._converged()):
                 session.seek(Position(min(limit, session.next_epoch().epoch)))
-        if session.position.order >= Position(min(limit, session.end)).order or (
-            self._to_goal and self._converged()
-        ):
+        ended = session.position.order >= Position(min(limit, session.end)).order
+        if ended or (self._to_goal and self._converged()):
             self._limit = None
 
     def _turn(self) -> None:

@@ -211,10 +211,8 @@ def decoded(data: bytes) -> Saved:
         saved.note,
         frozenset(saved.locked),
     )
-    for (
-        learner,
-        course,
-    ) in experiment.courses:  # an edit that fits no weight must be refused now, not on arrival
+    # An edit that fits no weight must be refused now, not on arrival.
+    for learner, course in experiment.courses:
         if moved := [(replace(edit, epoch=0), later) for edit, later in course if edit.weights]:
             Run(learner, moved)
     position = Position(**saved.position.model_dump())

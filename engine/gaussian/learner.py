@@ -30,9 +30,8 @@ class GaussLearner(NetLearner):
 
     def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
         shape = SHAPES.get(settings.target) if table is None else None
-        self.truth: Callable[[Floats], Floats] | None = (
-            shape.values if shape else None
-        )  # known between the points
+        # A built-in target is known between its points too.
+        self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None
         if table is None:
             table = target_table(settings.target, settings.points, settings.noise, seed)
         as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"

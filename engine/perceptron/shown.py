@@ -9,8 +9,8 @@ from engine.scenario import Scene
 from engine.text import tr
 
 PerceptronScene = Scene[Perceptron]
-# A position's `hidden` counts down through these as the class works a row.
-SUM_HIDDEN, OUTPUT_HIDDEN, UPDATE_HIDDEN = 3, 2, 1
+# A position's `hidden` counts down as the class works a row; at 1 only the update is hidden.
+SUM_HIDDEN, OUTPUT_HIDDEN = 3, 2
 STEPS_IN_VIEW = 2000
 
 

@@ -67,9 +67,8 @@ class TimedWindow(Window):
 def measure(window, name, change):
     window.show_scenario(SCENARIOS[name])
     player = window.player
-    player.apply(
-        replace(change, seed=1 + window.presenting, position=Position())
-    )  # a seed that has not been trained
+    # A seed that has not been trained yet.
+    player.apply(replace(change, seed=1 + window.presenting, position=Position()))
     player.set_speed(FLAT_OUT)
     player.go(Position(1))
     settle(window)

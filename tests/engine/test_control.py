@@ -42,12 +42,11 @@ def hill_slopes(_time, state, force):
 
 
 def test_the_hill_car_matches_scipy_and_the_published_step():
+    """The tolerance against scipy is the error of Euler's method itself."""
     np.testing.assert_allclose(HILL_CAR.moves([(-0.5, 0)], 4)[0, :2], [-0.4805115, 0.3870831], atol=1e-7)
     for *start, force in np.random.default_rng(0).uniform([-0.9, -2, -4], [0.9, 2, 4], (25, 3)):
         exact = solve_ivp(hill_slopes, (0, 0.1), start, args=(force,), rtol=1e-8, atol=1e-8).y[:, -1]
-        np.testing.assert_allclose(
-            HILL_CAR.moves([start], force)[0, :2], exact, atol=0.012
-        )  # Euler's own error
+        np.testing.assert_allclose(HILL_CAR.moves([start], force)[0, :2], exact, atol=0.012)
 
 
 def test_hill_car_endings():
