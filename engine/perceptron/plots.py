@@ -118,7 +118,7 @@ def _with_tools(
 def regions(scene: PerceptronScene) -> Plot:
     learner, (step, hidden, weights) = scene.learner, shown(scene.frame)
     x, names = learner.table.values[:, :-1], learner.table.names[:-1]
-    across, up, controls = two_of(scene.look, "slice", names if len(names) > 1 else [*names, ""])
+    across, up, controls = two_of(scene.look, "slice", names) if len(names) > 1 else (0, 1, [])
     points = xy(x[:, across], x[:, up] if learner.inputs > 1 else 0)
     box = (
         *span(points[:, 0].min(), points[:, 0].max(), 0.3),

@@ -226,3 +226,9 @@ def test_changing_the_convention_keeps_the_place():
     session = session_of("and", 6)
     apply(session, Change({"tie": "on"}))
     assert (session.position, report(session)["final"]["weights"]) == (Position(6), ["-3", "2", "1"])
+
+
+def test_a_chosen_slice_outlives_its_inputs():
+    session = session_of("perceptron", gate="majority")
+    apply(session, Change(table=Table.of([[0, 0], [2, 1]]), look={"slice_x": 1}))
+    assert figure(session, "regions").x.label == "x1"
