@@ -31,7 +31,7 @@ def region(box: Box, half_planes: Iterable[Sequence[float] | Floats]) -> Floats:
 
 def line_across(box: Box, c: float, a: float, b: float) -> Floats:
     """The ends of c + a·x + b·y = 0 in the box; none if it misses the box or there is no line."""
-    left, right, bottom, top = box
+    left, right, bottom, top, c, a, b = map(float, (*box, c, a, b))  # these overflow quietly, unlike numpy's
     ends = [(x, -(c + a * x) / b) for x in (left, right) if b] + [
         (-(c + b * y) / a, y) for y in (bottom, top) if a
     ]
