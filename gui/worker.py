@@ -15,7 +15,7 @@ from engine.snapshot import Snapshot, snapshot_of
 from engine.text import InputError, tr
 
 FRAME_SECONDS = 1 / 60
-TRAINING_TO_DRAWING = 8  # flat out, this much longer goes to training than to figures
+TRAINING_TO_DRAWING = 12  # flat out, this much longer goes to training than to figures
 LONGEST_BURST = 0.25
 
 

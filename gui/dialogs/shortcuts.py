@@ -24,6 +24,7 @@ class ShortcutsDialog(QDialog):
             ("+  −", tr("Faster or slower")),
             ("1 … 4", tr("Enlarge a view, or restore it")),
             ("Tab", tr("Next control")),
+            ("← ↑ → ↓  Enter", tr("In a view: point and click; Shift drags")),
             ("Esc", tr("Back to the transport")),
         ]
         native = QKeySequence.SequenceFormat.NativeText

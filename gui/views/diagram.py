@@ -14,6 +14,7 @@ from engine.text import tr
 from gui import theme
 from gui.views.base import View
 from gui.views.marks import paint_image, shaded
+from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
@@ -25,6 +26,7 @@ class DiagramView(View[Diagram]):
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
+        self.pointer = KeyPointer(self)
         self.editor = QLineEdit(self)
         self.editor.setAccessibleName(tr("Weight"))
         self.editor.hide()

@@ -12,6 +12,7 @@ from gui import theme
 from gui.views import keys
 from gui.views.base import View
 from gui.views.marks import Mapping, paint_marks
+from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
 
@@ -19,6 +20,7 @@ class GalleryView(View[Gallery]):
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
+        self.pointer = KeyPointer(self)
 
     def _title_lines(self, figure: Gallery) -> int:
         return max(tile.title.count("\n") + bool(tile.title) for tile in figure.tiles)

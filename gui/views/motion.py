@@ -4,18 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from engine.figures import Film, Mark, Steering
 from gui.views.base import View
+from gui.views.pointer import DIRECTIONS
 
-_DIRECTIONS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 PATIENCE = 0.25  # seconds without a newer film, after which training has evidently paused
 
 
@@ -90,12 +85,12 @@ class Wheel(QObject):
     def _tick(self) -> None:
         key, self._tapped = self._held[-1] if self._held else self._tapped, None
         if steering := self._steering:
-            self._view.ask(lambda: steering.steer(*_DIRECTIONS.get(key or 0, (0, 0))))
+            self._view.ask(lambda: steering.steer(*DIRECTIONS.get(key or 0, (0, 0))))
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if (
             not isinstance(event, QKeyEvent)
-            or event.key() not in _DIRECTIONS
+            or event.key() not in DIRECTIONS
             or event.type() == QEvent.Type.ShortcutOverride
         ):
             return False

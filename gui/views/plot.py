@@ -18,6 +18,7 @@ from gui.views import keys
 from gui.views.base import View
 from gui.views.marks import Mapping, paint_marks
 from gui.views.motion import Projector, Wheel
+from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
 GRAB_PIXELS = 14
@@ -93,6 +94,7 @@ class PlotView(View[Plot]):
         self.projector = Projector(self, self._repaint_inside)
         self._wheel = Wheel(self)
         self.setMouseTracking(True)
+        self.pointer = KeyPointer(self)
 
     def draw(self, figure: Plot) -> None:
         self.figure = figure

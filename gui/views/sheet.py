@@ -95,6 +95,10 @@ class _Table(QTableView):
             self._view.copy("TSV")
         elif event.matches(QKeySequence.StandardKey.Paste):
             self._view.paste()
+        elif self._view.model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down):
+            super().keyPressEvent(event)
+        elif self._view.model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
+            self.clicked.emit(self.currentIndex())
         elif event.key() in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape) or not editable:
             event.ignore()  # these belong to the transport
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectedIndexes():
@@ -112,7 +116,7 @@ class _Table(QTableView):
         if by is None or not sheet.length:
             return super().moveCursor(action, modifiers)
         across = len(sheet.headings) - sheet.editable_from
-        place = here.row() * across + here.column() - sheet.editable_from + by
+        place = here.row() * across + here.column() - sheet.editable_from + by if here.isValid() else 0
         row, column = divmod(place % (across * sheet.length), across)
         return self._view.model.index(row, sheet.editable_from + column)
 
@@ -155,7 +159,7 @@ class _Table(QTableView):
                         painter.setPen(look.colour("faint", 0.6))
                         painter.drawRect(box)
             painter.setPen(QPen(look.colour("accent" if self.hasFocus() else "muted"), 2))
-            if self.selectionModel().hasSelection():
+            if self.selectionModel().hasSelection() and (sheet.edit or self.hasFocus()):
                 painter.drawRect(
                     self.visualRegionForSelection(self.selectionModel().selection())
                     .boundingRect()
@@ -204,7 +208,7 @@ class SheetView(View[Sheet]):
             table.verticalHeader().setVisible(figure.numbered)
             table.setTabKeyNavigation(False)
             modes = QAbstractItemView.SelectionMode
-            table.setSelectionMode(modes.ContiguousSelection if figure.edit else modes.NoSelection)
+            table.setSelectionMode(modes.ContiguousSelection if figure.edit else modes.SingleSelection)
         self._fit_columns()
         if (
             figure.lit is not None

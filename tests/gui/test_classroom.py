@@ -45,6 +45,27 @@ def test_presenting_leaves_the_views_and_the_transport(launch):
     assert (window.isFullScreen(), window.sidebar.isVisible(), user.position) == (False, True, (1, 1, 0))
 
 
+def test_a_point_is_dragged_and_a_line_chosen_without_a_mouse(launch):
+    user = launch("and")
+    user.edit_cell("data", 0, 0, "0.5")
+    user.edit_cell("data", 0, 1, "0.5")
+    view = user.view("regions")
+    view.setFocus(Qt.FocusReason.TabFocusReason)
+    while abs((apart := user.pixel("regions", 0.5, 0.5) - view.pointer.geometry().center()).x()) > 4:
+        user.press(Key.Key_Right if apart.x() > 0 else Key.Key_Left)
+    while abs((apart := user.pixel("regions", 0.5, 0.5) - view.pointer.geometry().center()).y()) > 4:
+        user.press(Key.Key_Down if apart.y() > 0 else Key.Key_Up)
+    user.press(Key.Key_Right, Qt.KeyboardModifier.ShiftModifier, times=2)
+    assert float(user.view("data").rows()[1][0]) > 0.5
+    assert user.position == (0, 0, 0)
+    user.press(Key.Key_Escape)
+    user.press(Key.Key_Down)
+    user.view("steps").table.setFocus(Qt.FocusReason.TabFocusReason)
+    user.press(Key.Key_Down)
+    user.press(Key.Key_Return)
+    assert user.position == (1, 2, 0)
+
+
 def test_the_theme_and_the_size_persist(launch):
     user = launch("and", (700, 600))
     user.press(Key.Key_D, CONTROL)
