@@ -19,7 +19,7 @@ from engine.numerals import bracketed, show
 from engine.run import Position
 from engine.text import tr
 
-DIGITS, TERMS_WRITTEN, LINES_WRITTEN = 9, 8, 60
+DIGITS, TABLE_DIGITS, TERMS_WRITTEN, LINES_WRITTEN = 9, 6, 8, 60
 
 
 class Stage(NamedTuple):
@@ -198,9 +198,11 @@ def changes(scene: NetScene) -> Sheet:
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
         was, becomes = old[layer][unit, index], new[layer][unit, index]
         known = (
-            [show(becomes - was, 4), show(becomes, DIGITS)] if Stage("update", layer) in done else ["", ""]
+            [show(becomes - was, 3), show(becomes, TABLE_DIGITS)]
+            if Stage("update", layer) in done
+            else ["", ""]
         )
-        return [_weight_name(learner, layer, unit, index), show(was, DIGITS), *known][column]
+        return [_weight_name(learner, layer, unit, index), show(was, TABLE_DIGITS), *known][column]
 
     updating = int(ends[done[-1].layer + 1]) - 1 if done and done[-1].kind == "update" else None
     return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating)

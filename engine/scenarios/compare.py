@@ -43,7 +43,6 @@ def _standings(scene: GaussScene) -> Sheet:
     lines = [
         [
             frame.learner.label,
-            frame.learner.net.parameter_count,
             rivals.standing(frame),
             "–" if epoch is None else epoch,
         ]
@@ -52,7 +51,6 @@ def _standings(scene: GaussScene) -> Sheet:
     ]
     headings = [
         tr("Model"),
-        tr("Parameters"),
         rivals.error_label(scene.frame),
         tr("Catch-up"),
     ]

@@ -79,7 +79,7 @@ class DiagramView(View[Diagram]):
         if index == 0:
             return end + QPointF(0, self._radius + theme.current().size(7))
         # Off the middle, where the lines cross, and nearer the column in which they are further apart.
-        share = 0.5 if min(map(len, self._centres[layer : layer + 2])) == 1 else 0.3
+        share = 0.5 if min(map(len, self._centres[layer : layer + 2])) == 1 else 0.37
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
 
