@@ -263,7 +263,7 @@ class Window(QMainWindow):
             self.stage.tell(
                 tr("Your edits could not be kept automatically: {why}", why=self.memory.problems.pop())
             )
-        if settled:
+        if settled and self.settled:  # drawing may itself have sent an order
             self._clock.stop()
 
     def _say_waiting(self) -> None:

@@ -160,6 +160,8 @@ class Worker:
             self._limit = None
 
     def _turn(self) -> None:
+        if not self._orders and not self.news.busy:
+            return  # a late bell: the window has stopped polling, and nothing has changed
         while self._orders and not self._closed:
             self._serial, kind, order = self._orders.popleft()
             if not (kind and self._orders and self._orders[0][1] == kind):

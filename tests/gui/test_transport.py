@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
@@ -132,6 +133,15 @@ def test_a_paused_window_runs_no_timer(launch):
     user.press(Key.Key_Down)
     wait_until(lambda: not any(timer.isActive() for timer in user.window.findChildren(QTimer)), 5)
     assert user.position == (1, 0, 0)
+
+
+def test_a_late_bell_brings_no_news(launch):
+    worker = launch("and").window.player.worker
+    news = worker.news
+    worker._bell.set()
+    wait_until(lambda: not worker._bell.is_set())
+    time.sleep(0.1)
+    assert worker.news is news
 
 
 def test_divergence_is_explained(launch):
