@@ -102,6 +102,14 @@ class Table:
         )
         return replace(self, values=self.values[list(rows)], fractions=fractions, test_rows=test_rows)
 
+    def selected(self, row: int) -> int:
+        if not 0 <= row < len(self):
+            raise InputError(tr("Select a row first."))
+        return row
+
+    def without_row(self, row: int) -> Self:
+        return self.with_rows([*range(self.selected(row)), *range(row + 1, len(self))])
+
     def with_added_rows(self, rows: ArrayLike) -> Self:
         return replace(self, values=np.vstack([self.values, np.asarray(rows, float)]))
 

@@ -4,16 +4,11 @@ from engine.change import Change
 from engine.figures import Button, Sheet
 from engine.network.maps import NetScene
 from engine.scenario import Panel
-from engine.text import InputError, mark, tr
+from engine.text import mark, tr
 
 
 def data(scene: NetScene) -> Sheet:
     table = scene.learner.data.table
-
-    def remove(row: int) -> Change:
-        if row < 0:
-            raise InputError(tr("Select a row first."))
-        return Change(table=table.with_rows([other for other in range(len(table)) if other != row]))
 
     buttons = [
         Button(
@@ -21,7 +16,7 @@ def data(scene: NetScene) -> Sheet:
             lambda _row: Change(table=table.with_added_rows(table.values[-1:])),
             "table-row-plus-after",
         ),
-        Button(tr("Remove the row"), remove, "table-row-remove"),
+        Button(tr("Remove the row"), lambda row: Change(table=table.without_row(row)), "table-row-remove"),
     ]
     return Sheet(
         table.names,

@@ -101,7 +101,7 @@ def _with_tools(
         )
 
     def remove(row: int) -> Change:
-        return with_table(learner, table.with_rows([other for other in range(len(table)) if other != row]))
+        return with_table(learner, table.without_row(row))
 
     def click(x: float, y: float) -> Change:
         if tool.value == "erase":

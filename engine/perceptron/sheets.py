@@ -20,7 +20,7 @@ from engine.perceptron.shown import (
 )
 from engine.perceptron.tables import with_table
 from engine.run import Position
-from engine.text import InputError, tr
+from engine.text import tr
 
 EPOCHS_IN_VIEW = 200
 
@@ -29,14 +29,9 @@ def data(scene: PerceptronScene) -> Sheet:
     learner, table, step = scene.learner, scene.learner.table, shown(scene.frame).step
     rows = list(range(len(table)))
 
-    def selected(row: int) -> int:
-        if row not in rows:
-            raise InputError(tr("Select a row first."))
-        return row
-
     def moved(row: int, by: int) -> Change:
         order = rows.copy()
-        order.insert(max(0, row + by), order.pop(selected(row)))
+        order.insert(max(0, row + by), order.pop(table.selected(row)))
         return with_table(learner, table.with_rows(order))
 
     def edit(cells: Mapping[tuple[int, int], str]) -> Change:
@@ -57,9 +52,7 @@ def data(scene: PerceptronScene) -> Sheet:
         ),
         Button(
             tr("Remove the row"),
-            lambda row: with_table(
-                learner, table.with_rows([other for other in rows if other != selected(row)])
-            ),
+            lambda row: with_table(learner, table.without_row(row)),
             "table-row-remove",
         ),
         Button(tr("Move the row up"), lambda row: moved(row, -1), "arrow-up"),
