@@ -142,9 +142,14 @@ class Player(QObject):
         return answer
 
     def _restore(self, place: Place) -> None:
-        self.experiment, self.path = place.experiment, place.path
+        self.experiment = place.experiment
         self._order(lambda: self.worker.load(place.experiment, place.position), "load")
         self._heading_for = place.position
+
+    def _restore_with_file(self, place: Place) -> None:
+        """Only opening changes the file: undoing an edit must not take back a Save as."""
+        self.path = place.path
+        self._restore(place)
 
     @property
     def _place(self) -> Place:
@@ -153,7 +158,8 @@ class Player(QObject):
     def open(self, experiment: Experiment, position: Position, path: Path | None) -> None:
         """A file, a preset or a run of a sweep takes the place of what was here. It is no edit."""
         self.pause()
-        self.undo_stack.push(_Swap(self._restore, self._place, Place(experiment, position, path), -1))
+        opened = Place(experiment, position, path)
+        self.undo_stack.push(_Swap(self._restore_with_file, self._place, opened, -1))
 
     def _editing(self, job: Callable[[], None]) -> None:
         before = self.experiment.handiwork

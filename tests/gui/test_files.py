@@ -150,3 +150,12 @@ def test_saving_includes_the_value_being_typed(launch, tmp_path, result):
     QTest.keyClicks(field, "1/4")
     user.menu("save", tmp_path / "a.epochlab")
     assert result(tmp_path / "a.epochlab")["settings"]["rate"] == "0.25"
+
+
+def test_undoing_an_edit_keeps_the_file_chosen_by_save_as(launch, tmp_path):
+    user = launch("and")
+    user.menu("save", tmp_path / "first.epochlab")
+    user.set("rate", "2")
+    user.menu("save-as", tmp_path / "second.epochlab")
+    user.press(Key.Key_Z, CONTROL)
+    assert user.window.player.path == tmp_path / "second.epochlab"
