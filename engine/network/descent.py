@@ -93,7 +93,7 @@ def _optimise(recipe: Recipe, state: Floats, scratch: Scratch) -> None:
             store(memory, 2, j, _flushed(square))
             step = load(paces, 0, j) * mean / (sqrt(square) + ADAM_EPSILON)  # the ratio cancels the pace
         store(memory, 0, j, _flushed(w - rate * step))
-        store(slopes, 0, j, zeros(4))
+        store(slopes, 0, j, zeros(WIDTH))
 
 
 @inlined
@@ -157,7 +157,7 @@ def _measure(
 
 @inlined
 def _squared_length(weights: Floats, size: int) -> float:
-    squares, row = zeros(4), matrix(weights, 0, 0)
+    squares, row = zeros(WIDTH), matrix(weights, 0, 0)
     for j in range(0, size, WIDTH):
         squares += load(row, 0, j) * load(row, 0, j)
     return float(total(squares))

@@ -16,7 +16,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from engine.arrays import Floats
 from engine.compiler import inlined
 
-WIDTH = 4
+WIDTH = 4  # layers are padded to whole vectors of this many
+WIDE = 16  # enough independent lanes to keep the processor busy through a long formula
 Lanes: TypeAlias = Any
 _DOUBLE, _INDEX, _BITS = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 
@@ -37,6 +38,11 @@ def matrix(array: Floats, start: int, down: int) -> Matrix:
 @inlined
 def transposed(a: Matrix) -> Matrix:
     return Matrix(a.address, a.across, a.down)
+
+
+@inlined
+def from_row(a: Matrix, row: int) -> Matrix:
+    return Matrix(a.address + 8 * row * a.down, a.down, a.across)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
@@ -95,6 +101,7 @@ _define_operator((operator.sub, operator.isub), "fsub")
 _define_operator((operator.mul, operator.imul), "fmul")
 _define_operator((operator.truediv,), "fdiv")
 
+
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
@@ -107,10 +114,26 @@ def zeros(_context: Any, width: Any) -> Any:
 
 
 @_builtin
+def width_of(_context: Any, a: Any) -> Any:
+    return types.intp(a), lambda *_: _BITS(a.width)
+
+
+@_builtin
 def if_above(_context: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane: `then if a > b else otherwise`."""
     emit = _lowered(lambda builder, a, b, x, y: builder.select(builder.fcmp_ordered(">", a, b), x, y))
     return _lanes_among((a, b, then, otherwise))(a, b, then, otherwise), emit
+
+
+@_builtin
+def differs(_context: Any, a: Any, b: Any) -> Any:
+    """Whether any lane does."""
+
+    def emit(builder: Any, x: Any, y: Any) -> Any:
+        mask = builder.bitcast(builder.fcmp_unordered("!=", x, y), ir.IntType(a.width))
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+    return types.boolean(a, b), _lowered(emit)
 
 
 @_builtin
@@ -198,6 +221,36 @@ def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
 
     stored = value if isinstance(value, LanesType) else types.float64
     return types.void(a, types.intp, types.intp, stored), emit
+
+
+def _pointers_down(builder: Any, place: Any, count: int) -> list[Any]:
+    a, row, column = place
+    return [_pointer(builder, a, builder.add(row, _BITS(k)), column, _DOUBLE) for k in range(count)]
+
+
+@_builtin
+def load_down(_context: Any, a: Any, row: Any, column: Any, like: Any) -> Any:
+    """a[row : row + len(like), column]"""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        *place, vector = values
+        for k, pointer in enumerate(_pointers_down(builder, place, like.width)):
+            vector = builder.insert_element(vector, builder.load(pointer), _INDEX(k))
+        return vector
+
+    return like(a, types.intp, types.intp, like), emit
+
+
+@_builtin
+def store_down(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
+    """Write a vector down a column, from a[row, column]."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        *place, vector = values
+        for k, pointer in enumerate(_pointers_down(builder, place, value.width)):
+            builder.store(builder.extract_element(vector, _INDEX(k)), pointer)
+
+    return types.void(a, types.intp, types.intp, value), emit
 
 
 @_builtin

@@ -4,7 +4,6 @@ A layer first combines its inputs into z, by a weighted sum or by the distance f
 and then applies an activation. Each pass handles up to BLOCK rows of data at once.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,24 +11,17 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.compiler import helper, inlined, kernel
+from engine.network.activation import activate_layer, through_activation
 from engine.network.lanes import (
-    WIDTH,
     Matrix,
-    halves,
-    if_above,
     item,
-    joined,
-    lane,
-    load,
     matrix,
     padded,
     store,
-    total,
-    transposed,
-    zeros,
 )
-from engine.network.products import multiply, multiply_by_transpose
-from engine.network.units import LINEAR, SOFTMAX, activate, exp, slope
+from engine.network.products import add_transpose_times, multiply, multiply_by_transpose
+from engine.network.radial import add_radial_gradient, distances
+from engine.network.units import LINEAR
 
 BLOCK = 32
 LAYER = np.dtype(
@@ -84,95 +76,19 @@ def errors_of(work: Workspace) -> Matrix:
 
 
 @helper
-def _distances(x: Matrix, block: Matrix, z: Matrix, rows: int, inputs: int, width: int) -> None:
-    """z = −½Σ((x − μ)/σ)². A radial block holds a row of μ for each input, then a row of ln σ."""
-    log_sigma, sharpness = zeros(4), zeros(4) + 1
-    for d in range(inputs):
-        for j in range(0, width, WIDTH):
-            change = load(block, inputs + d, j) - log_sigma
-            if total(change * change) != 0:  # on a grid the widths are all alike, and one exp serves
-                log_sigma = load(block, inputs + d, j)
-                sharpness = exp(0 - log_sigma)
-            centre = load(block, d, j)
-            for row in range(rows):
-                u = (item(x, row, d) - centre) * sharpness
-                store(z, row, j, (load(z, row, j) if d else zeros(4)) - 0.5 * u * u)
-
-
-@helper
-def _softmax(z: Matrix, y: Matrix, rows: int, units: int) -> None:
-    width = padded(units)
-    for row in range(rows):
-        for spare in range(units, width):
-            store(z, row, spare, -math.inf)
-        peaks = load(z, row, 0)
-        for j in range(WIDTH, width, WIDTH):
-            peaks = if_above(load(z, row, j), peaks, load(z, row, j), peaks)
-        # Shifting by the largest exponent keeps the ratio right far from every centre.
-        peak = max(max(lane(peaks, 0), lane(peaks, 1)), max(lane(peaks, 2), lane(peaks, 3)))
-        partial = zeros(4)
-        for j in range(0, width, WIDTH):
-            store(y, row, j, exp(load(z, row, j) - peak))
-            partial += load(y, row, j)
-        share = 1 / total(partial)
-        for j in range(0, width, WIDTH):
-            store(y, row, j, load(y, row, j) * share)
-
-
-@helper
 def forward(work: Workspace, weights: Floats, rows: int) -> None:
     """From `inputs_of(work)`, fill in every unit's z and y."""
     for index in range(len(work.layers)):
         layer = work.layers[index]
-        width, activation = padded(layer.units), layer.activation
+        width = padded(layer.units)
         block = matrix(weights, layer.start, layer.stride)
         z, y = _from_column(work.sums, layer.column), _from_column(work.values, layer.column)
         if layer.radial:
-            _distances(_from_column(work.values, layer.source), block, z, rows, layer.inputs, width)
+            distances(_from_column(work.values, layer.source), block, z, rows, layer.inputs, width)
         else:
             one_and_x = _from_column(work.values, layer.source - 1)
             multiply(one_and_x, block, z, rows, 1 + layer.inputs, width, 1.0, False)
-        if activation == SOFTMAX:
-            _softmax(z, y, rows, layer.units)
-            continue
-        # Two rows at once: the processor works on one while the other waits for a result.
-        for row in range(1, rows, 2):
-            for j in range(0, width, WIDTH):
-                upper, lower = halves(activate(activation, joined(load(z, row - 1, j), load(z, row, j))))
-                store(y, row - 1, j, upper)
-                store(y, row, j, lower)
-        for j in range(0, width * (rows % 2), WIDTH):
-            store(y, rows - 1, j, activate(activation, load(z, rows - 1, j)))
-
-
-@helper
-def _through_softmax(y: Matrix, delta: Matrix, rows: int, width: int) -> None:
-    """δᵢ = yᵢ(∂E/∂yᵢ − Σⱼ yⱼ ∂E/∂yⱼ)"""
-    for row in range(rows):
-        partial = zeros(4)
-        for j in range(0, width, WIDTH):
-            partial += load(y, row, j) * load(delta, row, j)
-        mean = total(partial)
-        for j in range(0, width, WIDTH):
-            store(delta, row, j, load(y, row, j) * (load(delta, row, j) - mean))
-
-
-@helper
-def _add_radial_gradient(
-    x: Matrix, block: Matrix, delta: Matrix, into: Matrix, rows: int, inputs: int, width: int, scale: float
-) -> None:
-    """∂E/∂ln σ = δ·u², and σ²·∂E/∂μ = δ·(x − μ): the σ² frees a centre's step from the data's units."""
-    for j in range(0, width, WIDTH):
-        for d in range(inputs):
-            centre, sharpness = load(block, d, j), exp(0 - load(block, inputs + d, j))
-            by_centre = by_width = zeros(4)
-            for row in range(rows):
-                offset = item(x, row, d) - centre
-                u = offset * sharpness
-                by_centre += load(delta, row, j) * offset
-                by_width += load(delta, row, j) * u * u
-            store(into, d, j, load(into, d, j) + scale * by_centre)
-            store(into, inputs + d, j, load(into, inputs + d, j) + scale * by_width)
+        activate_layer(layer.activation, z, y, rows, layer.units)
 
 
 @helper
@@ -193,29 +109,23 @@ def backward(
         activation = LINEAR if errors_are_deltas and index == last else layer.activation
         z, y = _from_column(work.sums, layer.column), _from_column(work.values, layer.column)
         delta = _from_column(work.deltas, layer.column)
-        if activation == SOFTMAX:
-            _through_softmax(y, delta, rows, width)
-        elif activation != LINEAR:
-            for row in range(rows):
-                for j in range(0, width, WIDTH):
-                    steepness = slope(activation, load(z, row, j), load(y, row, j))
-                    store(delta, row, j, load(delta, row, j) * steepness)
+        through_activation(activation, z, y, delta, rows, width)
 
         step = scale * layer.pace
         if layer.radial:  # always the first layer, so there is nothing to hand down
             x, block = _from_column(work.values, layer.source), matrix(weights, layer.start, layer.stride)
             target = matrix(into, layer.start, layer.stride)
-            _add_radial_gradient(x, block, delta, target, rows, layer.inputs, width, step)
+            add_radial_gradient(x, block, delta, target, rows, layer.inputs, width, step)
             break
         if index > 0 and not (work.layers[index - 1].radial and work.layers[index - 1].pace == 0):
             without_bias = matrix(weights, layer.start + layer.stride, layer.stride)
             below = _from_column(work.deltas, layer.source)
-            multiply_by_transpose(delta, without_bias, below, rows, width, padded(layer.inputs))
+            multiply_by_transpose(delta, without_bias, below, rows, layer.units, padded(layer.inputs))
         if step != 0:
             skip = 1 - layer.learn_bias
-            x = transposed(_from_column(work.values, layer.source - 1 + skip))
+            x = _from_column(work.values, layer.source - 1 + skip)
             target = matrix(into, layer.start + skip * layer.stride, layer.stride)
-            multiply(x, delta, target, 1 + layer.inputs - skip, rows, width, step, True)
+            add_transpose_times(x, delta, target, 1 + layer.inputs - skip, rows, layer.units, step)
 
 
 @kernel

@@ -1,7 +1,23 @@
-"""The two matrix products that the passes need. Both keep a tile of the result in registers."""
+"""The matrix products that the passes need. Each keeps a tile of the result in registers."""
 
 from engine.compiler import inlined
-from engine.network.lanes import WIDTH, Lanes, Matrix, item, load, load_like, store, totals, zeros
+from engine.network.lanes import (
+    WIDE,
+    WIDTH,
+    Lanes,
+    Matrix,
+    from_row,
+    item,
+    load,
+    load_down,
+    load_like,
+    padded,
+    store,
+    store_down,
+    totals,
+    transposed,
+    zeros,
+)
 
 
 @inlined
@@ -30,7 +46,7 @@ def _four_rows(
 @inlined
 def _narrow_product(a: Matrix, b: Matrix, i: int, j: int, depth: int) -> Lanes:
     """One vector of a·b. A long sum is split in four, so that no addition waits for the one before."""
-    first, in_fours = zeros(4), depth & -4 if depth > 16 else 0
+    first, in_fours = zeros(WIDTH), depth & -4 if depth > 16 else 0
     if in_fours:
         second = third = fourth = first
         for k in range(0, in_fours, 4):
@@ -55,7 +71,7 @@ def multiply(
             for i in range(0, in_fours, 4):
                 _four_rows(a, b, c, i, j, depth, zeros(8), scale, add)
         for i in range(0, in_fours if columns % 8 else 0, 4):
-            _four_rows(a, b, c, i, columns - 4, depth, zeros(4), scale, add)
+            _four_rows(a, b, c, i, columns - 4, depth, zeros(WIDTH), scale, add)
     # A row alone needs a wide tile to keep the processor busy.
     for i in range(in_fours, rows):
         for j in range(0, columns & -32, 32):
@@ -68,17 +84,45 @@ def multiply(
 
 
 @inlined
+def add_transpose_times(
+    a: Matrix, b: Matrix, c: Matrix, rows: int, depth: int, columns: int, scale: float
+) -> None:
+    """c += scale·aᵀ·b"""
+    # One column would leave most lanes idle, so then they run down c and not across it.
+    downwards = rows & -WIDE if columns == 1 else 0
+    for i in range(0, downwards, WIDE):
+        product = zeros(WIDE)
+        for k in range(depth):
+            product += load_like(a, k, i, product) * item(b, k, 0)
+        store_down(c, i, 0, load_down(c, i, 0, product) + scale * product)
+    rest_of_a, rest_of_c = from_row(transposed(a), downwards), from_row(c, downwards)
+    multiply(rest_of_a, b, rest_of_c, rows - downwards, depth, padded(columns), scale, True)
+
+
+@inlined
+def _dot_products(a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, pair: bool) -> None:
+    """The tile of a·bᵀ at [i, j]: one vector wide, and one row high or a pair."""
+    u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = zeros(WIDTH)
+    for k in range(0, depth, WIDTH):
+        u, v = load(a, i, k), load(a, i + pair, k)
+        b0, b1, b2, b3 = load(b, j, k), load(b, j + 1, k), load(b, j + 2, k), load(b, j + 3, k)
+        u0, u1, u2, u3 = u0 + u * b0, u1 + u * b1, u2 + u * b2, u3 + u * b3
+        v0, v1, v2, v3 = v0 + v * b0, v1 + v * b1, v2 + v * b2, v3 + v * b3
+    store(c, i, j, totals(u0, u1, u2, u3))
+    if pair:
+        store(c, i + 1, j, totals(v0, v1, v2, v3))
+
+
+@inlined
 def multiply_by_transpose(a: Matrix, b: Matrix, c: Matrix, rows: int, depth: int, columns: int) -> None:
-    """c = a·bᵀ. `depth` and `columns` are whole numbers of vectors."""
+    """c = a·bᵀ. `columns` is a whole number of vectors, and the rows of a and b are padded to one."""
     for j in range(0, columns, WIDTH):
-        for i in range(0, rows, 2):
-            next_i = min(i + 1, rows - 1)
-            u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = zeros(4)
-            for k in range(0, depth, WIDTH):
-                u, v = load(a, i, k), load(a, next_i, k)
-                b0, b1, b2, b3 = load(b, j, k), load(b, j + 1, k), load(b, j + 2, k), load(b, j + 3, k)
-                u0, u1, u2, u3 = u0 + u * b0, u1 + u * b1, u2 + u * b2, u3 + u * b3
-                v0, v1, v2, v3 = v0 + v * b0, v1 + v * b1, v2 + v * b2, v3 + v * b3
-            store(c, i, j, totals(u0, u1, u2, u3))
-            if next_i > i:
-                store(c, next_i, j, totals(v0, v1, v2, v3))
+        if depth == 1:
+            shared = load_down(b, j, 0, zeros(WIDTH))
+            for i in range(rows):
+                store(c, i, j, item(a, i, 0) * shared)
+            continue
+        for i in range(0, rows - 1, 2):
+            _dot_products(a, b, c, i, j, depth, True)
+        if rows % 2:
+            _dot_products(a, b, c, rows - 1, j, depth, False)

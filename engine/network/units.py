@@ -32,7 +32,8 @@ _TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
 @inlined
 def _exp_parts(x: Lanes) -> tuple[Lanes, Lanes]:
     """(2ᵏ, eʳ − 1) with x = k·ln 2 + r. The C library's exp takes one number at a time."""
-    x = if_above(x, _REACH, _REACH, if_above(-_REACH, x, -_REACH, x))
+    x = if_above(-_REACH, x, -_REACH, x)
+    x = if_above(x, _REACH, _REACH, x)
     rounded = x * _LOG2_E + _ROUNDER
     k = rounded - _ROUNDER
     r = x - k * _LN2_HIGH - k * _LN2_LOW
