@@ -16,6 +16,10 @@ from engine.text import InputError, tr
 MAX_SEED = 2**31 - 1
 
 
+def built_in_only(key: str) -> InputError:
+    return InputError(tr("{key} applies to built-in data only, not to your own table.", key=key))
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     scenario: Scenario
@@ -57,6 +61,11 @@ class Experiment:
                     edits[index].append((edit, learner))
         return list(zip(first, edits, strict=True))
 
+    @property
+    def learner(self) -> Learner[Any]:
+        """The first run's, at its start."""
+        return self.courses[0][0]
+
     def checked(self) -> Self:
         self.courses  # noqa: B018
         return self
@@ -65,8 +74,7 @@ class Experiment:
     def question(self) -> str:
         scenario, usual = self.scenario, self.scenario.resolve({})
         swapped = (
-            "table" in usual.about(key).resets and value != getattr(usual, key)
-            for key, value in self.settings
+            usual.about(key).chooses_data and value != getattr(usual, key) for key, value in self.settings
         )
         other = self.table is not None or any(swapped)
         return tr((other and scenario.question_of_other_data) or scenario.question)
@@ -139,19 +147,17 @@ class Experiment:
         changes, table = dict(change.settings), self.table
         if change.table is not None:
             table = change.table
-            old = self.courses[0][0].table or table
+            old = self.learner.table or table
             stale = ["centres", "widths"] * (table.names != old.names) + ["weights"] * (
                 len(table.names) != len(old.names)
             )
             changes = {key: () for key in stale if hasattr(before, key)} | changes
         settings = self.scenario.revise(before, changes)
-        built_in = [key for key in changes if "table" in settings.about(key).resets]
+        built_in = [key for key in changes if settings.about(key).chooses_data]
         if change.table is None and any(map(settings.options, built_in)):
             table = None  # built-in data has been chosen in its place
         elif built_in and table is not None and change.table is None:
-            raise InputError(
-                tr("{key} applies to built-in data only, not to your own table.", key=built_in[0])
-            )
+            raise built_in_only(built_in[0])
         return settings, table
 
     def check_locks(self, touched: set[str]) -> None:

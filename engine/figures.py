@@ -7,7 +7,7 @@ low and high (the ends of the scale), or a number for a series.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from engine.arrays import Floats
 from engine.change import Change
@@ -227,6 +227,10 @@ class Sheet(Figure):
     editable_from: int = 0  # columns before this one are fixed
     numbered: bool = False
     is_data: bool = False  # pasting a table here replaces the scenario's data
+
+    @classmethod
+    def of(cls, headings: Sequence[str], lines: Sequence[Sequence[object]], note: str = "") -> Self:
+        return cls(headings, len(lines), lambda row, column: str(lines[row][column]), note=note)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,8 @@ from engine.learner import Learner, Metrics
 from engine.text import InputError, tr
 
 MAX_EPOCHS = 1_000_000_000
-CHUNK_SECONDS, MAX_CHUNK = 0.006, 16_384
+# A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
+KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 32_768
 MAX_CHECKPOINTS, CHECKPOINT_BYTES = 2048, 24_000_000
 
 Stop = Literal["converged", "cycle", "limit", "diverged"]
@@ -183,7 +184,8 @@ class Run:
         began = time.perf_counter()
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)
         done = len(stretch.records)
-        affordable = int(CHUNK_SECONDS * done / max(time.perf_counter() - began, 1e-6))
+        seconds = PYTHON_CHUNK_SECONDS if learner.holds_gil else KERNEL_CHUNK_SECONDS
+        affordable = int(seconds * done / max(time.perf_counter() - began, 1e-6))
         self._chunk = max(1, min(affordable, 8 * self._chunk, MAX_CHUNK))
         if done:
             recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))

@@ -15,6 +15,13 @@ MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
 
 
+def _started(experiment: Experiment) -> list[Run]:
+    """Side by side, since a start can be slow: it may train on an earlier task."""
+    if len(experiment.courses) == 1:
+        return [Run(*experiment.courses[0])]
+    return [run.result() for run in [in_background(partial(Run, *course)) for course in experiment.courses]]
+
+
 class Session:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -24,7 +31,7 @@ class Session:
         self.waiting = False  # the last scene lacked a slow job's result
         self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
         self._jobs: dict[Hashable, Future[Any]] = {}
-        self.runs = [Run(*course) for course in experiment.courses]
+        self.runs = _started(experiment)
 
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""
@@ -32,7 +39,7 @@ class Session:
             pairs = zip(self.runs, experiment.courses, strict=True)
             runs = [run.revised(edits) for run, (_learner, edits) in pairs]
         else:
-            runs = [Run(*course) for course in experiment.courses]
+            runs = _started(experiment)
         if runs != self.runs:
             self.position = self.furthest = Position()
         self.runs, self.experiment = runs, experiment

@@ -33,6 +33,11 @@ class About:
     empty: str = ""  # what an empty list stands for
     several: bool = False  # a list of the choices
 
+    @property
+    def chooses_data(self) -> bool:
+        """Whether it shapes the built-in data, which a user's table replaces."""
+        return "table" in self.resets
+
 
 def _fraction(value: object) -> Fraction:
     try:

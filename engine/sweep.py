@@ -1,20 +1,19 @@
 """Many seeds of one experiment, optionally across the values of one setting, on every core."""
 
-import os
 import threading
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine import parallel
 from engine.arrays import Floats
 from engine.change import Change
-from engine.charts import curves, xy
-from engine.experiment import MAX_SEED, Experiment
-from engine.figures import Area, Line, Plot, Toggle
+from engine.experiment import MAX_SEED, Experiment, built_in_only
 from engine.history import thinned
 from engine.numerals import plain
 from engine.report import final_of
@@ -22,7 +21,7 @@ from engine.run import Position, Stop
 from engine.session import Session
 from engine.text import InputError, quoted, tr
 
-MAX_RUNS = 10_000
+MAX_RUNS, CURVE_POINTS = 10_000, 400
 
 
 class Outcome(NamedTuple):
@@ -52,6 +51,10 @@ class Group:
         return sum(outcome.stop == stop for outcome in self.outcomes)
 
     @property
+    def median_epochs(self) -> float:
+        return median(outcome.epochs for outcome in self.outcomes)
+
+    @property
     def median_end(self) -> float:
         """Of the curves' last values."""
         return float(median(outcome.curve[-1, 1] for outcome in self.outcomes))
@@ -59,15 +62,12 @@ class Group:
     @property
     def medians(self) -> dict[str, float | None]:
         """None stands for "never", and counts as larger than any number."""
-        columns = {
-            key: [outcome.numbers.get(key) for outcome in self.outcomes] for key in self.outcomes[0].numbers
-        }
-        middles = {
-            key: median(np.inf if value is None else value for value in values)
-            for key, values in columns.items()
-        }
-        found = {key: None if value == np.inf else value for key, value in middles.items()}
-        return {"epochs": median(outcome.epochs for outcome in self.outcomes), **found}
+        found: dict[str, float | None] = {"epochs": self.median_epochs}
+        for key in self.outcomes[0].numbers:
+            values = (outcome.numbers.get(key) for outcome in self.outcomes)
+            middle = median(np.inf if value is None else value for value in values)
+            found[key] = None if middle == np.inf else middle
+        return found
 
 
 def split_values(text: str) -> list[str]:
@@ -82,9 +82,34 @@ def split_values(text: str) -> list[str]:
     return list(dict.fromkeys(value.strip() for value in values if value.strip()))
 
 
-class Sweep:
-    """The kernels release the GIL, so threads are enough and nothing is compiled or copied twice."""
+def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading.Event) -> list[Outcome]:
+    """Of each run of one seed."""
+    value, experiment = trial
+    session, scenario = Session(replace(experiment)), experiment.scenario  # a copy, whose learners go with it
+    target = Position(scenario.epochs if epochs is None else epochs)
+    while not session.approach(target, to_goal=epochs is None):
+        if stop.is_set():
+            return []
+    scene, outcomes = session.scene(), []
+    for index, frame in enumerate(scene.frames):
+        learner, final = frame.learner, final_of(scenario, scene, index)
+        outcomes.append(
+            Outcome(
+                value,
+                experiment.seed,
+                learner.name,
+                learner.label,
+                frame.stop,
+                frame.position.epoch,
+                solved=not frame.diverged and bool(learner.solved(frame.state, frame.metrics)),
+                numbers={key: entry for key, entry in final.items() if isinstance(entry, int | float | None)},
+                curve=thinned(frame.history[:, [0, 1 + learner.curve]], CURVE_POINTS),
+            )
+        )
+    return outcomes
 
+
+class Sweep:
     def __init__(
         self,
         experiment: Experiment,
@@ -101,19 +126,12 @@ class Sweep:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
         base = replace(experiment, edits=(), locked=frozenset())
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
-        changes = (
-            {value: Change({**(fixed or {}), key: value}, base.table) for value in values}
-            if key
-            else {"": Change()}
-        )
-        if (
-            key in dict(base.settings)
-            and base.table is not None
-            and "table" in base.settings.about(key).resets
-        ):
-            raise InputError(tr("{key} applies to built-in data only, not to your own table.", key=key))
+        if key in dict(base.settings) and base.table is not None and base.settings.about(key).chooses_data:
+            raise built_in_only(key)
+        changes = {value: Change({**(fixed or {}), key: value}, base.table) for value in values if key}
         self.variants = {value: base.changed(change, Position())[0] for value, change in changes.items()}
-        self.learner = base.courses[0][0]
+        self.variants = self.variants or {"": base}
+        self.scenario, self.learner = base.scenario, base.learner
         self.outcomes: list[Outcome] = []
         self._cancelled = threading.Event()
 
@@ -126,105 +144,25 @@ class Sweep:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def _one(self, value: str, seed: int) -> list[Outcome]:
-        if self._cancelled.is_set():
-            return []
-        session = Session(self.experiment(value, seed))
-        scenario = session.experiment.scenario
-        target = Position(scenario.epochs if self.epochs is None else self.epochs)
-        while not session.approach(target, to_goal=self.epochs is None):
-            if self._cancelled.is_set():
-                return []
-        scene, outcomes = session.scene(), []
-        for index, frame in enumerate(scene.frames):
-            learner, final = frame.learner, final_of(scenario, scene, index)
-            numbers = {
-                key: number
-                for key, number in final.items()
-                if number is None or isinstance(number, int | float)
-            }
-            solved = not frame.diverged and learner.solved(frame.state, frame.metrics)
-            curve = thinned(frame.history[:, [0, 1 + learner.curve]], 400)
-            ending = frame.stop, frame.position.epoch, bool(solved)
-            outcomes.append(Outcome(value, seed, learner.name, learner.label, *ending, numbers, curve))
-        return outcomes
-
-    def run(self, threads: int | None = None) -> Generator[int, None, None]:
+    def run(self, cores: int = 0) -> Generator[int, None, None]:
         """Yields how many runs are done. Closing the iterator cancels the rest."""
-        with ThreadPoolExecutor(threads or os.cpu_count(), "epochlab-sweep") as pool:
-            try:
-                jobs = [pool.submit(self._one, value, seed) for seed in self.seeds for value in self.variants]
-                for done, job in enumerate(jobs, 1):
-                    self.outcomes = self.outcomes + job.result()
-                    if self._cancelled.is_set():
-                        return
-                    yield done
-            finally:
-                self.cancel()
+        trials = [(value, self.experiment(value, seed)) for seed in self.seeds for value in self.variants]
+        holds_gil = all(variant.learner.holds_gil for variant in self.variants.values())
+        job, cores = partial(_outcomes, self.epochs), cores or parallel.core_count()
+        with closing(parallel.each(job, trials, self._cancelled, cores, holds_gil=holds_gil)) as results:
+            for done, outcomes in enumerate(results, 1):
+                self.outcomes += outcomes
+                yield done
 
     def groups(self) -> list[Group]:
         groups: dict[tuple[str, str], Group] = {}
-        for outcome in self.outcomes:
+        for outcome in self.outcomes.copy():  # they are still coming in, on another thread
             key = outcome.value, outcome.name
             groups.setdefault(key, Group(*key, outcome.label, [])).outcomes.append(outcome)
         return list(groups.values())
 
     def title(self, group: Group) -> str:
-        racing = len(self.variants[group.value].courses) > 1
-        return ", ".join([f"{self.key} = {group.value}"] * bool(self.key) + [group.label] * racing) or tr(
-            "All seeds"
-        )
-
-    def chart(self, log: bool) -> Plot:
-        """Median curves, with the middle half of the seeds shaded. A stopped run keeps its last value."""
-        lines, bands = [], []
-        groups = self.groups()
-        lengths = (np.quantile([outcome.epochs for outcome in group.outcomes], 0.75) for group in groups)
-        times = np.linspace(0, max([1, *lengths]), 160)
-        for index, group in enumerate(groups):
-            values = [np.interp(times, *outcome.curve.T) for outcome in group.outcomes[:500]]
-            low, middle, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
-            lines.append(Line(xy(times, middle), index, name=self.title(group)))
-            bands.append(Area(np.vstack([xy(times, low), xy(times, high)[::-1]]), index))
-        scenario = next(iter(self.variants.values())).scenario
-        return curves(
-            lines or [Line(xy([], []))],
-            tr(scenario.clock.epoch),
-            tr(self.learner.curve_label),
-            log=Toggle("log", log, tr("Log scale")),
-            behind=lambda _axis: bands,
-            note=tr("Lines are medians; the bands hold the middle half of the seeds."),
-        )
-
-    def report(self) -> dict[str, Any]:
-        def named(part: Group | Outcome) -> dict[str, str]:
-            return ({"value": part.value} if self.key else {}) | ({"name": part.name} if part.name else {})
-
-        first = next(iter(self.variants.values()))
-        return {
-            "scenario": first.scenario.id,
-            "seeds": list(self.seeds),
-            "vary": self.key or None,
-            "success": tr(self.learner.success_label),
-            "groups": [
-                named(group)
-                | {"runs": len(group.outcomes), "successes": group.successes}
-                | {
-                    "converged": group.count("converged"),
-                    "diverged": group.count("diverged"),
-                    "median": group.medians,
-                }
-                for group in self.groups()
-            ],
-            "runs": [
-                named(one)
-                | {
-                    "seed": one.seed,
-                    "stop": one.stop,
-                    "epochs": one.epochs,
-                    "success": one.solved,
-                    "final": one.numbers,
-                }
-                for one in self.outcomes
-            ],
-        }
+        parts = [f"{self.key} = {group.value}"] if self.key else []
+        if len(self.variants[group.value].courses) > 1:
+            parts.append(group.label)
+        return ", ".join(parts) or tr("All seeds")

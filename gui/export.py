@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF, Qt
 from PySide6.QtGui import (
+    QFont,
     QImage,
     QPageLayout,
     QPageSize,
@@ -82,7 +83,7 @@ def save_pages(pages: Sequence[str], path: Path) -> None:
     wide = pages[0].count("<th>") > 14
     turn = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
     pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), turn, QMarginsF()))
-    font = theme.current().font()
+    font = QFont(theme.current().font())
     font.setPointSize(6 if wide else 10)
     document.setDefaultFont(font)
     document.setHtml(f"<body style='color: black'>{PAGE_BREAK.join(pages)}</body>")

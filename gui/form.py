@@ -150,7 +150,7 @@ class Form(QWidget):
             chooser = Chooser(tr(about.label), options, lambda value: self._change(key, value))
             chooser.narrow(8)
             chooser.setPlaceholderText(tr("Your own data"))
-            replaced = "table" in about.resets
+            replaced = about.chooses_data
             return chooser, lambda settings: chooser.show_value(
                 None if replaced and self._player.experiment.table else getattr(settings, key)
             )
@@ -194,9 +194,7 @@ class Form(QWidget):
                 settings.about(key),
                 key in experiment.scenario.main or self.more.isChecked(),
             )
-            built_in_only = (
-                "table" in about.resets and not settings.options(key) and experiment.table is not None
-            )
+            built_in_only = about.chooses_data and not settings.options(key) and experiment.table is not None
             row.box.setVisible(
                 open_to_view
                 and about.applies(settings)
@@ -207,4 +205,4 @@ class Form(QWidget):
             row.fill(settings)
         self.seed.show_text(str(experiment.seed))
         self.seed.setEnabled("seed" not in experiment.locked)
-        self._seed_row.setVisible(experiment.courses[0][0].seeded)
+        self._seed_row.setVisible(experiment.learner.seeded)

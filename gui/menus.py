@@ -117,7 +117,7 @@ class Menus:
     def _update(self) -> None:
         window, player = self._window, self._window.player
         self.actions["worksheet"].setEnabled(player.scenario.worksheet is not None)
-        self.actions["csv-data"].setEnabled(player.experiment.courses[0][0].table is not None)
+        self.actions["csv-data"].setEnabled(player.experiment.learner.table is not None)
         self.recent.clear()
         for path in window.memory.recent():
             self._add(

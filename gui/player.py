@@ -161,14 +161,16 @@ class Player(QObject):
         opened = Place(experiment, position, path)
         self.undo_stack.push(_Swap(self._restore_with_file, self._place, opened, -1))
 
-    def _editing(self, job: Callable[[], None]) -> None:
-        before = self.experiment.handiwork
+    def _editing(self, job: Callable[[], None], *, undoing: bool = False) -> None:
+        before = self.experiment
         job()
-        if self.experiment.handiwork != before:
+        # Choosing built-in data only sets a user's table aside: the copy that is kept must stay.
+        set_aside = before.table is not None and self.experiment.table is None and not undoing
+        if self.experiment.handiwork != before.handiwork and not set_aside:
             self.handiwork_changed.emit()
 
     def undo(self) -> None:
-        self._editing(self.undo_stack.undo)
+        self._editing(self.undo_stack.undo, undoing=True)
 
     def redo(self) -> None:
         self._editing(self.undo_stack.redo)

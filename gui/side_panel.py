@@ -56,6 +56,6 @@ class SidePanel(QTabWidget):
     def refresh(self) -> None:
         snapshot = self._player.worker.news.snapshot
         self.form.refresh()
-        self.many_seeds.setVisible(self._player.experiment.courses[0][0].seeded)
+        self.many_seeds.setVisible(self._player.experiment.learner.seeded)
         self.pin.setVisible(self._player.scenario.pins)
         self.unpin.setVisible(bool(snapshot and snapshot.pinned))

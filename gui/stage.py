@@ -1,5 +1,6 @@
 """The middle of the window: the question, up to four cards, the caption, the verdict and the transport."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from engine.change import Change
 from engine.snapshot import Snapshot
 from engine.text import tr
-from gui import theme
+from gui import theme, widgets
 from gui.card import Card
 from gui.player import Player
 from gui.transport import Transport
@@ -17,7 +18,7 @@ from gui.views.base import View
 from gui.widgets import FittedText
 
 GAP, WIDE = 6, 1080  # pixels; from that width the main view gets a column to itself
-PAINTING_BUDGET = 0.007  # seconds of views in one frame; the others wait for the next
+PAINTING_BUDGET = 0.009  # seconds of views in one frame; the others wait for the next
 
 
 class Stage(QWidget):
@@ -31,6 +32,7 @@ class Stage(QWidget):
         self._player, self._attempt, scenario = player, attempt, player.scenario
         self.snapshot: Snapshot | None = None
         self._waiting: list[Card] = []
+        self._seconds: dict[str, float] = {}  # that each panel last took to paint
         self._message = ""
         self.enlarged: Card | None = None
         self.question, self.premise = FittedText(1, 1.45, bold=True), FittedText(1, 1.0, "muted")
@@ -147,16 +149,20 @@ class Stage(QWidget):
             self.transport.show_snapshot(snapshot)
             if not self._message:
                 self.tell("")
+        self._draw_cards(snapshot)
+        self._player.worker.wants_news = not self._waiting
+
+    def _draw_cards(self, snapshot: Snapshot) -> None:
         spent = 0.0
         while self._waiting:
-            card = self._waiting[0]
-            cost = card.view.paint_seconds if card.view else PAINTING_BUDGET
-            if spent and spent + cost > PAINTING_BUDGET:
-                break
-            spent += cost
+            card, began = self._waiting[0], time.perf_counter()
+            if spent and spent + self._seconds.get(card.panel, PAINTING_BUDGET) > PAINTING_BUDGET:
+                return
             if self._waiting.pop(0).panel in snapshot.figures:
                 card.show_figure(snapshot.figures[card.panel])
-        self._player.worker.wants_news = not self._waiting
+                widgets.paint_now()
+                self._seconds[card.panel] = time.perf_counter() - began
+                spent += self._seconds[card.panel]
 
     def hold_still(self) -> None:
         for card in self.cards:

@@ -1,7 +1,7 @@
 """Colours, type and line weights."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 import numpy as np
@@ -40,23 +40,15 @@ class Theme:
     zoom: float = 1.0  # of type and lines, for the back of the room
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
-        named = _SERIES[colour % len(_SERIES)] if isinstance(colour, int) else self._roles[colour]
-        found = QColor(named)
-        found.setAlphaF(opacity)
-        return found
-
-    @property
-    def _roles(self) -> dict[str, str]:
-        return _roles(self.dark)
+        """Shared, so not to be changed."""
+        return _colour(self.dark, colour, opacity)
 
     def size(self, pixels: float) -> int:
         return round(pixels * self.zoom)
 
     def font(self, relative: float = 1.0, *, bold: bool = False) -> QFont:
-        font = QFont(QApplication.font())
-        font.setPixelSize(self.size(BASE_PIXELS * relative))
-        font.setBold(bold)
-        return font
+        """Shared, so not to be changed."""
+        return _font(self.size(BASE_PIXELS * relative), bold)
 
     def icon(self, name: str, colour: Colour = "ink") -> QIcon:
         icon: QIcon = qtawesome.icon(
@@ -69,13 +61,28 @@ class Theme:
 
     def washes(self) -> NDArray[np.uint32]:
         """The series' colours, pale enough to carry points."""
-        paper = _rgb(self._roles["paper"])
+        paper = _rgb(_roles(self.dark)["paper"])
         return _packed(np.array([0.35 * _rgb(name) + 0.65 * paper for name in _SERIES]))
 
 
 @cache
 def _roles(dark: bool) -> dict[str, str]:
     return {role: colours[dark] for role, colours in _ROLES.items()}
+
+
+@lru_cache(1024)
+def _colour(dark: bool, colour: Colour, opacity: float) -> QColor:
+    found = QColor(_SERIES[colour % len(_SERIES)] if isinstance(colour, int) else _roles(dark)[colour])
+    found.setAlphaF(opacity)
+    return found
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(QApplication.font())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
 
 
 def _rgb(name: str) -> NDArray[np.floating]:
@@ -135,6 +142,7 @@ def apply(theme: Theme) -> None:
     font.setFamilies([*(japanese_families()[:1] if language() == "ja" else []), "Noto Sans", font.family()])
     font.setPixelSize(theme.size(BASE_PIXELS))
     application.setFont(font)
+    _font.cache_clear()
     application.setPalette(palette)
 
 

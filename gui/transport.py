@@ -134,7 +134,7 @@ class Transport(QFrame):
 
     def show_state(self) -> None:
         self.speed.show_value(self._player.speed)
-        self.buttons["seed"].setEnabled(self._player.experiment.courses[0][0].seeded)
+        self.buttons["seed"].setEnabled(self._player.experiment.learner.seeded)
         if self._playing != self._player.playing:
             self._playing = self._player.playing
             self.buttons["play"].setIcon(self._icons[self._playing])

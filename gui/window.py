@@ -1,18 +1,16 @@
 """The main window. It owns the players, and rebuilds its widgets when the language or the theme changes."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
 
 from engine import text
 from engine.change import Change
-from engine.compiler import is_compiling
 from engine.experiment import MAX_SEED, Experiment
 from engine.guides import Step
 from engine.run import Position
@@ -20,7 +18,8 @@ from engine.scenario import Scenario
 from engine.scenarios import SCENARIOS
 from engine.session import Session
 from engine.text import InputError, tr
-from gui import theme
+from gui import theme, widgets
+from gui.clock import FrameClock
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.shortcuts import ShortcutsDialog
 from gui.dialogs.sweep import SweepDialog
@@ -32,9 +31,8 @@ from gui.side_panel import SidePanel
 from gui.sidebar import Sidebar
 from gui.stage import Stage
 
-FRAME_MILLISECONDS = 16
 WINDOW_FRAME = QSize(8, 40)
-PATIENCE_SECONDS, CLOSING_SECONDS = 0.4, 0.25
+CLOSING_SECONDS = 0.25
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "
     "Install fonts-noto-cjk (Linux) or the Japanese language pack (Windows), then restart."
@@ -47,9 +45,7 @@ class Window(QMainWindow):
         self.memory, self.files = memory, Files(self)
         self.players: dict[str, Player] = {}
         self.presenting, self.shows_sidebar = False, True
-        self._waiting_since, self._says_waiting = 0.0, False
-        self._clock = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self._tick)
+        self._clock = FrameClock(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - WINDOW_FRAME))
@@ -68,7 +64,7 @@ class Window(QMainWindow):
             player = Player(
                 session.experiment if session else restored or Experiment.opening(scenario), self, session
             )
-            player.ordered.connect(self._wake)
+            player.ordered.connect(self._clock.wake)
             player.handiwork_changed.connect(lambda: self.memory.keep(player.experiment))
             self.players[scenario.id] = player
         greeting = tr("Your own work was restored. Edit ▸ Back to the defaults clears it.")
@@ -124,9 +120,11 @@ class Window(QMainWindow):
             old.hide()
             old.deleteLater()
         self.player, greeting = self._player_for(scenario)
-        self._build_scenario()
-        self.side.setCurrentIndex(tab)
-        self.stage.tell(greeting, "accent")
+        with self.player.worker.giving_way():
+            self._build_scenario()
+            self.side.setCurrentIndex(tab)
+            self.stage.tell(greeting, "accent")
+            widgets.paint_now()
 
     def turn_scenario(self, by: int) -> None:
         names = list(SCENARIOS)
@@ -231,46 +229,6 @@ class Window(QMainWindow):
     @property
     def settled(self) -> bool:
         return self.player.settled and self.stage.drawn
-
-    def _wake(self) -> None:
-        if not self._clock.isActive():
-            self._waiting_since = time.perf_counter()
-            self._clock.start()
-
-    def _tick(self) -> None:
-        """The clock runs only while there is something to wait for, so a paused window uses no CPU."""
-        worker, before, settled = self.player.worker, self.stage.snapshot, self.settled
-        with worker.giving_way():
-            self.stage.refresh()
-            self.side.refresh()
-            self.show_title()
-            for kind in (QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-                QApplication.sendPostedEvents(None, kind)  # so that the painting is part of the turn
-        if self.stage.snapshot is not before or settled:
-            self._waiting_since = time.perf_counter()
-            if self._says_waiting:
-                self._says_waiting = False
-                self.stage.tell("")
-        elif time.perf_counter() - self._waiting_since > PATIENCE_SECONDS:
-            self._say_waiting()
-        while worker.errors:
-            error = worker.errors.popleft()
-            if isinstance(error, InputError):
-                self.stage.tell(str(error))
-            else:
-                self.report_bug(error)
-        while self.memory.problems:
-            self.stage.tell(
-                tr("Your edits could not be kept automatically: {why}", why=self.memory.problems.pop())
-            )
-        if settled and self.settled:  # drawing may itself have sent an order
-            self._clock.stop()
-
-    def _say_waiting(self) -> None:
-        compiling = tr("Compiling the training code. This takes a few seconds, the first time only.")
-        if is_compiling() or not self.player.up_to_date:
-            self._says_waiting = True
-            self.stage.tell(compiling if is_compiling() else tr("Working…"), "accent")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         card = event.key() - Qt.Key.Key_1

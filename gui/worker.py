@@ -192,6 +192,7 @@ class Worker:
         while not self._closed:
             self._bell.wait(wait)
             self._bell.clear()
+            self._painted.wait(LONGEST_BURST)
             try:
                 self._turn()
             except Exception as error:  # handed to the window, which tells the user

@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from engine import report, scenarios
+from engine import report, scenarios, tally
 from engine.change import Change
 from engine.cli import printing
 from engine.experiment import Experiment
@@ -21,6 +21,8 @@ from engine.run import Position
 from engine.session import Session
 from engine.sweep import Sweep, split_values
 from engine.text import InputError, quoted, tr
+
+tqdm.monitor_interval = 0  # its thread would keep a sweep from forking
 
 
 def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | None]:
@@ -80,7 +82,7 @@ def _run(options: Namespace) -> None:
     inputs = options.predict and read_table(options.predict, inputs_only=True)
     experiment, position = _asked_for(options.what[0], options)
     if inputs:  # a table that does not fit is refused before training, not after
-        learner = experiment.courses[0][0]
+        learner = experiment.learner
         learner.predict(learner.start(), inputs.with_rows([0]))
     session = _trained(experiment, position)
     result = report.report(session, inputs)
@@ -124,7 +126,7 @@ def _sweep(options: Namespace) -> None:
     with _progress(len(sweep), tr("runs")) as bar, closing(sweep.run()) as progress:
         for _done in progress:
             bar.update()
-    result = sweep.report()
+    result = tally.report(sweep)
     entries = [report.flattened(run) | run["final"] for run in result["runs"]]
     _print(options, result, lambda: report.as_rows(entries), lambda: printing.sweep_text(result))
 

@@ -84,7 +84,7 @@ class FittedIteration(Learner[Floats]):
     """The state is the fit's parameters, then the targets that they were fitted to, then the last change."""
 
     metrics = ("error", "change")
-    has_steps, holds_gil = False, True
+    has_steps = False
     curve_label = mark("RMS error")
     success_label = mark("ends within a quarter of the true values' spread")
 
@@ -97,6 +97,7 @@ class FittedIteration(Learner[Floats]):
         self.samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
         self._in_goal = (self.samples.min(axis=1) >= self.world.goal) & (self.world.height is None)
         self.net = value_net(settings.model, settings, 1) if settings.model in MODEL_NAMES else None
+        self.holds_gil = self.net is None
 
     def true_costs(self, states: Floats) -> Floats:
         if self.world is GRIDWORLD:

@@ -50,7 +50,7 @@ def _bumps(lens: Lens, learner: GaussLearner) -> tuple[list[Mark], Floats]:
     x, (bias, *weights) = maps.along(lens, count=120), lens.net.block(lens.weights, 1)[0]
     bumps = learner.data.t_scaling.outward(bias + lens.net.values(lens.weights, lens.encode(x), 0) * weights)
     lines = [
-        Line(xy(x[:, 0], bump), "high" if weight > 0 else "low", 1.5, opacity=0.8)
+        Line(xy(x[:, 0], bump), "high" if weight > 0 else "low", 1.5)
         for bump, weight in zip(bumps.T[:60], weights, strict=False)
     ]
     return [*lines], learner.data.t_scaling.outward(bias + np.array(weights))

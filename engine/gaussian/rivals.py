@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.change import Change
 from engine.charts import curves, grid, heat, log_toggle, picked, series, xy
-from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Sheet, Tile
+from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Tile
 from engine.gaussian.learner import GaussLearner
 from engine.gaussian.panels import GaussScene, cut_line, error_marks, error_scale, section, target_marks
 from engine.network import maps
@@ -112,7 +111,3 @@ def error_curves(scene: GaussScene, style: Callable[[int, Line], Line] = lambda 
 
 def standing(frame: Frame[GaussLearner]) -> str:
     return tr("diverged") if frame.diverged else show(current_error(frame))
-
-
-def sheet(headings: list[str], lines: list[list[Any]]) -> Sheet:
-    return Sheet(headings, len(lines), lambda row, column: str(lines[row][column]))

@@ -13,7 +13,6 @@ from engine.gaussian.shapes import SHAPES, sampled
 from engine.gaussian.tuned import SECOND_TASK, TUNED, model_defaults
 from engine.network.net import Net
 from engine.network.settings import MODEL_NAMES
-from engine.run import Run
 from engine.settings import About, Settings, Whole
 from engine.table import Table
 from engine.text import mark, tr
@@ -82,7 +81,8 @@ class FirstTask:
     def state(self) -> Floats:
         # Not cached_property, whose lock in Python 3.11 would make a sweep's threads take turns.
         if self._state is None:
-            self._state = Run(self.learner).state_at(self._epochs)
+            learner = self.learner
+            self._state = learner.refitted(learner.start(), learner.training.t, 1, self._epochs)
         return self._state
 
 

@@ -206,7 +206,7 @@ class NetLearner(NetWeights):
         return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1)[0]
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
-        """The weights after some epochs of plain descent towards other targets on the same rows."""
+        """The weights after some epochs towards any targets on the same rows, quickly and with no records."""
         lesson = self.data.training, Rows(self.training.x, targets)
         return self._train(weights, lesson, epoch, count, ALL_ROWS, all_until=0)[0]
 

@@ -1,5 +1,6 @@
 """A network's shape: where each weight lies in the flat vector, and how to read the network."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -29,7 +30,7 @@ def gaussians(count: int, *, normalised: bool = False, pace: float = 0.0) -> Lay
 
 def aligned_zeros(*shape: int) -> Floats:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     spare = np.zeros(size + 8)
     first = -spare.ctypes.data % 64 // 8
     return spare[first : first + size].reshape(shape)

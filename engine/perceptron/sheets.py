@@ -192,4 +192,4 @@ def arithmetic(scene: PerceptronScene) -> Sheet:
                 [name, show_exact(w), show_exact(x), product, *(["?", "?"] if hidden else [change, after])]
             )
     note = "" if step else tr("No steps yet: press Play or →.")
-    return Sheet(headings, len(lines), lambda row, column: lines[row][column], note=note)
+    return Sheet.of(headings, lines, note)

@@ -1,5 +1,6 @@
 """The scenarios, in the sidebar's order. To add one, write its file and name it here."""
 
+import copyreg
 from importlib import import_module
 
 from engine.scenario import Scenario
@@ -37,3 +38,7 @@ def find(name: str) -> Scenario:
             )
         )
     return SCENARIOS[name.lower()]
+
+
+# A sweep's other processes are sent a scenario's id, since its functions cannot be sent.
+copyreg.pickle(Scenario, lambda scenario: (find, (scenario.id,)))

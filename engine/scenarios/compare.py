@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,7 +54,7 @@ def _standings(scene: GaussScene) -> Sheet:
         tr("Catch-up"),
     ]
     note = tr("Catch-up: the first epoch with the error that the sigmoid net has now.")
-    return replace(rivals.sheet(headings, lines), note=note)
+    return Sheet.of(headings, lines, note)
 
 
 def _target(scene: GaussScene) -> Figure:

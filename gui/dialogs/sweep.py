@@ -1,21 +1,23 @@
 """Many seeds: success counts, median curves, and a list of runs to open."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QProgressBar, QSpinBox, QWidget
 
+from engine import tally
 from engine.background import in_background
 from engine.change import Change
 from engine.experiment import Experiment
-from engine.figures import Sheet
-from engine.numerals import show
 from engine.sweep import MAX_RUNS, Outcome, Sweep, split_values
 from engine.text import InputError, tr
 from gui import theme, widgets
 from gui.card import Card
 from gui.widgets import Chooser
+
+CLOSING_SECONDS = 0.25
 
 
 class SweepDialog(QDialog):
@@ -24,11 +26,8 @@ class SweepDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
-        self._experiment, self._open_run, self._log = (
-            experiment,
-            open_run,
-            bool(experiment.scenario.look.get("log")),
-        )
+        self._experiment, self._open_run = experiment, open_run
+        self._log = bool(experiment.scenario.look.get("log"))
         self.sweep: Sweep | None = None
         self._job: Future[None] | None = None
         self._done = 0
@@ -49,10 +48,7 @@ class SweepDialog(QDialog):
         self.values = QLineEdit(placeholderText=tr("Values, such as 2, 4, [4, 2]"))
         self.start = widgets.push_button(tr("Run"), self._start_or_cancel)
         self.start.setDefault(True)
-        self.progress, self.message = (
-            QProgressBar(value=0),
-            widgets.label("", "muted"),
-        )
+        self.progress, self.message = QProgressBar(value=0), widgets.label("", "muted")
         self.values.setEnabled(False)
         for field, name in (
             (self.seeds, tr("Seeds")),
@@ -140,66 +136,21 @@ class SweepDialog(QDialog):
                 self.message.setText(str(error))
         if self.sweep:
             self.progress.setValue(self._done)
-            self.cards["counts"].show_figure(self._counts(self.sweep))
-            self.cards["curves"].show_figure(self.sweep.chart(self._log))
-            self.cards["runs"].show_figure(self._runs(self.sweep))
+            self.cards["counts"].show_figure(tally.counts(self.sweep))
+            self.cards["curves"].show_figure(tally.chart(self.sweep, self._log))
+            self.cards["runs"].show_figure(tally.runs(self.sweep, partial(self._open, self.sweep)))
 
-    def _counts(self, sweep: Sweep) -> Sheet:
-        lines = [
-            [
-                sweep.title(group),
-                f"{group.successes} / {len(group.outcomes)}",
-                str(group.count("converged")),
-                str(group.count("diverged")),
-                show(group.medians["epochs"] or 0),
-                show(group.median_end),
-            ]
-            for group in sweep.groups()
-        ]
-        headings = [
-            "",
-            tr("successes"),
-            tr("converged"),
-            tr("diverged"),
-            tr("Median length"),
-            tr("{name}, median", name=tr(sweep.learner.curve_label)),
-        ]
-        return Sheet(headings, len(lines), lambda row, column: lines[row][column])
-
-    def _runs(self, sweep: Sweep) -> Sheet:
-        runs = [(sweep.title(group), outcome) for group in sweep.groups() for outcome in group.outcomes]
-
-        def result(outcome: Outcome) -> str:
-            return (
-                tr("success")
-                if outcome.solved
-                else tr("diverged")
-                if outcome.stop == "diverged"
-                else tr("no success")
-            )
-
-        def cell(row: int, column: int) -> str:
-            title, outcome = runs[row]
-            return [title, str(outcome.seed), result(outcome), show(outcome.curve[-1, 1])][column]
-
-        def click(row: int) -> Change:
-            outcome = runs[row][1]
-            self._open_run(
-                sweep.experiment(outcome.value, outcome.seed), outcome.epochs + (outcome.stop == "diverged")
-            )
-            return Change()
-
-        headings = ["", tr("Seed"), tr("Result"), tr(sweep.learner.curve_label)]
-        return Sheet(
-            headings,
-            len(runs),
-            cell,
-            tone=lambda row, column: ("good" if runs[row][1].solved else "bad") if column == 2 else None,
-            click=click,
+    def _open(self, sweep: Sweep, outcome: Outcome) -> Change:
+        # That a run diverges is known only on trying the next epoch.
+        self._open_run(
+            sweep.experiment(outcome.value, outcome.seed), outcome.epochs + (outcome.stop == "diverged")
         )
+        return Change()
 
     def done(self, result: int) -> None:
         if self.sweep:
             self.sweep.cancel()
+        if self._job:  # any processes must be ended before EpochLab is
+            wait([self._job], CLOSING_SECONDS)
         self._timer.stop()
         super().done(result)

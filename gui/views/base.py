@@ -23,7 +23,6 @@ class View(QWidget, Generic[Shown]):
     def __init__(self) -> None:
         super().__init__()
         self.figure: Shown | None = None
-        self.paint_seconds = 0.0
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def ask(self, make: Callable[[], Change]) -> None:

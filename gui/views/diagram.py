@@ -1,14 +1,12 @@
 """A network's units, weights and biases. Clicking a weight or a bias edits it."""
 
-import time
 from collections.abc import Iterator
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
-from engine.figures import Colour, Diagram, Scale, Unit
+from engine.figures import Colour, Diagram, Unit
 from engine.numerals import show
 from engine.text import tr
 from gui import theme
@@ -20,6 +18,13 @@ from gui.widgets import tooltip
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
 LABELLED_EDGES, SMOOTH_EDGES = 9, 60
 CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def _level_colour(level: float) -> QColor:
+    """From −1 to 1 on the diverging scale."""
+    return QColor.fromRgba(
+        int(theme.current().ramp(diverging=True)[int(min(max(128 * (level + 1), 0), 255))])
+    )
 
 
 class DiagramView(View[Diagram]):
@@ -92,12 +97,14 @@ class DiagramView(View[Diagram]):
         width: float,
         backed: bool = False,
     ) -> None:
+        if not text:
+            return
         look, metrics = theme.current(), painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
         box.moveCenter(centre)
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
-        if backed and text:
+        if backed:
             painter.fillRect(box, look.colour("paper", 0.9))
         painter.setPen(look.colour(colour))
         painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
@@ -124,15 +131,12 @@ class DiagramView(View[Diagram]):
             )
             painter.drawLines(lines)
         painter.setFont(look.font(0.92))
-        for weight, _value, _line in edges:
-            if (
-                self._roomy
-                and figure.weights[weight[0]].size <= LABELLED_EDGES
-                and gap - 2 * self._radius > look.size(44)
-            ):
-                self._write(
-                    painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True
-                )
+        if self._roomy and gap - 2 * self._radius > look.size(44):
+            for weight, _value, _line in edges:
+                if figure.weights[weight[0]].size <= LABELLED_EDGES:
+                    self._write(
+                        painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True
+                    )
 
     def _paint_unit(self, painter: QPainter, unit: Unit, centre: QPointF) -> None:
         look, radius = theme.current(), self._radius
@@ -144,8 +148,7 @@ class DiagramView(View[Diagram]):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(box)
         else:
-            fill = None if unit.level is None else int(shaded(np.array([unit.level]), Scale(-1, 1))[0])
-            painter.setBrush(look.colour("paper") if fill is None else QColor.fromRgba(fill))
+            painter.setBrush(look.colour("paper") if unit.level is None else _level_colour(unit.level))
             painter.drawEllipse(box)
         painter.setFont(look.font(0.92 if radius > look.size(19) else 0.75, bold=bool(unit.flag)))
         if unit.flag or radius > look.size(9):
@@ -164,13 +167,13 @@ class DiagramView(View[Diagram]):
             box = QRectF(0, 0, look.size(6), look.size(6))
             box.moveCenter(centre)
             painter.setPen(QPen(look.colour("muted"), 0))
-            painter.setBrush(QColor.fromRgba(int(shaded(np.array([bias]), Scale(-1, 1))[0])))
+            painter.setBrush(_level_colour(bias))
             painter.drawRect(box)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
-        figure, look, began = self.figure, theme.current(), time.perf_counter()
+        figure, look = self.figure, theme.current()
         self._arrange(figure)
         gap, last = self._centres[1][0].x() - self._centres[0][0].x(), len(figure.columns) - 1
         with QPainter(self) as painter:
@@ -193,7 +196,6 @@ class DiagramView(View[Diagram]):
                     self._write(
                         painter, QPointF(centres[0].x(), look.size(6)), figure.headings[index], "muted", gap
                     )
-        self.paint_seconds = time.perf_counter() - began
 
     def _weight_at(self, figure: Diagram, pixel: QPointF) -> Weight | None:
         self._arrange(figure)

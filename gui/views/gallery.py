@@ -1,7 +1,5 @@
 """Small maps of one area, side by side."""
 
-import time
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip
@@ -52,7 +50,7 @@ class GalleryView(View[Gallery]):
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
-        figure, look, rects, began = self.figure, theme.current(), self.tile_rects(), time.perf_counter()
+        figure, look, rects = self.figure, theme.current(), self.tile_rects()
         with QPainter(self) as painter:
             for tile, rect in zip(figure.tiles, rects, strict=True):
                 paint_marks(painter, tile.marks, Mapping(rect, figure.x, figure.y))
@@ -82,7 +80,6 @@ class GalleryView(View[Gallery]):
             if figure.scale:
                 extra = max(0, min(look.size(150), self.height() - 8) - whole.height()) / 2
                 keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
-        self.paint_seconds = time.perf_counter() - began
 
     def _paint_title(self, painter: QPainter, title: str, rect: QRectF) -> None:
         look = theme.current()

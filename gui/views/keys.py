@@ -1,6 +1,7 @@
 """What explains a plot: its legend, its colour bar, and the values under the pointer."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -17,14 +18,19 @@ SNAP = 0.025  # of the axes: a point this near is read out in the pointer's plac
 LEGEND_FONT, LONGEST_NAME = 0.88, 150
 
 
+class LegendPlace(NamedTuple):
+    left: float
+    right: float
+    line: int
+    text: str
+
+
 def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
     return [mark for mark in marks if isinstance(mark, Entry) and mark.name]
 
 
-def legend_places(
-    names: Sequence[str], width: float, most_lines: int, longest: int = 0
-) -> list[tuple[float, int, str]]:
-    """For each name that fits: its distance from the left, its line, and its text."""
+def legend_places(names: Sequence[str], width: float, most_lines: int, longest: int = 0) -> list[LegendPlace]:
+    """For each name that fits."""
     look = theme.current()
     metrics, places, left, line = QFontMetrics(look.font(LEGEND_FONT)), [], 0.0, 0
     for name in names:
@@ -35,18 +41,18 @@ def legend_places(
         if left and left + needed > width + look.size(10):
             left, line = 0, line + 1
         if line < most_lines:
-            places.append((left, line, text))
+            places.append(LegendPlace(left, left + needed - look.size(10), line, text))
         left += needed
     return places
 
 
 def paint_legend(
-    painter: QPainter, entries: Sequence[Entry], places: Sequence[tuple[float, int, str]], corner: QPointF
+    painter: QPainter, entries: Sequence[Entry], places: Sequence[LegendPlace], corner: QPointF
 ) -> None:
     look = theme.current()
     painter.setFont(look.font(LEGEND_FONT))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for entry, (left, line, text) in zip(entries, places, strict=False):
+    for entry, (left, _right, line, text) in zip(entries, places, strict=False):
         x, y = corner.x() + left, corner.y() + look.size(LEGEND_LINE) * (line + 0.5)
         if isinstance(entry, Line):
             ends = np.array([(x + 1, y), (x + look.size(SWATCH - 4), y)])

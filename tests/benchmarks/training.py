@@ -25,7 +25,7 @@ def timed(name, epochs, **settings):
     """The command's epochs a second, and the learner that it trains."""
     words = (f"--set={key}={value}" for key, value in settings.items())
     seconds = best_seconds(partial(command, "run", name, "--epochs", epochs, *words))
-    return epochs / seconds, experiment_of(name, **settings).courses[0][0]
+    return epochs / seconds, experiment_of(name, **settings).learner
 
 
 def main():

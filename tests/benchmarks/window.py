@@ -53,14 +53,15 @@ class TimedWindow(Window):
     """A frame is one tick of the window's clock with all the layout and painting that it causes."""
 
     def __init__(self, *arguments):
-        self.frames = []  # when it began, how long it took, and the snapshot on show
         super().__init__(*arguments)
+        self.frames = []  # when it began, how long it took, and the snapshot on show
+        self._clock.timeout.disconnect()
+        self._clock.timeout.connect(self._timed_tick)
 
-    def _tick(self):
+    def _timed_tick(self):
         began = time.perf_counter()
-        super()._tick()
-        for _pass in range(3):
-            QApplication.sendPostedEvents()
+        self._clock.tick()
+        QApplication.sendPostedEvents()
         self.frames.append((began, time.perf_counter() - began, id(self.stage.snapshot)))
 
 

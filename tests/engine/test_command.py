@@ -1,12 +1,14 @@
 import csv
 import io
 import json
+import multiprocessing
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from engine import parallel, tally
 from engine.scenarios import SCENARIOS
 from engine.sweep import Sweep
 from tests.helpers import experiment_of
@@ -136,3 +138,20 @@ def test_a_sweep_can_be_cancelled():
         if done == 3:
             sweep.cancel()
     assert 3 <= len(sweep.outcomes) <= 4
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"] if sys.platform == "linux" else ["spawn"])
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_sweep_in_other_processes_gives_the_same_and_leaves_none(method, monkeypatch):
+    def swept(cores):
+        sweep = Sweep(experiment_of("value-iteration"), 6, "model", ["linear", "quadratic"], epochs=30)
+        children = [len(multiprocessing.active_children()) for _done in sweep.run(cores)]
+        return tally.report(sweep), max(children)
+
+    monkeypatch.setattr(parallel, "_start_method", lambda: method)
+    monkeypatch.setattr(parallel, "PROBE", 0.001)
+    monkeypatch.setitem(parallel.WORTH_STARTING, method, 0)
+    (alone, none), (shared, two) = swept(1), swept(2)
+    assert shared == alone
+    assert (none, two) == (0, 2)
+    assert not multiprocessing.active_children()

@@ -85,13 +85,13 @@ def test_squared_error_gradients(hidden, output):
         "rate": 1,
         "batch": 99,
     }
-    check_gradient(experiment_of("backprop-step", random_table("values"), 1, **settings).courses[0][0])
+    check_gradient(experiment_of("backprop-step", random_table("values"), 1, **settings).learner)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 6])
 def test_cross_entropy_gradients_with_penalties(classes):
     settings = {"hidden": [18], "loss": "cross-entropy", "rate": 1, "batch": 99, "l1": 0.01, "l2": 0.1}
-    learner = experiment_of("playground", random_table(classes), **settings).courses[0][0]
+    learner = experiment_of("playground", random_table(classes), **settings).learner
 
     def penalty(state):
         return sum((0.01 * np.abs(w[:, 1:]) + 0.05 * w[:, 1:] ** 2).sum() for w in learner.net.blocks(state))
@@ -112,7 +112,7 @@ def test_gradients_reach_centres_and_widths(model):
     check_gradient(
         experiment_of(
             "gauss-sigmoid", random_table("values"), targets=2, rate=1, batch=99, **settings
-        ).courses[0][0]
+        ).learner
     )
 
 

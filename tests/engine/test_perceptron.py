@@ -132,7 +132,7 @@ def test_the_target_rule_matches_scikit_learn(result, csv_file):
 
 
 def verdict_on(rows, **settings):
-    return separability(experiment_of("perceptron", Table.of(rows), **settings).courses[0][0])
+    return separability(experiment_of("perceptron", Table.of(rows), **settings).learner)
 
 
 def test_104_of_the_256_three_input_functions_are_separable():

@@ -1,0 +1,147 @@
+"""A sheet in Qt's terms: its model, and a table that paints it and takes its keys."""
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QTableView,
+    QWidget,
+)
+
+from engine.figures import Sheet
+from gui import theme
+
+if TYPE_CHECKING:
+    from gui.views.sheet import SheetView
+
+Index = QModelIndex | QPersistentModelIndex
+Key = Qt.Key
+_ROOT = QModelIndex()
+_SHOWN_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_TEXT, _EDIT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self, view: "SheetView") -> None:
+        super().__init__(view)
+        self._view, self.sheet = view, Sheet((), 0, lambda _row, _column: "")
+
+    def show(self, sheet: Sheet) -> None:
+        old = self.sheet
+        if sheet.headings != old.headings:
+            self.beginResetModel()
+            self.sheet = sheet
+            self.endResetModel()
+        elif sheet.length > old.length:  # not a reset, which would lose the selection
+            self.beginInsertRows(_ROOT, old.length, sheet.length - 1)
+            self.sheet = sheet
+            self.endInsertRows()
+        elif sheet.length < old.length:
+            self.beginRemoveRows(_ROOT, sheet.length, old.length - 1)
+            self.sheet = sheet
+            self.endRemoveRows()
+        self.sheet = sheet
+
+    def rowCount(self, _parent: Index = _ROOT) -> int:
+        return self.sheet.length
+
+    def columnCount(self, _parent: Index = _ROOT) -> int:
+        return len(self.sheet.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role != _TEXT:
+            return None
+        return self.sheet.headings[section] if orientation == Qt.Orientation.Horizontal else str(section + 1)
+
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        return self.sheet.cell(index.row(), index.column()) if role in (_TEXT, _EDIT) else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = self.sheet.edit and index.column() >= self.sheet.editable_from
+        return _SHOWN_FLAGS | Qt.ItemFlag.ItemIsEditable if editable else _SHOWN_FLAGS
+
+    def setData(self, index: Index, value: Any, _role: int = _EDIT) -> bool:
+        if value != self.data(index):
+            self._view.write({(index.row(), index.column()): value})
+        return True
+
+
+class SheetTable(QTableView):
+    def __init__(self, view: "SheetView") -> None:
+        super().__init__()
+        self._view = view
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editable = bool(self._view.figure and self._view.figure.edit)
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._view.copy("TSV")
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self._view.paste()
+        elif self._view.model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down):
+            super().keyPressEvent(event)
+        elif self._view.model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
+            self.clicked.emit(self.currentIndex())
+        elif event.key() in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape) or not editable:
+            event.ignore()  # these belong to the transport
+        elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectedIndexes():
+            self._view.write({(index.row(), index.column()): "" for index in self.selectedIndexes()})
+        else:
+            super().keyPressEvent(event)
+            event.accept()  # a digit that began an edit must not also reach the window's shortcuts
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab and Enter go through the cells that can be typed in."""
+        sheet, here = self._view.model.sheet, self.currentIndex()
+        by = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if by is None or not sheet.length:
+            return super().moveCursor(action, modifiers)
+        across = len(sheet.headings) - sheet.editable_from
+        place = here.row() * across + here.column() - sheet.editable_from + by if here.isValid() else 0
+        row, column = divmod(place % (across * sheet.length), across)
+        return self._view.model.index(row, sheet.editable_from + column)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """A refused cell keeps the cursor."""
+        hints, moves_on = QAbstractItemDelegate.EndEditHint, not self._view.was_refused
+        super().closeEditor(editor, hint if moves_on else hints.NoHint)
+        if hint == hints.SubmitModelCache and moves_on:
+            self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveNext, Qt.KeyboardModifier.NoModifier))
+        self._view.was_refused = False
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """In one pass. Qt's own painting would call into Python a dozen times for every cell."""
+        sheet, look, area = self._view.model.sheet, theme.current(), self.viewport().rect()
+        rows = range(max(0, self.rowAt(0)), self.rowAt(area.bottom()) + 1 or sheet.length)
+        columns = range(max(0, self.columnAt(0)), self.columnAt(area.right()) + 1 or len(sheet.headings))
+        spans = [
+            (column, self.columnViewportPosition(column), self.columnWidth(column)) for column in columns
+        ]
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self.font())
+            for row in rows:
+                line = QRect(
+                    0, self.rowViewportPosition(row), self.horizontalHeader().length(), self.rowHeight(row)
+                )
+                painter.fillRect(line, look.colour("lit" if row == sheet.lit else "paper"))
+                painter.fillRect(QRect(line.bottomLeft(), line.bottomRight()), look.colour("ground"))
+                for column, left, width in spans:
+                    box, text = QRect(left, line.top(), width, line.height()), sheet.cell(row, column)
+                    painter.setPen(look.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
+                    if len(text) > 6:
+                        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 2)
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                    if sheet.edit and column >= sheet.editable_from:
+                        painter.setPen(look.colour("faint", 0.6))
+                        painter.drawRect(box)
+            painter.setPen(QPen(look.colour("accent" if self.hasFocus() else "muted"), 2))
+            if self.selectionModel().hasSelection() and (sheet.edit or self.hasFocus()):
+                painter.drawRect(
+                    self.visualRegionForSelection(self.selectionModel().selection())
+                    .boundingRect()
+                    .adjusted(1, 1, 0, 0)
+                )
