@@ -47,8 +47,8 @@ class Experiment:
     @cached_property
     def courses(self) -> Sequence[tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]]:
         """For each run, its learner and its edits. Raises if the settings and the data do not fit."""
-        if self.table is not None and not self.scenario.takes_data:
-            raise InputError(tr("This scenario takes no table of data."))
+        if self.table is not None:
+            self.scenario.check_takes_data()
         first = current = self.scenario.learners(self.settings, self.table, self.seed)
         edits: list[list[tuple[Edit, Learner[Any]]]] = [[] for _learner in first]
         for edit in self.edits:
@@ -120,7 +120,8 @@ class Experiment:
             for key, value in settings.as_json().items()
             if getattr(settings, key) != getattr(before, key)
         }
-        touched = {*differing, *(["table"] * (table is not self.table)), *(["seed"] * (seed != self.seed))}
+        replaced = {"table": table is not self.table, "seed": seed != self.seed}
+        touched = {*differing, *(name for name, is_new in replaced.items() if is_new)}
         reset = {other for key in differing for other in settings.about(key).resets}
         self.check_locks(touched | reset & {"table", "weights"} | ({"weights"} if change.weights else set()))
 
@@ -148,9 +149,9 @@ class Experiment:
         if change.table is not None:
             table = change.table
             old = self.learner.table or table
-            stale = ["centres", "widths"] * (table.names != old.names) + ["weights"] * (
-                len(table.names) != len(old.names)
-            )
+            stale = ["centres", "widths"] if table.names != old.names else []
+            if len(table.names) != len(old.names):
+                stale.append("weights")
             changes = {key: () for key in stale if hasattr(before, key)} | changes
         settings = self.scenario.revise(before, changes)
         built_in = [key for key in changes if settings.about(key).chooses_data]

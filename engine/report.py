@@ -37,7 +37,7 @@ def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
     scenario, runs = experiment.scenario, []
     for index, frame in enumerate(scene.frames):
         runs.append(
-            {"epochs": frame.position.epoch - bool(frame.position.step), "stop": frame.stop}
+            {"epochs": frame.position.ended, "stop": frame.stop}
             | ({"steps": frame.position.step} if frame.position.step else {})
             | {"history": _history(frame), "final": final_of(scenario, scene, index)}
             | ({} if to_predict is None else {"predictions": frame.learner.predict(frame.state, to_predict)})

@@ -32,6 +32,11 @@ class Position(NamedTuple):
     hidden: int = 0  # stages of that step's arithmetic that are still to be shown
 
     @property
+    def ended(self) -> int:
+        """The last epoch that has been taken whole."""
+        return self.epoch - 1 if self.step else self.epoch
+
+    @property
     def order(self) -> tuple[int, float, int]:
         return self.epoch, self.step or np.inf, -self.hidden
 
@@ -70,9 +75,9 @@ class Frame(Generic[AnyLearner]):
     @cached_property
     def history(self) -> Floats:
         """Rows of (epoch, record…) for the epochs that have ended."""
-        if self.position.step:
-            return self.run.history.until(self.position.epoch - 1)
         earlier = self.run.history.until(self.position.epoch - 1)
+        if self.position.step:
+            return earlier
         return np.vstack([earlier, np.append(self.position.epoch, self.record)])
 
     @property
@@ -81,7 +86,7 @@ class Frame(Generic[AnyLearner]):
             return "diverged"
         if self.position.epoch and not self.position.step and self.learner.converged(self.metrics):
             return "converged"
-        return "cycle" if self.learner.cycling(self.position.epoch - bool(self.position.step)) else "limit"
+        return "cycle" if self.learner.cycling(self.position.ended) else "limit"
 
     @property
     def origin(self) -> Any:

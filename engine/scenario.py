@@ -110,6 +110,15 @@ class Scenario:
     def panels(self) -> dict[str, Panel]:
         return {panel.id: panel for slot in self.slots for panel in slot}
 
+    @property
+    def setting_keys(self) -> list[str]:
+        """The ones that matter first."""
+        return list(dict.fromkeys([*self.main, *self.settings.model_fields]))
+
+    def check_takes_data(self) -> None:
+        if not self.takes_data:
+            raise InputError(tr("This scenario takes no table of data."))
+
     def preset(self, name: str) -> Preset:
         found = {preset.id: preset for preset in self.presets}
         if name not in found:

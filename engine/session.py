@@ -64,7 +64,7 @@ class Session:
     def approach(self, target: Position, *, to_goal: bool = False) -> bool:
         """Do a bounded piece of the way to `target`, or to convergence. True once there."""
         if to_goal and len(self.runs) == 1 and target.epoch > self.position.epoch:
-            run, since = self.runs[0], self.position.epoch - bool(self.position.step)
+            run, since = self.runs[0], self.position.ended
             reached = run.approach(target.epoch, since)
             if reached > since:
                 self._move(Position(reached))

@@ -1,13 +1,13 @@
 """What a sweep has found so far: as figures for the window, and as a report for the command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from engine.change import Change
-from engine.charts import curves, xy
-from engine.figures import Area, Colour, Line, Plot, Sheet, Toggle
+from engine.charts import curves, log_toggle, xy
+from engine.figures import Area, Colour, Line, Plot, Sheet
 from engine.numerals import show
 from engine.sweep import Group, Outcome, Sweep
 from engine.text import tr
@@ -15,7 +15,7 @@ from engine.text import tr
 SEEDS_CHARTED = 500
 
 
-def chart(sweep: Sweep, log: bool) -> Plot:
+def chart(sweep: Sweep, look: Mapping[str, Any]) -> Plot:
     """Median curves, with the middle half of the seeds shaded. A stopped run keeps its last value."""
     lines, bands, groups = [], [], sweep.groups()
     lengths = (np.quantile([outcome.epochs for outcome in group.outcomes], 0.75) for group in groups)
@@ -29,7 +29,7 @@ def chart(sweep: Sweep, log: bool) -> Plot:
         lines or [Line(xy([], []))],
         tr(sweep.scenario.clock.epoch),
         tr(sweep.learner.curve_label),
-        log=Toggle("log", log, tr("Log scale")),
+        log=log_toggle(look),
         behind=lambda _axis: bands,
         note=tr("Lines are medians; the bands hold the middle half of the seeds."),
     )

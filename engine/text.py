@@ -4,6 +4,7 @@ import gettext
 import io
 import locale
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -61,6 +62,10 @@ def tr(text: str, /, **values: object) -> str:
 
 def trn(one: str, many: str, n: int, /, **values: object) -> str:
     return _catalogue(_language).ngettext(one, many, n).format(n=f"{n:,}", **values)
+
+
+def first_few(parts: Sequence[str], most: int = 3, between: str = ", ") -> str:
+    return between.join(parts if len(parts) <= most else [*parts[:most], "…"])
 
 
 def quoted(text: object) -> str:

@@ -1,10 +1,9 @@
-"""Widgets as PNG, SVG and PDF, pages of HTML as PDF, and frames as a GIF."""
+"""Widgets as PNG, SVG and PDF, and pages of HTML as PDF."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import (
     QFont,
     QImage,
@@ -22,7 +21,6 @@ from PySide6.QtWidgets import QWidget
 from engine.files.writer import write_whole
 from gui import theme
 
-GIF_WIDTH = 1280
 PAGE_BREAK = "<p style='page-break-before: always'></p>"
 
 
@@ -89,26 +87,3 @@ def save_pages(pages: Sequence[str], path: Path) -> None:
     document.setHtml(f"<body style='color: black'>{PAGE_BREAK.join(pages)}</body>")
     document.print_(pdf)
     write_whole(path, bytes(buffer.data().data()))
-
-
-def gif_frame(widget: QWidget) -> tuple[tuple[int, int], bytes]:
-    image = image_of(widget)
-    if image.width() > GIF_WIDTH:
-        image = image.scaledToWidth(GIF_WIDTH, Qt.TransformationMode.SmoothTransformation)
-    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
-    return (image.width(), image.height()), bytes(image.constBits())
-
-
-def save_gif(frames: Sequence[tuple[tuple[int, int], bytes]], milliseconds: int, path: Path) -> None:
-    """Touches no Qt object, so it can run in the background. The last frame lingers."""
-    from PIL import Image
-
-    first, *rest = (
-        Image.frombytes("RGBX", *frame).convert("RGB").resize(frames[0][0]).quantize(dither=Image.Dither.NONE)
-        for frame in frames
-    )
-    data = io.BytesIO()
-    first.save(
-        data, "GIF", save_all=True, append_images=rest, duration=[*[milliseconds] * len(rest), 2000], loop=0
-    )
-    write_whole(path, data.getvalue())

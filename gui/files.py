@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from engine import report
@@ -14,17 +13,16 @@ from engine.experiment import Experiment
 from engine.files import experiment_file
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
-from engine.files.writer import csv_bytes, write_whole
+from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes, write_whole
 from engine.run import Position
 from engine.session import Session
 from engine.text import InputError, quoted, tr
-from gui import export, waiting
+from gui import animation, export, waiting
 from gui.dialogs.columns import ColumnsDialog
 
 if TYPE_CHECKING:
     from gui.window import Window
 
-GIF_FRAMES = 60
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
 
 
@@ -113,8 +111,7 @@ class Files:
 
     def _import(self, grid: Callable[[], Grid]) -> None:
         player = self._window.player
-        if not player.scenario.takes_data:
-            raise InputError(tr("This scenario takes no table of data."))
+        player.scenario.check_takes_data()
         source, settings = self._slowly(lambda: Source(grid())), dict(player.experiment.settings)
         dialog = ColumnsDialog(source, settings.get("targets", 1), self._window)
         accepted, inputs, targets = dialog.exec(), dialog.columns("input"), dialog.columns("target")
@@ -136,10 +133,7 @@ class Files:
             {"*.png": "PNG", "*.svg": "SVG", "*.pdf": "PDF"},
             self._window.player.scenario.id,
         ):
-            if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-                raise InputError(
-                    tr("{name} must end in {suffixes}.", name=quoted(path.name), suffixes=".png, .svg, .pdf")
-                )
+            check_suffix(path, PICTURE_SUFFIXES)
             export.save_picture(widget, path, ratio=2)
             self._saved(path)
 
@@ -163,43 +157,9 @@ class Files:
             self._saved(path)
 
     def export_gif(self) -> None:
-        """From the start to where the run stands, or of the whole run if it stands at the start."""
-        window, player = self._window, self._window.player
-        path = self._choose(tr("Export an animation"), {"*.gif": "GIF"}, player.scenario.id)
-        if path is None:
-            return
-        here, frames = player.position, []
-        last = here.epoch or window.stage.transport.timeline.maximum()
-        steps = (
-            self._from_session(lambda session: session.steps_in(1))
-            if player.scenario.speed.by_step
-            else GIF_FRAMES + 1
-        )
-        places = [
-            Position(),
-            *(
-                Position(epoch + 1, step + 1)
-                for epoch in range(min(last, GIF_FRAMES))
-                for step in range(min(steps, GIF_FRAMES + 1))
-            ),
-        ]
-        by_step = last * steps <= GIF_FRAMES
-        if not by_step:  # most happens early, so the frames start close together
-            places = [
-                Position(int(epoch))
-                for epoch in np.unique(np.round(last * np.linspace(0, 1, GIF_FRAMES) ** 2))
-            ]
-        dialog = waiting.progress_dialog(window, tr("Recording…"), len(places))
-        try:
-            for done, place in enumerate(places):
-                dialog.setValue(done)
-                player.go(place)
-                waiting.wait_until(lambda: window.settled, dialog)
-                window.stage.hold_still()
-                frames.append(export.gif_frame(window.stage.enlarged or window.stage))
-        finally:
-            dialog.hide()
-            dialog.deleteLater()
-            player.go(here)
-        self._slowly(lambda: export.save_gif(frames, 700 if len(frames) < 30 or by_step else 120, path))
-        self._saved(path)
+        scenario = self._window.player.scenario
+        if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, scenario.id):
+            steps = self._from_session(lambda session: session.steps_in(1)) if scenario.speed.by_step else 0
+            frames, milliseconds = animation.record(self._window, steps)
+            self._slowly(lambda: animation.save_gif(frames, milliseconds, path))
+            self._saved(path)

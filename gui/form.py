@@ -180,6 +180,13 @@ class Form(QWidget):
     def _settings(self) -> Settings:
         return self._player.experiment.settings_after(self._player.position.epoch)
 
+    def _offers(self, key: str, settings: Settings) -> bool:
+        experiment, about, options = self._player.experiment, settings.about(key), settings.options(key)
+        if key not in experiment.scenario.main and not self.more.isChecked():
+            return False
+        built_in_only = about.chooses_data and not options and experiment.table is not None
+        return about.applies(settings) and len(options) != 1 and not built_in_only
+
     def refresh(self, anyway: bool = False) -> None:
         experiment, epoch = self._player.experiment, self._player.position.epoch
         shown = experiment, sum(edit.epoch <= epoch for edit in experiment.edits)
@@ -190,17 +197,7 @@ class Form(QWidget):
         self.note.setText(experiment.note)
         self.note.setVisible(bool(experiment.note))
         for key, row in self.rows.items():
-            about, open_to_view = (
-                settings.about(key),
-                key in experiment.scenario.main or self.more.isChecked(),
-            )
-            built_in_only = about.chooses_data and not settings.options(key) and experiment.table is not None
-            row.box.setVisible(
-                open_to_view
-                and about.applies(settings)
-                and len(settings.options(key)) != 1
-                and not built_in_only
-            )
+            row.box.setVisible(self._offers(key, settings))
             row.field.setEnabled(key not in experiment.locked)
             row.fill(settings)
         self.seed.show_text(str(experiment.seed))

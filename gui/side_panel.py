@@ -42,10 +42,8 @@ class SidePanel(QTabWidget):
         self._player = player
         self.form, self.guide = Form(player, attempt), Guide(player, set_up)
         self.many_seeds = widgets.push_button(tr("Many seeds…"), open_sweep)
-        self.pin, self.unpin = (
-            widgets.push_button(tr("Pin this run"), player.pin),
-            widgets.push_button(tr("Unpin"), player.unpin),
-        )
+        self.pin = widgets.push_button(tr("Pin this run"), player.pin)
+        self.unpin = widgets.push_button(tr("Unpin"), player.unpin)
         self.pin.setToolTip(tr("Keep this run in view as a ghost while you change a setting."))
         self.addTab(_Page(self.form, self.many_seeds, self.pin, self.unpin), tr("Settings"))
         self.addTab(_Page(self.guide), tr("Guide"))

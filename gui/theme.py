@@ -124,10 +124,7 @@ def apply(theme: Theme) -> None:
     _current = theme
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    role, palette = (
-        QPalette.ColorRole,
-        QPalette(theme.colour("control"), theme.colour("paper")),
-    )
+    role, palette = QPalette.ColorRole, QPalette(theme.colour("control"), theme.colour("paper"))
     for name, roles in {
         "ink": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
         "paper": (role.Window, role.Base, role.HighlightedText, role.ToolTipBase),

@@ -20,12 +20,13 @@ from engine.pace import FLAT_OUT, SPEEDS, Speed
 from engine.run import MAX_EPOCHS, Position
 from engine.session import Session
 from engine.snapshot import Snapshot
-from engine.text import InputError, tr
+from engine.text import InputError, mark, tr
 from gui import theme, widgets
 from gui.player import Player
 from gui.widgets import Chooser, FittedText
 
 Key = Qt.Key
+Action = tuple[str, Callable[[], object]]  # its name, and what it does
 
 
 class _JumpToClick(QProxyStyle):
@@ -51,44 +52,27 @@ class Transport(QFrame):
         layout.setSpacing(2)
         epoch, step = tr(clock.epoch), tr(clock.step)
         self.buttons: dict[str, QToolButton] = {}
-        actions: list[tuple[str, str, str, Callable[[], object]]] = [
-            ("reset", tr("Reset, with the same seed (Home)"), "restart", player.reset),
-            (
-                "epoch-back",
-                tr("One {unit} back ({key})", unit=epoch, key="↑"),
-                "chevron-double-left",
-                lambda: player.step(Session.previous_epoch),
-            ),
-            (
-                "step-back",
-                tr("One {unit} back ({key})", unit=step, key="←"),
-                "chevron-left",
-                lambda: player.step(Session.previous_step),
-            ),
-            ("play", tr("Play or pause (Space)"), "play", player.toggle),
-            (
-                "step",
-                tr("One {unit} forward ({key})", unit=step, key="→"),
-                "chevron-right",
-                lambda: player.step(Session.next_step),
-            ),
-            (
-                "epoch",
-                tr("One {unit} forward ({key})", unit=epoch, key="↓"),
-                "chevron-double-right",
-                lambda: player.step(Session.next_epoch),
-            ),
-            ("seed", tr("New seed (N)"), "dice-5-outline", self.new_seed.emit),
+
+        def stepper(text: str, unit: str, key: str, place: Callable[[Session], Position]) -> Action:
+            return tr(text, unit=unit, key=key), lambda: player.step(place)
+
+        back, forward = mark("One {unit} back ({key})"), mark("One {unit} forward ({key})")
+        actions: list[tuple[str, str, Action]] = [
+            ("reset", "restart", (tr("Reset, with the same seed (Home)"), player.reset)),
+            ("epoch-back", "chevron-double-left", stepper(back, epoch, "↑", Session.previous_epoch)),
+            ("step-back", "chevron-left", stepper(back, step, "←", Session.previous_step)),
+            ("play", "play", (tr("Play or pause (Space)"), player.toggle)),
+            ("step", "chevron-right", stepper(forward, step, "→", Session.next_step)),
+            ("epoch", "chevron-double-right", stepper(forward, epoch, "↓", Session.next_epoch)),
+            ("seed", "dice-5-outline", (tr("New seed (N)"), self.new_seed.emit)),
         ]
-        for name, text, icon, pressed in actions:
+        for name, icon, (text, pressed) in actions:
             self.buttons[name] = widgets.tool_button(text, icon, pressed, pixels=22)
             self.buttons[name].setObjectName(name)
             layout.addWidget(self.buttons[name])
         self.buttons["play"].setFixedSize(2 * look.size(18), 2 * look.size(18))
-        self._icons, self._playing = (
-            [look.icon(name, "paper") for name in ("play", "pause")],
-            not player.playing,
-        )
+        self._icons = [look.icon(name, "paper") for name in ("play", "pause")]
+        self._playing: bool | None = None  # as the button shows it
 
         self.timeline = QSlider(Qt.Orientation.Horizontal)
         widgets.by_tab_only(self.timeline, tr("Timeline"))
@@ -141,9 +125,9 @@ class Transport(QFrame):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         scenario, epoch = self._player.scenario, snapshot.position.epoch
-        parts = [tr(scenario.clock.nth_epoch, n=f"{epoch:,}")] + [
-            tr(scenario.clock.nth_step, n=snapshot.step)
-        ] * bool(snapshot.step)
+        parts = [tr(scenario.clock.nth_epoch, n=f"{epoch:,}")]
+        if snapshot.step:
+            parts.append(tr(scenario.clock.nth_step, n=snapshot.step))
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):

@@ -1,8 +1,9 @@
 """Waiting for slow work while the window stays alive."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -13,12 +14,17 @@ from engine.text import InputError, tr
 QUICK_SECONDS = 0.05
 
 
-def progress_dialog(parent: QWidget, text: str, steps: int = 0) -> QProgressDialog:
+@contextmanager
+def progress_dialog(parent: QWidget, text: str, steps: int = 0) -> Iterator[QProgressDialog]:
     dialog = QProgressDialog(text, tr("Cancel"), 0, steps, parent, autoClose=False, autoReset=False)
     dialog.setWindowTitle("EpochLab")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     dialog.show()
-    return dialog
+    try:
+        yield dialog
+    finally:
+        dialog.hide()
+        dialog.deleteLater()
 
 
 def wait_until(done: Callable[[], bool], dialog: QProgressDialog) -> None:
@@ -37,10 +43,6 @@ def awaited(future: Future[Result], parent: QWidget, text: str) -> Result:
     while not future.done() and time.perf_counter() < deadline:
         time.sleep(0.001)
     if not future.done():
-        dialog = progress_dialog(parent, text)
-        try:
+        with progress_dialog(parent, text) as dialog:
             wait_until(future.done, dialog)
-        finally:
-            dialog.hide()
-            dialog.deleteLater()
     return future.result()

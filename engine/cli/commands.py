@@ -16,7 +16,7 @@ from engine.cli import printing
 from engine.experiment import Experiment
 from engine.files import experiment_file
 from engine.files.reader import read_table
-from engine.files.writer import csv_bytes
+from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes
 from engine.run import Position
 from engine.session import Session
 from engine.sweep import Sweep, split_values
@@ -25,11 +25,15 @@ from engine.text import InputError, quoted, tr
 tqdm.monitor_interval = 0  # its thread would keep a sweep from forking
 
 
+def _is_file(what: str) -> bool:
+    return what.lower() not in scenarios.SCENARIOS and bool(Path(what).suffix or Path(what).exists())
+
+
 def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | None]:
     """The experiment, and where it should stand if that was said."""
     position, settings = None, dict(options.set)
     table = options.data and read_table(options.data, options.columns.split(",") if options.columns else ())
-    if what.lower() not in scenarios.SCENARIOS and (Path(what).suffix or Path(what).exists()):
+    if _is_file(what):
         experiment, position = experiment_file.load(Path(what))
     else:
         experiment = Experiment.opening(scenarios.find(what))
@@ -134,15 +138,12 @@ def _sweep(options: Namespace) -> None:
 def _list(options: Namespace) -> None:
     scenario = options.scenario and scenarios.find(options.scenario)
     if options.json:
-        print(
-            json.dumps(printing.described(scenario) if scenario else printing.catalogue(), ensure_ascii=False)
-        )
+        found = printing.described(scenario) if scenario else printing.catalogue()
+        print(json.dumps(found, ensure_ascii=False))
+    elif scenario:
+        print(printing.scenario_text(scenario))
     else:
-        print(
-            printing.scenario_text(scenario)
-            if scenario
-            else printing.aligned(report.as_rows(printing.catalogue())[1:])
-        )
+        print(printing.aligned(report.as_rows(printing.catalogue())[1:]))
 
 
 def _prepare(_options: Namespace) -> None:
@@ -158,57 +159,42 @@ def _prepare(_options: Namespace) -> None:
     print(tr("Ready."))
 
 
-def _draw(options: Namespace, load_gui: Callable[[], Any]) -> None:
+def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
+    experiment, _position = _asked_for(options.what[0], options)
+    check_suffix(options.output, [".pdf"])
+    if experiment.scenario.worksheet is None:
+        raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
+    load_gui().print_worksheet(experiment.scenario.worksheet(Session(experiment).scene()), options.output)
+
+
+def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment, position = _asked_for(options.what[0], options)
-    scenario, suffixes = (
-        experiment.scenario,
-        (".png", ".svg", ".pdf") if options.command == "picture" else (".pdf",),
-    )
-    if options.output.suffix.lower() not in suffixes:
-        raise InputError(
-            tr(
-                "{name} must end in {suffixes}.",
-                name=quoted(options.output.name),
-                suffixes=", ".join(suffixes),
-            )
-        )
-    if options.command == "worksheet":
-        if scenario.worksheet is None:
-            raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
-        load_gui().print_worksheet(scenario.worksheet(Session(experiment).scene()), options.output)
-        return
-    if options.view and options.view not in scenario.panels:
-        known = ", ".join(scenario.panels)
+    check_suffix(options.output, PICTURE_SUFFIXES)
+    if options.view and options.view not in experiment.scenario.panels:
+        known = ", ".join(experiment.scenario.panels)
         raise InputError(
             tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known)
         )
     load_gui().take_picture(_trained(experiment, position), options.view, options.size, options.output)
 
 
+def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
+    what, *more = options.what or ["and"]
+    if more:
+        raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
+    experiment, position = _asked_for(what, options)
+    path = Path(what) if _is_file(what) else None
+    # With nothing asked for, the window opens on the user's kept work.
+    customised = any([path, position, options.set, options.data, options.preset, options.seed is not None])
+    opening = (experiment, position or Position()) if customised else None
+    load_gui().open_window(experiment.scenario, opening, path, options.lang)
+
+
 def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
-    if options.command in ("picture", "worksheet"):
-        _draw(options, load_gui)
+    drawing = {"": _window, "picture": _picture, "worksheet": _worksheet}
+    if options.command in drawing:
+        drawing[options.command](options, load_gui)
     elif options.command == "run" and len(options.what) > 1:
         _run_several(options)
-    elif options.command:
-        {"list": _list, "run": _run, "sweep": _sweep, "prepare": _prepare}[options.command](options)
     else:
-        what, *more = options.what or ["and"]
-        if more:
-            raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
-        experiment, position = _asked_for(what, options)
-        customised = (
-            what.lower() not in scenarios.SCENARIOS
-            or position
-            or options.set
-            or options.data
-            or options.preset
-            or options.seed is not None
-        )
-        opening = (experiment, position or Position()) if customised else None
-        load_gui().open_window(
-            experiment.scenario,
-            opening,
-            Path(what) if what.lower() not in scenarios.SCENARIOS else None,
-            options.lang,
-        )
+        {"list": _list, "run": _run, "sweep": _sweep, "prepare": _prepare}[options.command](options)

@@ -92,7 +92,7 @@ def described(scenario: Scenario) -> dict[str, Any]:
                 "range": settings.range_text(key),
                 "help": tr(settings.about(key).help),
             }
-            for key in dict.fromkeys([*scenario.main, *dict(settings)])
+            for key in scenario.setting_keys
         ],
         "presets": {preset.id: tr(preset.title) for preset in scenario.presets},
         "views": list(scenario.panels),

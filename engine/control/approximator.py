@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.compiler import helper, inlined, kernel
-from engine.network.lanes import item, matrix, padded, store
+from engine.network.lanes import padded
+from engine.network.matrices import item, matrix, store
 from engine.network.passes import Workspace, backward, errors_of, forward, inputs_of, outputs_of
 
 

@@ -12,7 +12,8 @@ from engine.chance import Stream, normal, rekey, uniform
 from engine.compiler import helper, inlined, kernel
 from engine.control.approximator import Approximator, estimate, mark_eligible
 from engine.control.dynamics import FAILURE, GOING, SUCCESS, TIME_OUT, move
-from engine.network.lanes import WIDTH, Matrix, if_above, item, load, matrix, store
+from engine.network.lanes import WIDTH, if_above
+from engine.network.matrices import Matrix, item, load, matrix, store
 from engine.network.passes import errors_of, outputs_of
 
 ACTOR_CRITIC, SARSA, Q_LEARNING = range(3)

@@ -43,17 +43,11 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
         }
 
     def learners(settings: AgentSettings, _table: Table | None, seed: int) -> list[AgentLearner]:
-        rivals = (
-            []
-            if settings.rival == "none"
-            else [
-                AgentSettings.read(
-                    tuning(settings.rival, None)
-                    | {"model": settings.rival, "time_limit": settings.time_limit}
-                )
-            ]
-        )
-        return [AgentLearner(world, each, seed) for each in (settings, *rivals)]
+        racers = [settings]
+        if settings.rival != "none":
+            shared = {"model": settings.rival, "time_limit": settings.time_limit}
+            racers.append(AgentSettings.read(tuning(settings.rival, None) | shared))
+        return [AgentLearner(world, each, seed) for each in racers]
 
     return Scenario(
         group=REINFORCEMENT,
@@ -92,6 +86,7 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
             mark("steps"),
             mark("step {n}"),
         ),
+        look={"log": True},
         takes_data=False,
         **particular,
     )

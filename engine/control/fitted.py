@@ -2,82 +2,27 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from engine.arrays import Floats, read_only
 from engine.control import reference
 from engine.control.dynamics import FAILURE, GOING
+from engine.control.fitted_settings import FittedSettings
 from engine.control.learner import value_net, value_net_weights
-from engine.control.settings import ValueNetSettings
 from engine.control.worlds import GRIDWORLD, HILL_CAR, PUDDLE_WORLD
 from engine.learner import Learner, Metrics, Stretch, check_inputs
 from engine.network.dataset import Dataset
 from engine.network.learner import NetLearner
-from engine.network.settings import ABOUT_MODEL, MODEL_NAMES, NetSettings
-from engine.settings import About, Whole
+from engine.network.settings import MODEL_NAMES, NetSettings
 from engine.table import Table
 from engine.text import mark
 
 WORLDS = {"gridworld": GRIDWORLD, "puddle-world": PUDDLE_WORLD, "hill-car": HILL_CAR}
-FITS = {
-    "linear": mark("Linear"),
-    "quadratic": mark("Quadratic"),
-    "knn": mark("k nearest neighbours"),
-} | MODEL_NAMES
 TYPICAL_COST = {"gridworld": 20.0, "puddle-world": 60.0, "hill-car": 20.0}
 SETTLED, BLOWN_UP = 1e-5, 100  # as shares of the typical cost
-
-
-class FittedSettings(ValueNetSettings):
-    world: Annotated[
-        Literal["gridworld", "puddle-world", "hill-car"],
-        About(
-            mark("World"),
-            mark("The world whose costs are sought; its moves have no noise here."),
-            {
-                "gridworld": mark("Gridworld"),
-                "puddle-world": mark("Puddle world"),
-                "hill-car": mark("Hill car"),
-            },
-        ),
-    ] = "gridworld"
-    model: Annotated[
-        Literal["linear", "quadratic", "knn", "mlp", "rbf", "softmax", "gauss-sigmoid"],
-        replace(
-            ABOUT_MODEL,
-            label=mark("Fit"),
-            help=mark("What is fitted to the targets in each sweep."),
-            choices=FITS,
-        ),
-    ] = "linear"
-    samples: Annotated[
-        Whole,
-        Field(ge=8, le=5000),
-        About(mark("Samples"), mark("How many random states carry targets; one is in the goal.")),
-    ] = 256
-    neighbours: Annotated[
-        Whole,
-        Field(ge=1, le=50),
-        About(
-            mark("Neighbours k"),
-            mark("How many of the nearest samples are averaged, the nearer weighing more."),
-            applies=lambda settings: settings.model == "knn",
-        ),
-    ] = 6
-    passes: Annotated[
-        Whole,
-        Field(ge=1, le=1000),
-        About(
-            mark("Epochs a sweep"),
-            mark("How long a network trains on each sweep's targets."),
-            applies=lambda settings: settings.model in MODEL_NAMES,
-        ),
-    ] = 10
 
 
 class FittedIteration(Learner[Floats]):
@@ -95,7 +40,7 @@ class FittedIteration(Learner[Floats]):
             self.world.low, self.world.high, (settings.samples, 2)
         )
         self.samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
-        self._in_goal = (self.samples.min(axis=1) >= self.world.goal) & (self.world.height is None)
+        self._in_goal = (self.samples.min(axis=1) >= self.world.goal) & (not self.world.is_car)
         self.net = value_net(settings.model, settings, 1) if settings.model in MODEL_NAMES else None
         self.holds_gil = self.net is None
 
@@ -133,12 +78,17 @@ class FittedIteration(Learner[Floats]):
         return np.array([self.world.moves(self.samples, action) for action in self.world.actions])
 
     @cached_property
-    def _readers(self) -> tuple[Callable[[Floats], Floats], Callable[[Floats], Floats], Floats]:
-        return (
-            self.reader(self._moves[..., :2].reshape(-1, 2)),
-            self.reader(self.samples),
-            self.true_costs(self.samples),
-        )
+    def _fit_ahead(self) -> Callable[[Floats], Floats]:
+        """Where each action leads from each sample."""
+        return self.reader(self._moves[..., :2].reshape(-1, 2))
+
+    @cached_property
+    def _fit_here(self) -> Callable[[Floats], Floats]:
+        return self.reader(self.samples)
+
+    @cached_property
+    def truth(self) -> Floats:
+        return self.true_costs(self.samples)
 
     @cached_property
     def _trainer(self) -> NetLearner:
@@ -159,8 +109,8 @@ class FittedIteration(Learner[Floats]):
     def _backed_up(self, state: Floats) -> Floats:
         """Each sample's least cost + γ × fit(next state), and 0 in the goal."""
         (_a, _b, cost, outcome), discount = self._moves.transpose(2, 0, 1), self.world.discount
-        later = self._readers[0](state).reshape(cost.shape)
-        if self.world.height:  # a car that arrives or fails leaves the sampled states
+        later = self._fit_ahead(state).reshape(cost.shape)
+        if self.world.is_car:  # a car that arrives or fails leaves the sampled states
             later = np.where(outcome == GOING, later, (outcome == FAILURE) / (1 - discount))
         return np.where(self._in_goal, 0, (cost + discount * later).min(axis=0))
 
@@ -195,24 +145,21 @@ class FittedIteration(Learner[Floats]):
         return Stretch(state, np.array(records))
 
     def measure(self, state: Floats) -> Floats:
-        _ahead, fit, truth = self._readers
-        return np.array([math.hypot(*(fit(state) - truth)) / math.sqrt(len(truth)), state[-1]])
+        errors = self._fit_here(state) - self.truth
+        return np.array([math.hypot(*errors) / math.sqrt(len(errors)), state[-1]])
 
     def converged(self, metrics: Metrics) -> bool:
         return metrics["change"] < SETTLED * self.typical
 
     def solved(self, state: Floats, metrics: Metrics) -> bool:
-        return bool(metrics["error"] < np.ptp(self._readers[2]) / 4)
+        return bool(metrics["error"] < np.ptp(self.truth) / 4)
 
     def weights(self, state: Floats) -> list[Any]:
         """A network's blocks, a polynomial's coefficients, or the targets that the neighbours average."""
         if self.net:
             return [block.tolist() for block in self.net.blocks(state)]
-        return list(
-            (
-                self.targets(state) if self.settings.model == "knn" else state[: -1 - len(self.samples)]
-            ).tolist()
-        )
+        values = self.targets(state) if self.settings.model == "knn" else state[: -1 - len(self.samples)]
+        return list(values.tolist())
 
     def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
         edited = state.copy()

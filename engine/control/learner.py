@@ -34,6 +34,13 @@ class Score(NamedTuple):
     failure_rate: float
 
 
+class _Tools(NamedTuple):
+    approximator: Approximator
+    task: Task
+    agent: Agent
+    scratch: Scratch
+
+
 def value_net(model: str, settings: ValueNetSettings, outputs: int) -> Net:
     return build(
         model,
@@ -74,7 +81,7 @@ class AgentLearner(NetWeights):
     def __init__(self, world: World, settings: AgentSettings, seed: int) -> None:
         self.world, self.settings, self.seed, self.name = world, settings, seed, settings.model
         self.has_actor = settings.agent == "actor-critic"
-        self.continuous = self.has_actor and world.height is not None
+        self.continuous = self.has_actor and world.is_car
         outputs = 2 if self.continuous else len(world.actions) + self.has_actor
         self.tilings = {"cmac": settings.tilings, "table": 1}.get(settings.model, 0)
         if has_tiles(settings) or settings.model == "linear":
@@ -94,11 +101,11 @@ class AgentLearner(NetWeights):
         return f"{self.label}, {tr(AGENTS[self.settings.agent])}"
 
     @cached_property
-    def _tools(self) -> tuple[Approximator, Task, Agent, Scratch]:
+    def _tools(self) -> _Tools:
         s, world = self.settings, self.world
         rewards = world.reward_per_cost, world.goal_reward
         learning = s.rate, s.discount, s.trace, s.exploration, s.actor_pace, float(s.cooling), s.usual_starts
-        return (
+        return _Tools(
             Approximator(self.net.workspace(), np.zeros(self.tilings, np.int64), s.grid, world.box),
             Task(
                 world.code,
@@ -148,7 +155,7 @@ class AgentLearner(NetWeights):
     def log(self, origin: Floats, epoch: int) -> Floats:
         """A training episode, step by step."""
         steps = int(self._train(origin, epoch, 1, self.settings.time_limit, False)[1][0, STEPS])
-        return self._tools[3].log[: steps + 1].copy()
+        return self._tools.scratch.log[: steps + 1].copy()
 
     def steps(self, state: Floats, epoch: int) -> int:
         return len(self.log(state, epoch)) - 1
@@ -163,14 +170,16 @@ class AgentLearner(NetWeights):
         cost, succeeded, failed, steps = episodes.act(
             *self._tools, aligned_copy(state), np.array([start], float)
         )
-        log, outcome = self._tools[3].log, SUCCESS if succeeded else FAILURE if failed else TIME_OUT
+        log, outcome = self._tools.scratch.log, SUCCESS if succeeded else FAILURE if failed else TIME_OUT
         return Rollout(log[: steps + 1, :2].copy(), log[:steps, ACTION].copy(), cost, outcome)
 
     def policy(self, state: Floats, states: Floats) -> tuple[Floats, Floats]:
         """Each state's value, and its action with exploration off."""
         if self.tilings:
             outputs = np.empty((len(states), self.net.outputs))
-            estimate_all(self._tools[0], aligned_copy(state), np.array(states, float, order="C"), outputs)
+            estimate_all(
+                self._tools.approximator, aligned_copy(state), np.array(states, float, order="C"), outputs
+            )
         else:
             outputs = self.net.values(state, np.clip(self.world.scaling.inward(states), -1, 1))
         actions = np.array(self.world.actions)
@@ -181,11 +190,11 @@ class AgentLearner(NetWeights):
 
     def active_tiles(self, state: Floats, at: Floats) -> list[int]:
         self.policy(state, at[None])
-        return list(self._tools[0].tiles.tolist())
+        return list(self._tools.approximator.tiles.tolist())
 
     def _reported(self, actions: Floats) -> list[Any]:
         return (
-            list(actions.tolist()) if self.world.height else [list(MOVES[int(action)]) for action in actions]
+            list(actions.tolist()) if self.world.is_car else [list(MOVES[int(action)]) for action in actions]
         )
 
     def final(self, state: Floats) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """State space: the value map, the policy, the true values, and what the value function is made of."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from engine.control.learner import AgentLearner
 from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at, start_of
 from engine.control.scenery import landmarks, state_axes
 from engine.figures import Area, Arrows, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
-from engine.network import lens
+from engine.network import unit_views
 from engine.network.diagram import map_diagram
 from engine.network.lens import Lens
 from engine.run import Frame
@@ -34,14 +33,12 @@ def value_scale(learner: AgentLearner) -> Scale:
     """A world with a reward shows values; the others show the cost still to pay."""
     if learner.world.goal_reward:
         return Scale(0, learner.world.goal_reward, tr("value"), diverging=False)
-    return Scale(0, 120 if learner.world.height else 80, tr("cost to go"), diverging=False)
+    return Scale(0, 120 if learner.world.is_car else 80, tr("cost to go"), diverging=False)
 
 
 def _state_plot(scene: AgentScene, marks: list[Mark], scale: Scale | None, note: str = "") -> Plot:
     world = scene.learner.world
-    return Plot(
-        *state_axes(world), marks, world.height is None, scale, click=partial(start_at, world), note=note
-    )
+    return Plot(*state_axes(world), marks, not world.is_car, scale, click=partial(start_at, world), note=note)
 
 
 def _learnt(frame: Frame[AgentLearner], states: Floats) -> Floats:
@@ -82,9 +79,9 @@ def value_map(scene: AgentScene) -> Figure:
 
 def policy_map(scene: AgentScene) -> Plot:
     learner, world = scene.learner, scene.learner.world
-    states = grid(world.box, SIDE if world.height else ARROWS)
+    states = grid(world.box, SIDE if world.is_car else ARROWS)
     actions = learner.policy(scene.frame.state, states)[1]
-    if world.height:
+    if world.is_car:
         scale = Scale(world.actions[0], world.actions[-1], tr("force"))
         return _state_plot(scene, [heat(actions, world.box, scale, smooth=False), *_paths(scene)[0]], scale)
     half = np.array(MOVES)[actions.astype(int)] / 2
@@ -135,26 +132,20 @@ def _tilings(scene: AgentScene) -> Plot:
 def features(scene: AgentScene) -> Figure:
     if scene.learner.tilings:
         return _tilings(scene)
-    return lens.centre_map(lens_of(scene.frame), scene.frame, scene.look)
+    return unit_views.centre_map(lens_of(scene.frame), scene.frame, scene.look)
 
 
 def unit_maps(scene: AgentScene) -> Figure:
-    return lens.unit_maps(lens_of(scene.frame), scene.look)
+    return unit_views.unit_maps(lens_of(scene.frame), scene.look)
 
 
 def network(scene: AgentScene) -> Figure:
     learner, view = scene.learner, lens_of(scene.frame)
     if learner.tilings:
         return Prose(tr("Tiles are looked up, not wired: their grids have a tab of their own."))
-    signs = "←·→" if learner.world.height else "↑→↓←"
-    outputs = (
-        ["V", tr("force")]
-        if learner.continuous
-        else ["V", *signs]
-        if learner.has_actor
-        else [f"Q {sign}" for sign in signs]
-    )
-    return replace(
-        map_diagram(view, scene.look, view.names, outputs),
-        note=tr("Under each unit is its bias. Click a line or a bias to edit it."),
-    )
+    signs = "←·→" if learner.world.is_car else "↑→↓←"
+    if learner.has_actor:
+        outputs = ["V", tr("force")] if learner.continuous else ["V", *signs]
+    else:
+        outputs = [f"Q {sign}" for sign in signs]
+    return map_diagram(view, scene.look, view.names, outputs)

@@ -7,7 +7,7 @@ from typing import Any
 from engine.change import Change
 from engine.charts import picked
 from engine.control import reference
-from engine.control.dynamics import GOING, MOVES, SUCCESS
+from engine.control.dynamics import GOING, MOVES, STRIDE, SUCCESS
 from engine.control.episodes import ACTION
 from engine.control.learner import AgentLearner
 from engine.control.scenery import actor, film, outcome_text, stage
@@ -65,12 +65,12 @@ def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
     )
 
     def steer(across: int, up: int) -> Change:
-        if not (across or up) and (not actions or world.height is None):
+        if not (across or up) and (not actions or not world.is_car):
             return Change()
         action = (
             across * world.actions[-1]
-            if world.height
-            else MOVES.index((0.05 * across, 0.05 * up * (not across)))
+            if world.is_car
+            else MOVES.index((STRIDE * across, 0 if across else STRIDE * up))
         )
         return Change(look={"drive": (*actions, action)})
 
@@ -123,12 +123,12 @@ def world_view(scene: AgentScene) -> Plot:
         ]
     if not shows_episode(scene) and (best := best_path(scene)) and best.outcome == SUCCESS:
         results.append(f"{tr('best')}: {outcome_text(best)}")
-        marks += [] if world.height else [Line(best.states, "muted", dashed=True, name=tr("best"))]
+        marks += [] if world.is_car else [Line(best.states, "muted", dashed=True, name=tr("best"))]
     plot = replace(
         plot,
         controls=controls,
         note="  ·  ".join(results),
-        click=lambda a, b: start_at(world, a, 0 if world.height else b),
+        click=lambda a, b: start_at(world, a, 0 if world.is_car else b),
     )
     if not scene.frame.position.step:
         return replace(plot, marks=marks, film=film(world, paths, take))

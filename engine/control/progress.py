@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from engine.charts import curves, series, weight_trajectories, xy
+from engine.charts import curves, log_toggle, series, weight_trajectories, xy
 from engine.control import reference
 from engine.control.episodes import ACTION, FAILURE_RATE, FAILURES, GOALS, MEAN_COST, REWARD, SUCCESS_RATE
 from engine.control.playback import AgentScene, shows_episode
-from engine.figures import Axis, Line, Mark, Plot, Points, Toggle, Verdict
+from engine.figures import Axis, Line, Mark, Plot, Points, Verdict
 from engine.network.words import diverged
 from engine.numerals import bracketed, show
 from engine.text import tr, trn
@@ -28,7 +28,7 @@ def _unsuccessful(scene: AgentScene) -> list[Mark]:
 def learning_curve(scene: AgentScene) -> Plot:
     best, racing = scene.later(reference.best_cost, scene.learner.world), len(scene.frames) > 1
     lines = [
-        Line(series(frame, MEAN_COST), index, name=frame.learner.label * racing)
+        Line(series(frame, MEAN_COST), index, name=frame.learner.label if racing else "")
         for index, frame in enumerate(scene.frames)
     ]
 
@@ -36,8 +36,7 @@ def learning_curve(scene: AgentScene) -> Plot:
         optimum = [Line(xy([0, x.high], best), "good", 2, dashed=True, name=tr("optimum"))] if best else []
         return [*optimum, *_unsuccessful(scene)]
 
-    log = Toggle("log", bool(scene.look.get("log", True)), tr("Log scale"))
-    return curves(lines, tr("episode"), tr("mean cost"), log=log, behind=behind)
+    return curves(lines, tr("episode"), tr("mean cost"), log=log_toggle(scene.look), behind=behind)
 
 
 def outcomes(scene: AgentScene) -> Plot:
@@ -70,7 +69,7 @@ def _td_error(scene: AgentScene) -> str:
     frame, learner = scene.frame, scene.frame.trained_by
     before, after = learner.log(frame.origin, frame.position.epoch)[frame.step - 1 : frame.step + 1]
     reward, value, next_value, error = (show(number, 4) for number in before[REWARD:])
-    action = show(before[ACTION]) if learner.world.height else "↑→↓←"[int(before[ACTION])]
+    action = show(before[ACTION]) if learner.world.is_car else "↑→↓←"[int(before[ACTION])]
     old, new = (f"({show(row[0])}, {show(row[1])})" for row in (before, after))
     rule = {
         "actor-critic": "γ·V(s′) − V(s)",
@@ -114,11 +113,8 @@ def verdict(scene: AgentScene) -> Verdict:
         return Verdict(tr("Not trained yet: press Play."))
     if len(scene.frames) > 1:
         return _race_verdict(scene)
-    score, starts, best = (
-        learner.score(frame.state),
-        len(world.evaluation_starts),
-        scene.later(reference.best_cost, world),
-    )
+    score, starts = learner.score(frame.state), len(world.evaluation_starts)
+    best = scene.later(reference.best_cost, world)
     text = tr(
         "Reaches the goal from {good} of {starts} starts.",
         good=round(score.success_rate * starts),

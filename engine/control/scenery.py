@@ -36,7 +36,7 @@ def _puddle(left: float, right: float, bottom: float, top: float) -> Floats:
 
 def landmarks(world: World, *, filled: bool = False) -> list[Mark]:
     """The goal and any puddles, in state space."""
-    if world.height:
+    if world.is_car:
         return [Line(xy(world.goal, world.box[2:]), "good", 4)]
     puddles = [_puddle(*segment) for segment in PUDDLES] if world.code == dynamics.PUDDLE_WORLD else []
     marks: list[Mark] = [
@@ -92,19 +92,12 @@ def outcome_text(rollout: Rollout) -> str:
     steps = len(rollout.actions)
     if rollout.outcome == SUCCESS:
         text = trn("goal in {n} step", "goal in {n} steps", steps)
-    elif rollout.outcome == FAILURE:
-        text = trn("failed after {n} step", "failed after {n} steps", steps)
-    else:
-        text = (
-            trn("timed out after {n} step", "timed out after {n} steps", steps)
-            if rollout.outcome == TIME_OUT
-            else trn("{n} step", "{n} steps", steps)
-        )
-    return text + (
-        ", " + tr("cost {cost}", cost=f"{rollout.cost:.0f}")
-        if rollout.outcome == SUCCESS and rollout.cost != steps
-        else ""
-    )
+        return text if rollout.cost == steps else text + ", " + tr("cost {cost}", cost=f"{rollout.cost:.0f}")
+    if rollout.outcome == FAILURE:
+        return trn("failed after {n} step", "failed after {n} steps", steps)
+    if rollout.outcome == TIME_OUT:
+        return trn("timed out after {n} step", "timed out after {n} steps", steps)
+    return trn("{n} step", "{n} steps", steps)
 
 
 def film(world: World, rollouts: Sequence[Rollout], take: object) -> Film:

@@ -42,6 +42,11 @@ class World:
     noisy: bool = False
 
     @property
+    def is_car(self) -> bool:
+        """Otherwise the agent walks about a square."""
+        return self.height is not None
+
+    @property
     def low(self) -> Floats:
         return np.array(self.box[::2])
 

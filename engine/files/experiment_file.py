@@ -96,9 +96,7 @@ def _checksum(contents: dict[str, Any], table: Table | None) -> str:
 def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
     """Without a session, the experiment is saved at its start."""
     position, table = session.position if session else Position(), experiment.table
-    frames = (
-        [run.frame(Position(position.epoch - bool(position.step))) for run in session.runs] if session else []
-    )
+    frames = [run.frame(Position(position.ended)) for run in session.runs] if session else []
     contents: dict[str, Any] = {
         "format": "epochlab",
         "version": VERSION,

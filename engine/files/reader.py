@@ -1,4 +1,4 @@
-"""The one table reader: it finds the data in a grid of cells and turns them into numbers."""
+"""The one table reader: it finds the header and the data in a grid of cells."""
 
 import re
 from collections import Counter
@@ -6,31 +6,26 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.files.cells import (
+    classes_of,
+    decimal_mark,
+    is_missing,
+    is_numeric,
+    number_in,
+    plain_numbers,
+    unguarded,
+)
 from engine.files.grid import Grid, Row, file_grid
-from engine.numerals import LARGEST, as_number, plain
-from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
+from engine.numerals import plain
+from engine.table import MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
 from engine.text import InputError, quoted, tr
 
 SAMPLE = 1000
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "--", "."}
-_TRUTH = {"true": "1", "false": "0"}
-_NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+")
-_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
-
-
-def _numeric(cell: str) -> bool:
-    """With a unit sign too, so that 5% is refused as a number and not taken for a class's name."""
-    return bool(_NUMBER_LIKE.fullmatch(plain(cell).strip("%$¥€£円 ")))
-
-
-def _missing(cell: str) -> bool:
-    return plain(cell).lower() in _MISSING
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -50,18 +45,13 @@ def _counts_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
     return not cells[0] or all("." in row[0] for _number, row in below)
 
 
-def _unguarded(text: str) -> str:
-    """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.replace("\0", " ").split()))
-
-
 class Source:
     """A grid whose header and columns are known, ready to preview and to convert."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         sample = list(islice(self._rows_from(1), SAMPLE))
-        widths = Counter(_filled(cells) for _number, cells in sample if any(map(_numeric, cells)))
+        widths = Counter(_filled(cells) for _number, cells in sample if any(map(is_numeric, cells)))
         if not widths:
             raise InputError(tr("The table has no rows of numbers."))
         width = max(widths, key=lambda count: (widths[count], count))
@@ -82,7 +72,7 @@ class Source:
         self.has_header = bool(header)
         fallback = default_names(len(self._used))
         self.names = [
-            _unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)
+            unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)
         ]
 
     def _rows_from(self, first: int) -> Iterator[Row]:
@@ -97,12 +87,12 @@ class Source:
         header, first = list[str](), None
         for index, (_number, cells) in enumerate(sample):
             if not header and _counts_columns(cells, sample[index + 1 :]):
-                header, first = [f"x{cell}" * bool(cell) for cell in cells], None
-            elif any(map(_numeric, cells)):
-                if _filled(cells) >= width and (width < 3 or sum(map(_numeric, cells)) > 1 or header):
+                header, first = [cell and f"x{cell}" for cell in cells], None
+            elif any(map(is_numeric, cells)):
+                if _filled(cells) >= width and (width < 3 or sum(map(is_numeric, cells)) > 1 or header):
                     break
                 first = index if first is None else first
-            elif any(_missing(cell) for cell in cells if cell.strip()):
+            elif any(is_missing(cell) for cell in cells if cell.strip()):
                 first = index if first is None else first
             elif _filled(cells) >= max(width - 1, min(width, 2)) and not (_filled(header) >= width > 1):
                 header, first = cells, None  # but under a full header, text is a row to be refused
@@ -122,9 +112,9 @@ class Source:
         return self._column(self._used[column])
 
     def is_text(self, column: int) -> bool:
-        present = [cell for cell in self.preview(column) if not _missing(cell)]
+        present = [cell for cell in self.preview(column) if not is_missing(cell)]
         # A typing slip such as "1O" must not turn a column of numbers into classes.
-        return sum(map(_numeric, present)) < len(present) / 2
+        return sum(map(is_numeric, present)) < len(present) / 2
 
     def find(self, name: str) -> int:
         """A column by its name, or by its number from 1."""
@@ -138,16 +128,6 @@ class Source:
             tr("There is no column {name}. The columns are: {known}.", name=quoted(name), known=known)
         )
 
-    def _decimal_mark(self, columns: Sequence[int]) -> str | None:
-        """ "." or ",", or None where the table holds only the likes of 1,234 and so does not tell."""
-        cells = [plain(cell) for column in columns for cell in self.preview(column)]
-        if not any("," in cell for cell in cells):
-            return "."
-        sure = (
-            mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell)
-        )
-        return next((mark for mark, _count in Counter(sure).most_common(1)), None)
-
     def _refuse(self, number: int, column: int, problem: str) -> InputError:
         name = f"{self._used[column] + 1}" + (f" ({self.names[column]})" if self.has_header else "")
         return InputError(
@@ -155,25 +135,10 @@ class Source:
         )
 
     def _number(self, cell: str, mark: str | None, number: int, column: int) -> Fraction:
-        text = plain(cell).removeprefix("'")
-        if _missing(cell):
-            raise self._refuse(number, column, tr("the value is missing."))
-        if mark is None and _GROUPED[","].fullmatch(text):
-            problem = tr(
-                "{text} could be a decimal or thousands. Write it with a point or no mark.", text=quoted(cell)
-            )
-            raise self._refuse(number, column, problem)
-        grouping = "." if mark == "," else ","
-        if _GROUPED[grouping].fullmatch(text):
-            text = re.sub(f"[{grouping} ']", "", text)
-        value = as_number(_TRUTH.get(text.lower(), text.replace(mark or ".", ".")))
-        if value is None:
-            raise self._refuse(number, column, tr("{text} is not a number.", text=quoted(cell)))
-        if abs(value) > LARGEST:
-            raise self._refuse(
-                number, column, tr("{text} is too large: the limit is 1e15.", text=quoted(cell))
-            )
-        return value
+        try:
+            return number_in(cell, mark)
+        except InputError as error:
+            raise self._refuse(number, column, str(error)) from None
 
     def _data_rows(self) -> Iterator[Row]:
         for count, (number, cells) in enumerate(self._rows_from(self._first)):
@@ -190,11 +155,12 @@ class Source:
         self._check_widths()
         labelled = not inputs_only and self.is_text(columns[-1])
         numeric = columns[:-1] if labelled else columns
-        places, mark = [self._used[column] for column in numeric], self._decimal_mark(numeric)
+        places = [self._used[column] for column in numeric]
+        mark = decimal_mark([cell for column in numeric for cell in self.preview(column)])
         rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
         for number, cells in self._data_rows():
             texts = [cells[at] for at in places]
-            values = _quickly(texts, mark)
+            values = plain_numbers(texts, mark)
             if values is None:
                 exact = [
                     self._number(text, mark, number, column)
@@ -206,8 +172,8 @@ class Source:
                 }
             rows.append(values)
             if labelled:
-                labels.append(_unguarded(cells[self._used[columns[-1]]]))
-                if labels[-1].lower() in _MISSING - {"-"}:
+                labels.append(unguarded(cells[self._used[columns[-1]]]))
+                if is_missing(labels[-1]) and plain(labels[-1]) != "-":  # a class may be named + or -
                     raise self._refuse(number, columns[-1], tr("the value is missing."))
         names = tuple(self.names[column] for column in columns)
         if not self.has_header:
@@ -219,7 +185,7 @@ class Source:
             )
         if not labelled:
             return Table(names, np.array(rows), fractions=fractions)
-        classes, indices = _classes(labels, names[-1])
+        classes, indices = classes_of(labels, names[-1])
         return Table(names, np.column_stack([rows, indices]), classes, fractions)
 
     def _check_widths(self) -> None:
@@ -228,38 +194,6 @@ class Source:
         long = [number for number, cells in self.sample if cells[last].strip()]
         if not self._header[last].strip() and 0 < len(long) < len(self.sample) / 2:
             raise InputError(tr("Row {row} has more cells than the others.", row=long[0]))
-
-
-def _quickly(texts: list[str], mark: str | None) -> Floats | None:
-    """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
-    joined = "".join(texts)
-    if "_" in joined or (mark == "," and "." in joined):
-        return None
-    try:
-        values = np.array([text.replace(",", ".") for text in texts] if mark == "," else texts, float)
-    except ValueError:
-        return None
-    return values if np.abs(values).max(initial=0) <= LARGEST else None
-
-
-def _classes(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]]:
-    """Class names in order, and each row's index. Yes and yes are one class; the letters A and a are two."""
-    keys = {
-        label: normalize("NFKC", label.casefold() if len(label) > 1 else label)
-        for label in dict.fromkeys(labels)
-    }
-    spelling = {key: label for label, key in reversed(keys.items())}
-    if len(spelling) > MAX_CLASSES:
-        problem = tr(
-            "Column {name} has more than {most} different texts, too many for classes.",
-            name=quoted(column),
-            most=MAX_CLASSES,
-        )
-        raise InputError(problem)
-    order = {
-        key: index for index, key in enumerate(sorted(spelling, key=lambda key: (plain(key) == "+", key)))
-    }
-    return tuple(spelling[key] for key in order), [order[keys[label]] for label in labels]
 
 
 def read_table(path: Path, columns: Sequence[str] = (), *, inputs_only: bool = False) -> Table:

@@ -13,6 +13,7 @@ from engine.numerals import as_number, plain
 from engine.text import InputError, quoted, tr
 
 Rows = Iterable[Sequence[object]]
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -60,6 +61,13 @@ def latex(rows: Rows) -> str:
     head, *body = (" & ".join(row) + r" \\" for row in table)
     opening = rf"\begin{{tabular}}{{{'r' * len(table[0])}}}"
     return "\n".join([opening, head, r"\hline", *body, r"\end{tabular}", ""])
+
+
+def check_suffix(path: Path, suffixes: Sequence[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(
+            tr("{name} must end in {suffixes}.", name=quoted(path.name), suffixes=", ".join(suffixes))
+        )
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -10,7 +10,8 @@ from engine.charts import picked
 from engine.figures import Handles, Plot, Points
 from engine.gaussian.learner import GaussLearner
 from engine.geometry import snapped
-from engine.network.lens import Lens, gaussians_of
+from engine.network.lens import Lens
+from engine.network.unit_views import gaussians_of
 from engine.scenario import Scene
 from engine.text import InputError, tr
 

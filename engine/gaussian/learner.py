@@ -36,18 +36,9 @@ class GaussLearner(NetLearner):
             table = target_table(settings.target, settings.points, settings.noise, seed)
         as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"
         task = settings.model_copy(update={"task": "values"}) if as_values else settings
-        output, cross_entropy = (
-            "linear" if settings.output == "auto" else settings.output,
-            settings.loss != "squared",
-        )
-        data = Dataset(
-            table,
-            task,
-            seed,
-            output=settings.output if cross_entropy else output,
-            cross_entropy=cross_entropy,
-            reach=REACH,
-        )
+        cross_entropy = settings.loss == "cross-entropy"
+        output = "linear" if settings.output == "auto" and not cross_entropy else settings.output
+        data = Dataset(table, task, seed, output=output, cross_entropy=cross_entropy, reach=REACH)
         usual = usual_count or TUNED[settings.model].get("gaussians", 0)
         net = build(
             settings.model,
@@ -80,12 +71,11 @@ class GaussLearner(NetLearner):
     @cached_property
     def _taught_rows(self) -> list[Ints]:
         """The rows to train on, before and after the switch."""
-        rows, box = self.data.training, np.array(self.data.box(0, min(1, self.data.inputs - 1))).reshape(2, 2)
+        rows, up = self.data.training, min(1, self.data.inputs - 1)
         if self.settings.withhold == "nothing":
             return [rows]
-        offsets = (
-            (self.data.x[rows][:, [0, min(1, self.data.inputs - 1)]] - box.mean(axis=1)) / np.ptp(box, axis=1)
-        ).T
+        box = np.reshape(self.data.box(0, up), (2, 2))
+        offsets = ((self.data.x[rows][:, [0, up]] - box.mean(axis=1)) / np.ptp(box, axis=1)).T
         if self.settings.withhold == "region":
             return [rows[np.abs(offsets).max(axis=0) > MIDDLE]]
         return [rows[offsets[0] < 0], rows[offsets[0] >= 0]]
@@ -133,9 +123,8 @@ class LeastSquares(GaussLearner):
             below = np.insert(net.values(state, x, -2) if len(net.layers) > 1 else x, 0, 1, axis=1)
             system = np.hstack([below[:, first:], t - first * block[:, 0]])
             folded = np.asarray(np.linalg.qr(np.vstack([folded, system]), mode="r"))
-        block[:, first:] = np.linalg.lstsq(folded[:, : -net.outputs], folded[:, -net.outputs :], rcond=1e-10)[
-            0
-        ].T
+        triangle, targets = np.hsplit(folded, [-net.outputs])
+        block[:, first:] = np.linalg.lstsq(triangle, targets, rcond=1e-10)[0].T
         same_rows = self.settings.switch + 1 - epoch if epoch <= self.settings.switch else count
         return Stretch(
             read_only(solved), np.tile(self.measure(solved), (1 if to_goal else min(count, same_rows), 1))
@@ -151,6 +140,5 @@ class LeastSquares(GaussLearner):
 def gauss_learner(
     settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0
 ) -> GaussLearner:
-    return (LeastSquares if settings.fit == "least-squares" else GaussLearner)(
-        settings, table, seed, usual_count
-    )
+    kind = LeastSquares if settings.fit == "least-squares" else GaussLearner
+    return kind(settings, table, seed, usual_count)

@@ -11,8 +11,9 @@ from engine.figures import Figure, Line, Mark, Plot, Points, Scale
 from engine.gaussian.editing import editable
 from engine.gaussian.learner import GaussLearner
 from engine.network import maps
-from engine.network.lens import Lens, centre_map
+from engine.network.lens import Lens
 from engine.network.painting import paintable
+from engine.network.unit_views import centre_map
 from engine.run import Frame
 from engine.scenario import Panel, Scene
 from engine.text import mark, tr

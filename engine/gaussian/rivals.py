@@ -13,6 +13,7 @@ from engine.gaussian.learner import GaussLearner
 from engine.gaussian.panels import GaussScene, cut_line, error_marks, error_scale, section, target_marks
 from engine.network import maps
 from engine.network.lens import Lens
+from engine.network.words import METRIC_NAMES
 from engine.numerals import show
 from engine.run import Frame
 from engine.text import tr
@@ -28,8 +29,7 @@ def error_of(frame: Frame[GaussLearner]) -> tuple[str, int]:
 
 
 def error_label(frame: Frame[GaussLearner]) -> str:
-    labels = {"test_mse": tr("Test MSE"), "mse": tr("MSE"), "test_loss": tr("Test loss"), "loss": tr("Loss")}
-    return labels[error_of(frame)[0]]
+    return tr(METRIC_NAMES[error_of(frame)[0]])
 
 
 def current_error(frame: Frame[GaussLearner]) -> float:
@@ -55,6 +55,7 @@ def gallery(scene: GaussScene) -> Gallery:
     first, data = maps.lens_of(scene.frame, scene.look), scene.learner.data
     shows = {"output": tr("Outputs"), "error": tr("Errors"), "teach": tr("Teach one point")}
     mode = picked(scene.look, "show", shows, tr("Show"))
+    teaching = mode.value == "teach"
     low, size = np.array(first.box[::2]), np.array(first.box[1::2]) - first.box[::2]
     point = low + size * scene.look.get("taught", (0.7, 0.7))
     scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}
@@ -63,7 +64,7 @@ def gallery(scene: GaussScene) -> Gallery:
     def marks(frame: Frame[GaussLearner]) -> list[Mark]:
         lens = maps.lens_of(frame, scene.look)
         x = maps.along(lens) if data.inputs == 1 else lens.placed(grid(lens.box, lens.side(SIDE)))
-        if mode.value == "teach":
+        if teaching:
             moved, cross = _moved(frame, lens, point, x), Points(point[None], "ink", "cross", 14)
             return [
                 _as_curve(lens, moved, scale) if data.inputs == 1 else heat(moved, lens.box, scale),
@@ -78,15 +79,13 @@ def gallery(scene: GaussScene) -> Gallery:
 
     def click(_tile: int, x: float, y: float) -> Change:
         shares = np.clip((np.array([x, y]) - low) / size, 0, 1)
-        return Change(
-            look={"taught": tuple(shares)} if mode.value == "teach" else {"cut": shares[1]} if line else {}
-        )
+        if teaching:
+            return Change(look={"taught": tuple(shares)})
+        return Change(look={"cut": shares[1]} if line else {})
 
-    line = cut_line(scene, first) if mode.value != "teach" else []
+    line = [] if teaching else cut_line(scene, first)
     tiles = [Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line) for frame in scene.frames]
-    note = tr("Click a map to teach that point: colour shows what one update moves.") * (
-        mode.value == "teach"
-    )
+    note = tr("Click a map to teach that point: colour shows what one update moves.") if teaching else ""
     return Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note)
 
 

@@ -110,9 +110,8 @@ class SecondTask(GaussLearner):
 
 
 def second_values(settings: TransferSettings, x: Floats) -> Floats:
-    return SHAPES[settings.target if settings.second == "related" else UNRELATED[settings.target]].new_values(
-        x
-    )
+    name = settings.target if settings.second == "related" else UNRELATED[settings.target]
+    return SHAPES[name].new_values(x)
 
 
 def second_task(

@@ -3,22 +3,8 @@
 import math
 
 from engine.compiler import helper, inlined
-from engine.network.lanes import (
-    WIDE,
-    WIDTH,
-    Lanes,
-    Matrix,
-    halves,
-    if_above,
-    joined,
-    lane,
-    load,
-    load_like,
-    padded,
-    store,
-    total,
-    zeros,
-)
+from engine.network.lanes import WIDE, WIDTH, Lanes, halves, if_above, joined, lane, padded, total, zeros
+from engine.network.matrices import Matrix, load, load_like, store
 from engine.network.units import EXP, LINEAR, SOFTMAX, activate, slope
 
 

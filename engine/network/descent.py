@@ -6,7 +6,8 @@ from typing import NamedTuple
 from engine.arrays import Floats, Ints
 from engine.chance import Stream, permute, rekey
 from engine.compiler import helper, inlined, kernel
-from engine.network.lanes import WIDTH, Lanes, if_above, item, load, matrix, sqrt, store, total, zeros
+from engine.network.lanes import WIDTH, Lanes, if_above, sqrt, total, zeros
+from engine.network.matrices import item, load, matrix, store
 from engine.network.passes import (
     BLOCK,
     Workspace,

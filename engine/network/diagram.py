@@ -1,6 +1,7 @@
 """A network as a diagram: every unit with its map and its bias, a page of units at a time."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from engine.arrays import Floats
 from engine.change import Change
 from engine.charts import picked
 from engine.figures import Diagram, Unit
-from engine.network.lens import Lens, unit_heats
+from engine.network.lens import Lens
 from engine.network.models import unit_name
 from engine.network.net import Net
+from engine.network.unit_views import unit_heats
 from engine.numerals import parse_number, show
 from engine.text import tr
 
@@ -19,7 +21,7 @@ PAGE = 8
 SetWeight = Callable[[int, int, int, float], Change]
 
 
-def set_in_place(layer: int, unit: int, index: int, value: float) -> Change:
+def _set_in_place(layer: int, unit: int, index: int, value: float) -> Change:
     return Change(weights={(layer, unit, index): value})
 
 
@@ -95,4 +97,5 @@ def map_diagram(
         name = named[unit] if named else unit_name(net, layer, unit)
         return Unit(name, bias=bias, heat=maps[unit - first], flag=(flags or {}).get((layer, unit), ""))
 
-    return diagram_of(net, lens.weights, look, unit_at, set_in_place)
+    note = tr("Under each unit is its bias. Click a line or a bias to edit it.")
+    return replace(diagram_of(net, lens.weights, look, unit_at, _set_in_place), note=note)

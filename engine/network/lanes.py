@@ -6,49 +6,25 @@ the sum. LLVM maps these vectors onto whatever the processor has: AVX, SSE or NE
 
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from engine.arrays import Floats
 from engine.compiler import inlined
 
 WIDTH = 4  # layers are padded to whole vectors of this many
 WIDE = 16  # enough independent lanes to keep the processor busy through a long formula
 Lanes: TypeAlias = Any
-_DOUBLE, _INDEX, _BITS = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
-
-
-class Matrix(NamedTuple):
-    """A window onto an array. Nothing checks its bounds: `engine.network.net` sizes the arrays."""
-
-    address: int
-    down: int
-    across: int
-
-
-@inlined
-def matrix(array: Floats, start: int, down: int) -> Matrix:
-    return Matrix(types.intp(array.ctypes.data) + 8 * start, down, 1)
-
-
-@inlined
-def transposed(a: Matrix) -> Matrix:
-    return Matrix(a.address, a.across, a.down)
-
-
-@inlined
-def from_row(a: Matrix, row: int) -> Matrix:
-    return Matrix(a.address + 8 * row * a.down, a.down, a.across)
+DOUBLE, INDEX, BITS = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, width: int) -> None:
         self.width = width
-        self.vector = ir.VectorType(_DOUBLE, width)
+        self.vector = ir.VectorType(DOUBLE, width)
         super().__init__(f"Lanes{width}")
 
 
@@ -58,11 +34,11 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, kind.vector)
 
 
-_PLAIN = LanesType(WIDTH)
+VECTOR = LanesType(WIDTH)
 
 
 def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
-    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(_INDEX, len(picks)), picks))
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(INDEX, len(picks)), picks))
 
 
 def _widen(context: Any, builder: Any, value: Any, given: Any, wanted: LanesType) -> Any:
@@ -70,7 +46,7 @@ def _widen(context: Any, builder: Any, value: Any, given: Any, wanted: LanesType
     if isinstance(given, LanesType):
         return value
     scalar = context.cast(builder, value, given, types.float64)
-    first = builder.insert_element(wanted.vector(None), scalar, _INDEX(0))
+    first = builder.insert_element(wanted.vector(None), scalar, INDEX(0))
     return _shuffle(builder, first, first, [0] * wanted.width)
 
 
@@ -102,10 +78,10 @@ _define_operator((operator.mul, operator.imul), "fmul")
 _define_operator((operator.truediv,), "fdiv")
 
 
-_builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-@_builtin
+@builtin
 def zeros(_context: Any, width: Any) -> Any:
     if not isinstance(width, types.IntegerLiteral):
         return None
@@ -113,19 +89,19 @@ def zeros(_context: Any, width: Any) -> Any:
     return kind(width), lambda *_: kind.vector(None)
 
 
-@_builtin
+@builtin
 def width_of(_context: Any, a: Any) -> Any:
-    return types.intp(a), lambda *_: _BITS(a.width)
+    return types.intp(a), lambda *_: BITS(a.width)
 
 
-@_builtin
+@builtin
 def if_above(_context: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane: `then if a > b else otherwise`."""
     emit = _lowered(lambda builder, a, b, x, y: builder.select(builder.fcmp_ordered(">", a, b), x, y))
     return _lanes_among((a, b, then, otherwise))(a, b, then, otherwise), emit
 
 
-@_builtin
+@builtin
 def differs(_context: Any, a: Any, b: Any) -> Any:
     """Whether any lane does."""
 
@@ -136,7 +112,7 @@ def differs(_context: Any, a: Any, b: Any) -> Any:
     return types.boolean(a, b), _lowered(emit)
 
 
-@_builtin
+@builtin
 def sqrt(_context: Any, a: Any) -> Any:
     def emit(builder: Any, value: Any) -> Any:
         shape = ir.FunctionType(a.vector, [a.vector])
@@ -146,18 +122,18 @@ def sqrt(_context: Any, a: Any) -> Any:
     return a(a), _lowered(emit)
 
 
-@_builtin
+@builtin
 def as_exponent(_context: Any, a: Any) -> Any:
     """The floats whose exponent fields are the lowest bits of `a`."""
 
     def emit(builder: Any, value: Any) -> Any:
-        bits = ir.VectorType(_BITS, a.width)
+        bits = ir.VectorType(BITS, a.width)
         return builder.bitcast(builder.shl(builder.bitcast(value, bits), bits([52] * a.width)), a.vector)
 
     return a(a), _lowered(emit)
 
 
-@_builtin
+@builtin
 def totals(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """One vector that holds the sum of each of four."""
 
@@ -168,99 +144,22 @@ def totals(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         front, back = (fold(x, y, [0, 4, 2, 6], [1, 5, 3, 7]) for x, y in (vectors[:2], vectors[2:]))
         return fold(front, back, [0, 1, 4, 5], [2, 3, 6, 7])
 
-    return _PLAIN(a, b, c, d), _lowered(emit)
+    return VECTOR(a, b, c, d), _lowered(emit)
 
 
-@_builtin
+@builtin
 def lane(_context: Any, a: Any, index: Any) -> Any:
     return types.float64(a, types.intp), lambda _c, builder, _s, values: builder.extract_element(*values)
 
 
-def _pointer(builder: Any, a: Any, row: Any, column: Any, target: Any) -> Any:
-    address, down, across = cgutils.unpack_tuple(builder, a)
-    # Vectors lie along a row, so only scalars need `across`.
-    along = builder.mul(column, across) if target == _DOUBLE else column
-    first = builder.inttoptr(address, _DOUBLE.as_pointer())
-    element = builder.gep(first, [builder.add(builder.mul(row, down), along)])
-    return builder.bitcast(element, target.as_pointer())
-
-
-def _reader(result: Any, *arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        a, row, column = values[:3]
-        return builder.load(_pointer(builder, a, row, column, context.get_value_type(result)), align=8)
-
-    return result(*arguments), emit
-
-
-@_builtin
-def item(_context: Any, a: Any, row: Any, column: Any) -> Any:
-    """a[row, column]"""
-    return _reader(types.float64, a, types.intp, types.intp)
-
-
-@_builtin
-def load(_context: Any, a: Any, row: Any, column: Any) -> Any:
-    """a[row, column : column + WIDTH]"""
-    return _reader(_PLAIN, a, types.intp, types.intp)
-
-
-@_builtin
-def load_like(_context: Any, a: Any, row: Any, column: Any, like: Any) -> Any:
-    """a[row, column : column + len(like)]"""
-    return _reader(like, a, types.intp, types.intp, like)
-
-
-@_builtin
-def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
-    """Write a float or a vector at a[row, column]."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        a, row, column, value = values
-        builder.store(value, _pointer(builder, a, row, column, value.type), align=8)
-
-    stored = value if isinstance(value, LanesType) else types.float64
-    return types.void(a, types.intp, types.intp, stored), emit
-
-
-def _pointers_down(builder: Any, place: Any, count: int) -> list[Any]:
-    a, row, column = place
-    return [_pointer(builder, a, builder.add(row, _BITS(k)), column, _DOUBLE) for k in range(count)]
-
-
-@_builtin
-def load_down(_context: Any, a: Any, row: Any, column: Any, like: Any) -> Any:
-    """a[row : row + len(like), column]"""
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        *place, vector = values
-        for k, pointer in enumerate(_pointers_down(builder, place, like.width)):
-            vector = builder.insert_element(vector, builder.load(pointer), _INDEX(k))
-        return vector
-
-    return like(a, types.intp, types.intp, like), emit
-
-
-@_builtin
-def store_down(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
-    """Write a vector down a column, from a[row, column]."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        *place, vector = values
-        for k, pointer in enumerate(_pointers_down(builder, place, value.width)):
-            builder.store(builder.extract_element(vector, _INDEX(k)), pointer)
-
-    return types.void(a, types.intp, types.intp, value), emit
-
-
-@_builtin
+@builtin
 def joined(_context: Any, a: Any, b: Any) -> Any:
     """a and b end to end."""
     emit = _lowered(lambda builder, x, y: _shuffle(builder, x, y, list(range(2 * a.width))))
     return LanesType(2 * a.width)(a, b), emit
 
 
-@_builtin
+@builtin
 def halves(_context: Any, a: Any) -> Any:
     pair = types.UniTuple(LanesType(half := a.width // 2), 2)
 
@@ -278,7 +177,9 @@ def total(a: Lanes) -> Any:
     return (lane(a, 0) + lane(a, 1)) + (lane(a, 2) + lane(a, 3))
 
 
-@inlined
-def padded(count: int) -> int:
+def whole_vectors(count: int) -> int:
     """`count` rounded up to whole vectors."""
     return (count + WIDTH - 1) & -WIDTH
+
+
+padded = inlined(whole_vectors)

@@ -37,6 +37,19 @@ class Working(NamedTuple):
     after: Floats
 
 
+class _Tools(NamedTuple):
+    work: Workspace
+    scratch: Scratch  # its order is set for each call
+    watched: Ints
+
+
+class _Trained(NamedTuple):
+    state: Floats
+    records: Floats
+    done: int  # epochs, or −n if the n-th blew up
+    order: Ints  # of the rows in the last epoch
+
+
 class NetWeights(Learner[Floats]):
     """A learner whose state begins with a network's flat weight vector."""
 
@@ -105,13 +118,14 @@ class NetLearner(NetWeights):
         return self.data.training, self.training
 
     @cached_property
-    def _tools(self) -> tuple[Workspace, Floats, Floats, Floats, Ints]:
+    def _tools(self) -> _Tools:
         paces, penalised = self.net.zeros(), self.net.zeros()
         for layer, pace, penalty in zip(
             self.net.layers, self.net.blocks(paces), self.net.blocks(penalised), strict=True
         ):
             pace[:], penalty[:, 1:] = layer.pace, 0 if layer.radial else layer.pace
-        return self.net.workspace(), self.net.zeros(), paces, penalised, np.array(self.watched)
+        scratch = Scratch(self.net.zeros(), paces, penalised, np.arange(0), new_stream())
+        return _Tools(self.net.workspace(), scratch, np.array(self.watched))
 
     def _train(
         self,
@@ -122,11 +136,10 @@ class NetLearner(NetWeights):
         stop: int,
         goal: float = -1.0,
         all_until: int = RECORD_ALL_UNTIL,
-    ) -> tuple[Floats, Floats, int, Ints]:
-        """(state, records, epochs done or −n on blowing up, the last order of the rows)"""
-        (taught, rows), (work, gradient, paces, penalised, watched) = lesson, self._tools
+    ) -> _Trained:
+        (taught, rows), (work, scratch, watched) = lesson, self._tools
         state, records = aligned_copy(state), np.empty((count, METRICS + len(watched)))
-        scratch = Scratch(gradient, paces, penalised, np.arange(len(taught)), new_stream())
+        scratch = scratch._replace(order=np.arange(len(taught)))
         stop = min(stop, len(taught))
         done = train(
             work,
@@ -144,7 +157,7 @@ class NetLearner(NetWeights):
         )
         if done < 0:  # NaN left in the padding would spoil later calls
             del self._tools
-        return read_only(state), records, done, scratch.order
+        return _Trained(read_only(state), records, done, scratch.order)
 
     def initial_weights(self) -> Floats:
         return random_weights(self.net, self.seed, self.settings.spread)
@@ -162,14 +175,16 @@ class NetLearner(NetWeights):
         after, records, done, _order = self._train(state, lesson, epoch, count, ALL_ROWS, goal)
         if done >= 0:
             return Stretch(after, records[:done])
-        sound = -self._train(state, lesson, epoch, -done, ALL_ROWS, all_until=epoch + count)[2] - 1
-        return Stretch(*self._train(state, lesson, epoch, sound, ALL_ROWS)[:2], diverged=True)
+        # Not every epoch was measured: find the first that blew up, and stop before it.
+        first_blown = -self._train(state, lesson, epoch, -done, ALL_ROWS, all_until=epoch + count).done
+        sound = self._train(state, lesson, epoch, first_blown - 1, ALL_ROWS)
+        return Stretch(sound.state, sound.records, diverged=True)
 
     def recorded(self, epochs: Ints) -> Ints:
         return epochs.compress((epochs <= RECORD_ALL_UNTIL) | (epochs % RECORD_EVERY == 0))
 
     def measure(self, state: Floats) -> Floats:
-        records = self._train(state, self.rows_in(0), 0, 1, 0)[1]
+        records = self._train(state, self.rows_in(0), 0, 1, 0).records
         return np.nan_to_num(records, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP).ravel()
 
     def converged(self, metrics: Metrics) -> bool:
@@ -187,7 +202,7 @@ class NetLearner(NetWeights):
         return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
 
     def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
-        return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch)[0]
+        return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch).state
 
     def working(self, origin: Floats, epoch: int, step: int) -> Working:
         """The numbers of one update, read out of the passes that train."""
@@ -195,7 +210,7 @@ class NetLearner(NetWeights):
         before = self.partway(origin, epoch, step - 1)
         after, _records, _done, order = self._train(origin, (numbers, rows), epoch, 1, step * batch)
         taken = order[(step - 1) * batch : step * batch]
-        left = self._tools[0].deltas[(len(taken) - 1) % BLOCK]
+        left = self._tools.work.deltas[(len(taken) - 1) % BLOCK]
         deltas = [left[self.net.columns(index)].copy() for index in range(len(self.net.layers))]
         x, t = rows.x[taken[-1:]], rows.t[taken[-1]]
         sums, values = ([row for (row,) in self.net.every_layer(before, x, sums=z)] for z in (True, False))
@@ -203,12 +218,12 @@ class NetLearner(NetWeights):
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
-        return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1)[0]
+        return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
         """The weights after some epochs towards any targets on the same rows, quickly and with no records."""
         lesson = self.data.training, Rows(self.training.x, targets)
-        return self._train(weights, lesson, epoch, count, ALL_ROWS, all_until=0)[0]
+        return self._train(weights, lesson, epoch, count, ALL_ROWS, all_until=0).state
 
     def outputs(self, state: Floats, x: Floats) -> Floats:
         """In the user's units; with three or more classes, a score for each."""

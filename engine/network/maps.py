@@ -1,4 +1,4 @@
-"""A supervised network's output over its inputs, with the data on it, and its hidden space."""
+"""A supervised network's output over its inputs, with the data on it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,32 +7,26 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.charts import axes, contour, heat, picked, span, two_of, xy
+from engine.charts import contour, heat, picked, span, two_of, xy
 from engine.figures import (
     SHAPES,
-    Area,
     Axis,
     Colour,
     Control,
-    Figure,
     Heat,
-    Label,
     Line,
     Mark,
     Plot,
     Points,
-    Prose,
     Scale,
 )
-from engine.geometry import line_across, region
+from engine.geometry import line_across
 from engine.network.dataset import Dataset
 from engine.network.learner import NetLearner
-from engine.network.lens import UNIT_RANGES, Lens
+from engine.network.lens import Lens
 from engine.network.models import unit_name
-from engine.numerals import nice_ceiling, show
 from engine.run import Frame
 from engine.scenario import Scene
-from engine.table import Box
 from engine.text import tr
 
 NetScene = Scene[NetLearner]
@@ -120,9 +114,9 @@ def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96)
 
 
 def slice_note(lens: Lens) -> str:
-    return tr("A slice with the other inputs at their means; points are projected onto it.") * (
-        len(lens.fixed) > 2
-    )
+    if len(lens.fixed) <= 2:
+        return ""
+    return tr("A slice with the other inputs at their means; points are projected onto it.")
 
 
 def along(lens: Lens, height: float = 0.0, count: int = 240) -> Floats:
@@ -145,9 +139,9 @@ def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
     marks: list[Mark] = [
         Points(xy(data.x[training, 0], data.t[training, output]), "muted", size=6, name=tr("data"))
     ]
-    marks += [
-        Points(xy(data.x[test, 0], data.t[test, output]), "muted", size=6, hollow=True, name=tr("test"))
-    ] * bool(len(test))
+    if len(test):
+        held = xy(data.x[test, 0], data.t[test, output])
+        marks.append(Points(held, "muted", size=6, hollow=True, name=tr("test")))
     marks.append(Line(xy(x[:, 0], y[:, output]), "ink", 3, name=tr("output")))
     return Plot(lens.axes[0], value_axis(data, output), marks)
 
@@ -165,56 +159,8 @@ def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
     points = picked(scene.look, "points", shows | {"none": tr("No points")}, tr("Points shown"))
     if points.value != "none":
         marks += data_marks(frame, lens, test=points.value == "all", output=output)
-    controls = [*lens.controls, *choices, *[points] * (len(data.table) > 30)]
+    controls = [*lens.controls, *choices, *([points] if len(data.table) > 30 else [])]
     return replace(lens.plot(marks, field.scale, slice_note(lens)), controls=controls)
-
-
-def _output_halves(learner: NetLearner, weights: Floats, box: Box) -> list[Mark]:
-    """Over two hidden units the output is a single line."""
-    line = learner.net.block(weights, -1)[0].copy()
-    line[0] -= learner.data.boundary if learner.data.output in ("linear", "relu", "leaky-relu") else 0
-    if not line.any() or learner.data.output == "gaussian":
-        return []
-    return [
-        Area(region(box, [line]), "high"),
-        Area(region(box, [-line]), "low"),
-        Line(line_across(box, *line), width=2.5),
-    ]
-
-
-def hidden_space(scene: NetScene, weights: Floats | None = None) -> Figure:
-    learner, net, data = scene.learner, scene.learner.net, scene.learner.data
-    state, last = scene.frame.state if weights is None else weights, len(net.layers) - 2
-    if last < 0:
-        return Prose(tr("This network has no hidden units."))
-    units, rows = net.layers[last].units, sample(data.training, 300)
-    names = [unit_name(net, last, unit) for unit in range(units)] + [""] * (units == 1)
-    across, up, controls = two_of(scene.look, "hidden", names)
-    hidden = np.pad(net.values(state, data.encode(data.x[rows]), last), [(0, 0), (0, 1)])[:, [across, up]]
-    reach = nice_ceiling(float(np.abs(hidden).max()))
-    low, high = UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach))
-    ends = span(low, high, 0.2)
-    box = (*ends, *ends)
-    marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
-    marks += row_marks(data, rows, hidden)
-    if len(rows) <= 8:
-        spots: list[list[int]] = []
-        for index, point in enumerate(hidden):  # points whose labels would collide share one
-            near = (
-                spot
-                for spot in spots
-                if (np.abs(hidden[spot[0]] - point) < np.ptp(ends) * np.array([0.25, 0.1])).all()
-            )
-            if spot := next(near, None):
-                spot.append(index)
-            else:
-                spots.append([index])
-        for together in spots:
-            text = " ".join(f"({','.join(show(v) for v in data.x[rows[index], :4])})" for index in together)
-            x, y = hidden[together].mean(axis=0)
-            marks.append(Label(x, y, text))
-    note = tr("Two of the last hidden layer's {count} units.", count=units) * (units > 2)
-    return Plot(*axes(box, [names[across], names[up]]), marks, True, controls=controls, note=note)
 
 
 def unit_lines(lens: Lens) -> list[Mark]:
@@ -230,7 +176,7 @@ def unit_lines(lens: Lens) -> list[Mark]:
     return marks
 
 
-def regions_with_lines(scene: NetScene, weights: Floats | None = None) -> Plot:
-    plot = regions(scene, weights)
-    lines = unit_lines(lens_of(scene.frame, scene.look, weights))
+def regions_with_lines(scene: NetScene) -> Plot:
+    plot = regions(scene)
+    lines = unit_lines(lens_of(scene.frame, scene.look))
     return replace(plot, marks=[*plot.marks[:2], *lines, *plot.marks[2:]])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.network.lanes import WIDTH
+from engine.network.lanes import WIDTH, whole_vectors
 from engine.network.passes import BLOCK, LAYER, Workspace, read_units
 from engine.network.units import CODES
 
@@ -42,13 +42,9 @@ def aligned_copy(array: Floats) -> Floats:
     return copy
 
 
-def _padded(count: int) -> int:
-    return -(-count // WIDTH) * WIDTH
-
-
 def _stride(units: int) -> int:
     """Rows a large power of two apart would compete for the same few places in the cache."""
-    return _padded(units) + 8 * (_padded(units) % 32 == 0)
+    return whole_vectors(units) + 8 * (whole_vectors(units) % 32 == 0)
 
 
 class Net:
@@ -59,7 +55,9 @@ class Net:
         self.widths = [inputs, *(layer.units for layer in layers)]
         self._records = np.zeros(len(layers), LAYER)
         # One spare vector before each layer's columns ends in the 1 that biases multiply.
-        *self._columns, self._pitch = accumulate((_padded(n) + WIDTH for n in self.widths), initial=WIDTH)
+        *self._columns, self._pitch = accumulate(
+            (whole_vectors(n) + WIDTH for n in self.widths), initial=WIDTH
+        )
         self.size = 0
         for index, layer in enumerate(layers):
             fan_in, (source, column) = self.widths[index], self._columns[index : index + 2]
@@ -73,7 +71,7 @@ class Net:
                 layer.learn_bias,
                 layer.pace,
             )
-            self.size += (2 * fan_in if layer.radial else 1 + _padded(fan_in)) * _stride(layer.units)
+            self.size += (2 * fan_in if layer.radial else 1 + whole_vectors(fan_in)) * _stride(layer.units)
 
     def workspace(self) -> Workspace:
         """Scratch space for the passes. Threads must not share one."""

@@ -27,11 +27,8 @@ def _dabs(path: Floats, size: Floats) -> Floats:
 
 def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table:
     """Without a value, erase. Classes get new points; quantities are repainted where there are points."""
-    table, low, high = (
-        replace(data.table, test_rows=frozenset(data.test.tolist())),
-        np.array(box[::2]),
-        np.array(box[1::2]),
-    )
+    table = replace(data.table, test_rows=frozenset(data.test.tolist()))
+    low, high = np.array(box[::2]), np.array(box[1::2])
     dabs, touched = _dabs(path, high - low), np.zeros(len(table), bool)
     for dab in dabs:
         touched |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from engine.change import Change
 from engine.charts import curves, log_toggle, series, weight_trajectories
-from engine.figures import Diagram, Figure, Line, Plot, Prose
-from engine.network import lens, maps, words
+from engine.data_sheet import data_sheet
+from engine.figures import Diagram, Figure, Line, Plot, Prose, Sheet
+from engine.network import maps, unit_views, words
 from engine.network.diagram import map_diagram
+from engine.network.hidden_space import hidden_space
 from engine.network.maps import NetScene
 from engine.network.painting import paintable
 from engine.scenario import Panel
@@ -44,18 +47,22 @@ def network(scene: NetScene) -> Diagram:
     )
     dead = list(idle.values()).count("dead")
     note = tr("Marked !: {dead} dead, {saturated} saturated.", dead=dead, saturated=len(idle) - dead)
-    return replace(
-        figure, note=note if idle else tr("Under each unit is its bias. Click a line or a bias to edit it.")
-    )
+    return replace(figure, note=note) if idle else figure
 
 
 def unit_maps(scene: NetScene) -> Figure:
-    return lens.unit_maps(maps.lens_of(scene.frame, scene.look), scene.look)
+    return unit_views.unit_maps(maps.lens_of(scene.frame, scene.look), scene.look)
 
 
+def table(scene: NetScene) -> Sheet:
+    rows = scene.learner.data.table
+    return data_sheet(rows, rows.values[-1], lambda edited: Change(table=edited))
+
+
+DATA = Panel("data", mark("Data"), table)
 REGIONS = Panel("regions", mark("Decision regions"), lambda scene: paintable(maps.regions(scene), scene))
 NETWORK = Panel("network", mark("Network"), network)
-HIDDEN_SPACE = Panel("hidden-space", mark("Hidden space"), maps.hidden_space)
+HIDDEN_SPACE = Panel("hidden-space", mark("Hidden space"), hidden_space)
 UNITS = Panel("units", mark("Units"), unit_maps)
 LOSS = Panel("error", mark("Loss"), loss)
 ACCURACY = Panel("accuracy", mark("Accuracy"), accuracy)

@@ -12,13 +12,8 @@ from numpy.typing import NDArray
 from engine.arrays import Floats
 from engine.compiler import helper, inlined, kernel
 from engine.network.activation import activate_layer, through_activation
-from engine.network.lanes import (
-    Matrix,
-    item,
-    matrix,
-    padded,
-    store,
-)
+from engine.network.lanes import padded
+from engine.network.matrices import Matrix, item, matrix, store
 from engine.network.products import add_transpose_times, multiply, multiply_by_transpose
 from engine.network.radial import add_radial_gradient, distances
 from engine.network.units import LINEAR

@@ -1,22 +1,17 @@
 """The matrix products that the passes need. Each keeps a tile of the result in registers."""
 
 from engine.compiler import inlined
-from engine.network.lanes import (
-    WIDE,
-    WIDTH,
-    Lanes,
+from engine.network.lanes import WIDE, WIDTH, Lanes, padded, totals, zeros
+from engine.network.matrices import (
     Matrix,
     from_row,
     item,
     load,
     load_down,
     load_like,
-    padded,
     store,
     store_down,
-    totals,
     transposed,
-    zeros,
 )
 
 

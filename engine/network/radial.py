@@ -1,19 +1,8 @@
 """The Gaussians' part of the passes. A radial block holds a row of μ for each input, then a row of ln σ."""
 
 from engine.compiler import helper, inlined
-from engine.network.lanes import (
-    WIDE,
-    WIDTH,
-    Lanes,
-    Matrix,
-    differs,
-    item,
-    load,
-    load_like,
-    store,
-    width_of,
-    zeros,
-)
+from engine.network.lanes import WIDE, WIDTH, Lanes, differs, width_of, zeros
+from engine.network.matrices import Matrix, item, load, load_like, store
 from engine.network.units import exp
 
 

@@ -1,6 +1,7 @@
 """Activation functions and their slopes, a vector at a time."""
 
 import math
+from typing import Any
 
 from engine.compiler import inlined
 from engine.network.lanes import Lanes, as_exponent, if_above
@@ -18,6 +19,12 @@ CODES = {
     "exp": EXP,
     "softmax": SOFTMAX,
 }
+UNIT_RANGES: dict[str, tuple[float, float]] = {
+    "sigmoid": (0, 1),
+    "step": (0, 1),
+    "centred-sigmoid": (-0.5, 0.5),
+    "tanh": (-1, 1),
+}
 LEAK = 0.01
 
 # Beyond e^±300 nothing visible changes, and products would turn denormal, which is slow.
@@ -27,6 +34,12 @@ _ROUNDER = 1.5 * 2.0**52 + 1023
 _LOG2_E = 1 / math.log(2)
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
+
+
+def level_of(y: Any, activation: str) -> Any:
+    """A bounded unit's output, rescaled to run from −1 to 1."""
+    low, high = UNIT_RANGES.get(activation, (-1, 1))
+    return (2 * y - low - high) / (high - low)
 
 
 @inlined

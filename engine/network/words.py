@@ -3,16 +3,23 @@
 import numpy as np
 
 from engine.figures import Verdict
-from engine.learner import Metrics
 from engine.network.dataset import Scaling
 from engine.network.learner import NetLearner
-from engine.network.lens import UNIT_RANGES
 from engine.network.maps import NetScene
+from engine.network.units import UNIT_RANGES, level_of
 from engine.numerals import show
 from engine.run import Frame
-from engine.text import tr, trn
+from engine.text import first_few, mark, tr, trn
 
 SETTLING_EPOCHS = 300
+METRIC_NAMES = {
+    "loss": mark("Loss"),
+    "test_loss": mark("Test loss"),
+    "accuracy": mark("Accuracy"),
+    "test_accuracy": mark("Test accuracy"),
+    "mse": mark("MSE"),
+    "test_mse": mark("Test MSE"),
+}
 
 
 def idle_units(frame: Frame[NetLearner]) -> dict[tuple[int, int], str]:
@@ -24,24 +31,24 @@ def idle_units(frame: Frame[NetLearner]) -> dict[tuple[int, int], str]:
         if layer.activation in ("relu", "gaussian"):
             found |= {(index, int(unit)): "dead" for unit in np.flatnonzero(y.max(axis=0) < 1e-9)}
         elif layer.activation in UNIT_RANGES:
-            low, high = UNIT_RANGES[layer.activation]
-            from_middle = np.abs(2 * y - low - high).min(axis=0) / (high - low)
+            from_middle = np.abs(level_of(y, layer.activation)).min(axis=0)
             found |= {(index, int(unit)): "saturated" for unit in np.flatnonzero(from_middle > 0.99)}
     return found
 
 
 def _scaling(scaling: Scaling, names: tuple[str, ...]) -> str:
-    parts = zip(names[:2], scaling.shift, scaling.size, strict=False)
+    parts = zip(names, scaling.shift, scaling.size, strict=False)
     formulas = [
         f"({name} {'−+'[int(shift < 0)]} {show(abs(shift))})/{show(size)}" for name, shift, size in parts
     ]
-    return ", ".join(formulas) + ", …" * (len(names) > 2)
+    return first_few(formulas, 2)
 
 
 def data_premise(learner: NetLearner) -> str:
     data = learner.data
     parts = [trn("{n} training row", "{n} training rows", len(data.training))]
-    parts += [trn("{n} test row", "{n} test rows", len(data.test))] * bool(len(data.test))
+    if len(data.test):
+        parts.append(trn("{n} test row", "{n} test rows", len(data.test)))
     pairs = (data.x_scaling, data.names), (data.t_scaling, data.target_names)
     scaled = [_scaling(scaling, names) for scaling, names in pairs if scaling.changes_anything]
     return "  ·  ".join([*parts, tr("scaled: {how}", how="; ".join(scaled)) if scaled else tr("not scaled")])
@@ -53,23 +60,13 @@ def premise(scene: NetScene) -> str:
     return f"{'-'.join(map(str, net.widths))}  ·  {count}  ·  {data_premise(scene.learner)}"
 
 
-def read_outs(metrics: Metrics) -> str:
-    names = {
-        "loss": tr("Loss"),
-        "test_loss": tr("Test loss"),
-        "accuracy": tr("Accuracy"),
-        "test_accuracy": tr("Test accuracy"),
-        "mse": tr("MSE"),
-        "test_mse": tr("Test MSE"),
-    }
-    present = ((name, metrics[key], "accuracy" in key) for key, name in names.items() if key in metrics)
-    return "     ".join(
-        f"{name} {f'{value:.1%}' if share else show(value)}" for name, value, share in present
-    )
-
-
 def caption(scene: NetScene) -> str:
-    return read_outs(scene.frame.metrics)
+    metrics = scene.frame.metrics
+    return "     ".join(
+        f"{tr(name)} {f'{metrics[key]:.1%}' if 'accuracy' in key else show(metrics[key])}"
+        for key, name in METRIC_NAMES.items()
+        if key in metrics
+    )
 
 
 def diverged(epoch: int, rate: float) -> Verdict:

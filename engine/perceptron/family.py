@@ -1,10 +1,11 @@
 """What the perceptron's scenarios share."""
 
 from engine.pace import Speed
-from engine.perceptron import plots, practice, sheets, words
+from engine.perceptron import input_space, plots, practice, sheets, words
 from engine.perceptron.settings import PerceptronSettings
 from engine.perceptron.shown import stages
 from engine.perceptron.tables import perceptrons
+from engine.perceptron.worksheet import worksheet
 from engine.scenario import PERCEPTRON, Clock, Panel, Scenario
 from engine.text import mark
 
@@ -16,7 +17,7 @@ BASE = Scenario(
     settings=PerceptronSettings,
     learners=perceptrons,
     slots=[
-        [Panel("regions", mark("Decision regions"), plots.regions)],
+        [Panel("regions", mark("Decision regions"), input_space.regions)],
         [
             Panel("data", mark("Data"), sheets.data),
             Panel("network", mark("Network"), plots.diagram),
@@ -43,6 +44,6 @@ BASE = Scenario(
     stages=stages,
     keeps_place=lambda _settings: True,
     pins=True,
-    worksheet=practice.worksheet,
+    worksheet=worksheet,
     findings=lambda scene: words.findings(scene) | practice.practice_findings(scene),
 )

@@ -245,6 +245,5 @@ class Perceptron(Learner[Vector]):
             for row in self._with_bias_input(inputs, inputs.order_of(self.table.names[:-1]))
         ]
         outputs = [self.respond(state, row)[1] for row in rows]
-        return [
-            [self.table.labels[y] if y < len(self.table.labels) and self.table.labels else y] for y in outputs
-        ]
+        labels = self.table.labels
+        return [[labels[y] if 0 <= y < len(labels) else y] for y in outputs]

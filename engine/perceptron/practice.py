@@ -1,8 +1,7 @@
-"""A step table that the student fills in, checked against the run, and the same on paper."""
+"""A step table that the student fills in, checked against the run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from html import escape
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -10,13 +9,12 @@ from engine.change import Change
 from engine.figures import Button, Colour, Sheet
 from engine.numerals import as_number, parse_number
 from engine.perceptron.learner import Perceptron
-from engine.perceptron.sheets import given_cells, step_headings, worked_cells
+from engine.perceptron.sheets import given_cells, step_headings
 from engine.perceptron.shown import PerceptronScene, steps_of, weight_names
-from engine.perceptron.words import formula
 from engine.run import Frame
 from engine.text import InputError, tr
 
-MAX_STEPS, MAX_PRINTED_EPOCHS = 2000, 12
+MAX_STEPS = 2000
 Z, Y, BIAS = range(3)  # the columns to fill in; the other weights follow the bias
 
 
@@ -36,7 +34,7 @@ def _filled(answers: Mapping[str, str]) -> dict[tuple[int, int], str]:
     return {(int(step) - 1, int(column) - 1): text for (step, column), text in places}
 
 
-def _epochs(frame: Frame[Perceptron], wanted: int) -> range:
+def epochs_to_work(frame: Frame[Perceptron], wanted: int) -> range:
     return range(1, 1 + frame.run.reach(min(wanted, max(1, MAX_STEPS // len(frame.learner.table)))))
 
 
@@ -86,7 +84,7 @@ def _same(learner: Perceptron, typed: Fraction | None, value: Any) -> bool:
 def marking(scene: PerceptronScene) -> Marking:
     learner, filled = scene.learner, _filled(scene.answers)
     last = max((step for step, _column in filled), default=0)
-    steps, right = steps_of(scene.frame, _epochs(scene.frame, last // len(learner.table) + 1)), 0
+    steps, right = steps_of(scene.frame, epochs_to_work(scene.frame, last // len(learner.table) + 1)), 0
     for (index, column), text in sorted(filled.items()):
         if index >= len(steps) or column >= BIAS + learner.columns:
             continue
@@ -120,7 +118,9 @@ def practice(scene: PerceptronScene) -> Sheet:
     # One blank epoch more than is filled in, so that the table's length gives nothing away.
     begun = max((step for step, _column in filled), default=-1) // rows + 1
     length = (
-        rows * len(_epochs(scene.frame, begun)) if marked.complete else min(MAX_STEPS, rows * (begun + 1))
+        rows * len(epochs_to_work(scene.frame, begun))
+        if marked.complete
+        else min(MAX_STEPS, rows * (begun + 1))
     )
 
     def edit(cells: Mapping[tuple[int, int], str]) -> Change:
@@ -139,13 +139,9 @@ def practice(scene: PerceptronScene) -> Sheet:
         if column < given:
             return "muted"
         place = row, column - given
-        return (
-            "bad"
-            if place == marked.wrong
-            else "good"
-            if marked.wrong is None or place < marked.wrong
-            else None
-        )
+        if place == marked.wrong:
+            return "bad"
+        return "good" if marked.wrong is None or place < marked.wrong else None
 
     clear = Button(
         tr("Clear my answers"), lambda _row: Change(answers=dict.fromkeys(scene.answers, "")), "eraser"
@@ -175,47 +171,3 @@ def practice_findings(scene: PerceptronScene) -> dict[str, Any]:
             "comment": _comment(scene.learner, marked),
         }
     }
-
-
-def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closing: str) -> str:
-    start = ", ".join(
-        f"{name} = {w}" for name, w in zip(weight_names(learner), learner.shown(learner.start()), strict=True)
-    )
-    head = "".join(f"<th>{escape(name)}</th>" for name in step_headings(learner))
-    shades = ("#ffffff", "#f0f0f0")
-    body = "".join(
-        f"<tr bgcolor='{shades[index // len(learner.table) % 2]}'>"
-        + "".join(f"<td align=center>{escape(text) or '&nbsp;'}</td>" for text in line)
-        + "</tr>"
-        for index, line in enumerate(lines)
-    )
-    paragraphs = (
-        formula(learner),
-        tr("Initial weights: {weights}", weights=start),
-        tr("Fill in z, y and the new weights, row by row."),
-    )
-    return (
-        f"<h2>{escape(title)}</h2>{''.join(f'<p>{escape(text)}</p>' for text in paragraphs)}"
-        f"<table width=100% border=1 cellspacing=0 cellpadding=4 style='border-collapse: collapse'>"
-        f"<thead><tr>{head}</tr></thead>{body}</table><p>{escape(closing)}</p>"
-    )
-
-
-def worksheet(scene: PerceptronScene) -> list[str]:
-    """A blank table, then its key."""
-    learner, run = scene.learner, scene.frame.run
-    epochs = _epochs(scene.frame, MAX_PRINTED_EPOCHS)
-    if learner.cycle and learner.cycle[1] in epochs:
-        epochs = range(1, learner.cycle[1] + 1)
-    steps = steps_of(scene.frame, epochs)
-    key = [given_cells(learner, index) + worked_cells(learner, step) for index, step in enumerate(steps)]
-    room = len(steps) + len(learner.table) * (len(steps) <= 24)  # a spare epoch hides where it ends
-    blank = [given_cells(learner, index) + [""] * (BIAS + learner.columns) for index in range(room)]
-    updates = ", ".join(
-        str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
-    )
-    closing = tr("Updates in each epoch: {updates}", updates=updates)
-    return [
-        _page(learner, tr("The perceptron by hand"), blank, tr("Name: ____________________")),
-        _page(learner, tr("The perceptron by hand: key"), key, closing),
-    ]

@@ -1,11 +1,12 @@
 """The perceptron's tables: its data, its steps, its epochs and one row's arithmetic."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from engine.change import Change
+from engine.data_sheet import data_sheet
 from engine.figures import Button, Colour, Sheet, Toggle
 from engine.numerals import show_exact
 from engine.perceptron.learner import Perceptron, Step
@@ -27,57 +28,28 @@ EPOCHS_IN_VIEW = 200
 
 def data(scene: PerceptronScene) -> Sheet:
     learner, table, step = scene.learner, scene.learner.table, shown(scene.frame).step
-    rows = list(range(len(table)))
+    rows, use = list(range(len(table))), partial(with_table, learner)
 
     def moved(row: int, by: int) -> Change:
         order = rows.copy()
         order.insert(max(0, row + by), order.pop(table.selected(row)))
-        return with_table(learner, table.with_rows(order))
-
-    def edit(cells: Mapping[tuple[int, int], str]) -> Change:
-        return with_table(learner, table.with_cells(cells))
+        return use(table.with_rows(order))
 
     def switch_targets(_row: int) -> Change:
         targets = np.where(table.values[:, -1] == 1, 1, -1 - learner.low)
-        return with_table(
-            learner, replace(table, values=np.column_stack([table.values[:, :-1], targets]), labels=())
-        )
+        return use(replace(table, values=np.column_stack([table.values[:, :-1], targets]), labels=()))
 
-    new_row = [[0] * learner.inputs + [learner.low]]
     buttons = [
-        Button(
-            tr("Add a row"),
-            lambda _row: with_table(learner, table.with_added_rows(new_row)),
-            "table-row-plus-after",
-        ),
-        Button(
-            tr("Remove the row"),
-            lambda row: with_table(learner, table.without_row(row)),
-            "table-row-remove",
-        ),
         Button(tr("Move the row up"), lambda row: moved(row, -1), "arrow-up"),
         Button(tr("Move the row down"), lambda row: moved(row, 1), "arrow-down"),
+        Button(tr("Reverse the rows"), lambda _row: use(table.with_rows(rows[::-1])), "swap-vertical"),
+        Button(tr("Add an input"), lambda _row: use(table.with_added_input()), "table-column-plus-after"),
         Button(
-            tr("Reverse the rows"),
-            lambda _row: with_table(learner, table.with_rows(rows[::-1])),
-            "swap-vertical",
-        ),
-        Button(
-            tr("Add an input"),
-            lambda _row: with_table(learner, table.with_added_input()),
-            "table-column-plus-after",
-        ),
-        Button(
-            tr("Remove the last input"),
-            lambda _row: with_table(learner, table.without_last_input()),
-            "table-column-remove",
+            tr("Remove the last input"), lambda _row: use(table.without_last_input()), "table-column-remove"
         ),
         Button(tr("Switch targets between 0/1 and ±1"), switch_targets, "plus-minus-variant"),
     ]
-    lit = step.row if step else None
-    return Sheet(
-        table.names, len(table), table.text, lit, edit=edit, numbered=True, is_data=True, controls=buttons
-    )
+    return data_sheet(table, [0] * learner.inputs + [learner.low], use, buttons, step.row if step else None)
 
 
 def step_headings(learner: Perceptron) -> list[str]:

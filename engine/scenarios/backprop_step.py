@@ -1,10 +1,9 @@
 from engine.figures import Verdict
-from engine.network import by_hand, maps, words
+from engine.network import arithmetic, by_hand, maps, words
 from engine.network.learner import NetLearner, plain_net
 from engine.network.maps import NetScene
-from engine.network.panels import LOSS
+from engine.network.panels import DATA, LOSS
 from engine.network.settings import NetSettings
-from engine.network.sheets import DATA
 from engine.numerals import show
 from engine.pace import Speed
 from engine.scenario import HIDDEN_LAYER, Panel, Preset, Scenario
@@ -28,11 +27,11 @@ def _learners(settings: NetSettings, table: Table | None, seed: int) -> list[Net
 
 def _caption(scene: NetScene) -> str:
     working, done = by_hand.worked(scene)
-    stage = by_hand.heading(scene.learner, working, done[-1]) + "\n" if working else ""
+    stage = arithmetic.heading(scene.learner, working, done[-1]) + "\n" if working else ""
     if scene.frame.position.hidden:
         return stage
     return stage + tr(
-        "Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], by_hand.DIGITS)
+        "Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], arithmetic.DIGITS)
     )
 
 

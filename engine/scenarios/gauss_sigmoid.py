@@ -3,8 +3,7 @@ from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
 from engine.gaussian.settings import GaussSettings
 from engine.gaussian.tuned import model_defaults
 from engine.network import words
-from engine.network.panels import LOSS, NETWORK, UNITS, WEIGHTS
-from engine.network.sheets import DATA
+from engine.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
 from engine.pace import Speed
 from engine.scenario import GAUSS_SIGMOID, Preset, Scenario
 from engine.text import mark

@@ -5,10 +5,9 @@ from pydantic import Field
 from engine.network import words
 from engine.network.dataset import FEATURES
 from engine.network.learner import NetLearner, plain_net
-from engine.network.panels import ACCURACY, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
+from engine.network.panels import ACCURACY, DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
 from engine.network.point_clouds import MANY_CLASSED, SURFACES, point_cloud
 from engine.network.settings import NetSettings, Noise, Points
-from engine.network.sheets import DATA
 from engine.pace import Speed
 from engine.scenario import HIDDEN_LAYER, Clock, Preset, Scenario
 from engine.settings import AS_LIST, About, Whole

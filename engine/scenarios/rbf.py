@@ -6,8 +6,7 @@ from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET, GaussScen
 from engine.gaussian.settings import GaussSettings
 from engine.network import words
 from engine.network.learner import GOOD_FIT
-from engine.network.panels import HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
-from engine.network.sheets import DATA
+from engine.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
 from engine.pace import Speed
 from engine.scenario import GAUSS_SIGMOID, Preset, Scenario
 from engine.text import mark, tr

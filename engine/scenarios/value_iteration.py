@@ -1,9 +1,9 @@
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from engine.charts import curves, grid, heat, log_toggle, series, xy
-from engine.control.fitted import FittedIteration, FittedSettings
+from engine.control.fitted import FittedIteration
+from engine.control.fitted_settings import FittedSettings
 from engine.control.scenery import landmarks, state_axes
 from engine.figures import Axis, Gallery, Line, Mark, Plot, Points, Scale, Tile, Verdict
 from engine.numerals import nice_ceiling, show
@@ -43,11 +43,9 @@ def _maps(scene: FittedScene) -> Gallery:
 
 def _against_truth(scene: FittedScene) -> Plot:
     learner, typical = scene.learner, scene.learner.typical
-    points = xy(learner.true_costs(learner.samples), learner.targets(scene.frame.state))[:600]
-    reach = max(
-        1.25 * typical,
-        nice_ceiling(float(abs(points[:, 1]).max())) * (abs(points[:, 1]).max() > 1.25 * typical),
-    )
+    points = xy(learner.truth, learner.targets(scene.frame.state))[:600]
+    largest = float(abs(points[:, 1]).max())
+    reach = nice_ceiling(largest) if largest > 1.25 * typical else 1.25 * typical
     y = Axis(tr("target"), -reach if points[:, 1].min() < -0.05 * reach else 0, reach)
     marks: list[Mark] = [
         Line(xy([0, reach], [0, reach]), "good", dashed=True, name=tr("exact")),
@@ -80,14 +78,10 @@ def _verdict(scene: FittedScene) -> Verdict:
         )
         return Verdict(text, "bad")
     if frame.stop == "converged":
-        found = Verdict(tr("Converged in {sweeps} sweeps.", sweeps=sweeps), "good")
-        return (
-            found
-            if near
-            else replace(
-                found, text=f"{found.text} {tr('But it settled far from the true values.')}", tone="bad"
-            )
-        )
+        text = tr("Converged in {sweeps} sweeps.", sweeps=sweeps)
+        if near:
+            return Verdict(text, "good")
+        return Verdict(f"{text} {tr('But it settled far from the true values.')}", "bad")
     if not scene.at_limit:
         return Verdict(tr("Sweeping.") if frame.position.epoch else tr("Not trained yet: press Play."))
     if near:

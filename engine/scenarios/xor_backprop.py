@@ -1,10 +1,9 @@
 from engine.network import maps, words
 from engine.network.learner import on_table
 from engine.network.painting import paintable
-from engine.network.panels import HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
+from engine.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
 from engine.network.point_clouds import XOR
 from engine.network.settings import NetSettings
-from engine.network.sheets import DATA
 from engine.pace import Speed
 from engine.scenario import HIDDEN_LAYER, Panel, Preset, Scenario
 from engine.text import mark

@@ -5,7 +5,7 @@ import numpy as np
 
 from engine.change import Change
 from engine.figures import Plot, Points, Sheet, Verdict
-from engine.network import by_hand, maps
+from engine.network import arithmetic, by_hand, maps
 from engine.network.learner import NetLearner, plain_net
 from engine.network.maps import NetScene
 from engine.network.models import unit_name
@@ -104,7 +104,7 @@ def _caption(scene: NetScene) -> str:
     working, done = by_hand.worked(scene)
     if working is None:
         return tr("Press → to take the first row through the network, one stage at a time.")
-    lines = by_hand.lines_of(scene.learner, working, done[-1])
+    lines = arithmetic.lines_of(scene.learner, working, done[-1])
     return "\n".join(";   ".join(lines[first : first + 2]) for first in range(0, min(4, len(lines)), 2))
 
 

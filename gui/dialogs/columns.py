@@ -15,10 +15,8 @@ class ColumnsDialog(QDialog):
     def __init__(self, source: Source, targets: int, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose the columns"))
-        count, roles = (
-            len(source.names),
-            {"input": tr("Input"), "target": tr("Target column"), "skip": tr("Leave out")},
-        )
+        count = len(source.names)
+        roles = {"input": tr("Input"), "target": tr("Target column"), "skip": tr("Leave out")}
         self.preview = QTableWidget(1 + min(PREVIEW_ROWS, len(source.sample)), count)
         self.preview.setAccessibleName(tr("Preview"))
         self.preview.setHorizontalHeaderLabels(source.names)
@@ -29,13 +27,8 @@ class ColumnsDialog(QDialog):
         self.preview.setTabKeyNavigation(False)
         self.roles = [Chooser(name, roles, lambda _role: self._check()) for name in source.names]
         for column, chooser in enumerate(self.roles):
-            chooser.show_value(
-                "target"
-                if column >= max(1, count - targets)
-                else "skip"
-                if source.is_text(column)
-                else "input"
-            )
+            as_input = "skip" if source.is_text(column) else "input"
+            chooser.show_value("target" if column >= max(1, count - targets) else as_input)
             self.preview.setCellWidget(0, column, chooser)
             for row, text in enumerate(source.preview(column)[:PREVIEW_ROWS], 1):
                 item = QTableWidgetItem(text)

@@ -27,14 +27,14 @@ class SweepDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
         self._experiment, self._open_run = experiment, open_run
-        self._log = bool(experiment.scenario.look.get("log"))
+        self._look = dict(experiment.scenario.look)
         self.sweep: Sweep | None = None
         self._job: Future[None] | None = None
         self._done = 0
         settings, look = experiment.settings, theme.current()
         keys = [
             key
-            for key in dict.fromkeys([*experiment.scenario.main, *dict(settings)])
+            for key in experiment.scenario.setting_keys
             if settings.about(key).applies(settings)
             and key not in experiment.locked
             and len(settings.options(key)) != 1
@@ -122,7 +122,7 @@ class SweepDialog(QDialog):
         self._timer.start()
 
     def _gesture(self, make: Callable[[], Change], _view: object) -> None:
-        self._log = make().look.get("log", self._log)
+        self._look.update(make().look)
         self._show()
 
     def _show(self) -> None:
@@ -137,7 +137,7 @@ class SweepDialog(QDialog):
         if self.sweep:
             self.progress.setValue(self._done)
             self.cards["counts"].show_figure(tally.counts(self.sweep))
-            self.cards["curves"].show_figure(tally.chart(self.sweep, self._log))
+            self.cards["curves"].show_figure(tally.chart(self.sweep, self._look))
             self.cards["runs"].show_figure(tally.runs(self.sweep, partial(self._open, self.sweep)))
 
     def _open(self, sweep: Sweep, outcome: Outcome) -> Change:

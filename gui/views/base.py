@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.change import Change
@@ -40,3 +41,6 @@ class View(QWidget, Generic[Shown]):
 
     def hold_still(self) -> None:
         """Stop any animation at a telling moment, for a picture."""
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.enlarge.emit()

@@ -1,6 +1,7 @@
 """A network's units, weights and biases. Clicking a weight or a bias edits it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -27,6 +28,18 @@ def _level_colour(level: float) -> QColor:
     )
 
 
+def _clearest_share(starts: list[QPointF], ends: list[QPointF]) -> float:
+    """How far along a layer's lines their numbers are furthest apart."""
+
+    def closest(share: float) -> float:
+        heights = sorted(start.y() + share * (end.y() - start.y()) for start in starts for end in ends)
+        return round(min(below - above for above, below in pairwise(heights)), 3)
+
+    if min(len(starts), len(ends)) == 1 or len(starts) * len(ends) > LABELLED_EDGES:
+        return 0.5
+    return max((0.37, 0.63, 0.28, 0.72), key=closest)
+
+
 class DiagramView(View[Diagram]):
     def __init__(self) -> None:
         super().__init__()
@@ -39,6 +52,7 @@ class DiagramView(View[Diagram]):
         self.editor.editingFinished.connect(self.editor.hide)
         self._editing: tuple[Diagram, Weight] | None = None
         self._centres: list[list[QPointF]] = []
+        self._label_shares: list[float] = []
         self._radius, self._roomy, self._crowded = 0.0, True, False
 
     def _arrange(self, figure: Diagram) -> None:
@@ -64,6 +78,8 @@ class DiagramView(View[Diagram]):
                 [QPointF(left + index * gap, first + row * step) for row in range(len(column))]
             )
 
+        self._label_shares = [_clearest_share(*pair) for pair in pairwise(self._centres)]
+
     def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
         reach = QPointF(self._radius, 0)
         for layer, weights in enumerate(figure.weights):
@@ -83,8 +99,7 @@ class DiagramView(View[Diagram]):
             )
         if index == 0:
             return end + QPointF(0, self._radius + theme.current().size(7))
-        # Off the middle, where the lines cross, and nearer the column in which they are further apart.
-        share = 0.5 if min(map(len, self._centres[layer : layer + 2])) == 1 else 0.37
+        share = self._label_shares[layer]
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
 
@@ -160,7 +175,9 @@ class DiagramView(View[Diagram]):
         """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
         look, centre = theme.current(), self.place_of(place)
         if not self._crowded and gap > look.size(34):
-            self._write(painter, centre, "b " * self._roomy + figure.write(*place), "ink", gap, True)
+            self._write(
+                painter, centre, ("b " if self._roomy else "") + figure.write(*place), "ink", gap, True
+            )
         elif gap - 2 * self._radius > look.size(31):
             self._write(painter, centre, show(round(bias, 2), 2), "ink", gap, True)
         else:
@@ -263,6 +280,3 @@ class DiagramView(View[Diagram]):
             self.editor.hide()
         else:
             event.ignore()
-
-    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
-        self.enlarge.emit()

@@ -66,7 +66,7 @@ class GalleryView(View[Gallery]):
             painter.setFont(look.font(0.88))
             painter.setPen(look.colour("muted"))
             across, up = (
-                f"{axis.label} ({show(axis.low)} … {show(axis.high)})" * bool(axis.label)
+                f"{axis.label} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
                 for axis in (figure.x, figure.y)
             )
             painter.drawText(
@@ -112,6 +112,3 @@ class GalleryView(View[Gallery]):
             QToolTip.showText(
                 event.globalPosition().toPoint(), tooltip(text), self, self.tile_rects()[found[0]].toRect()
             )
-
-    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
-        self.enlarge.emit()

@@ -89,6 +89,16 @@ def _polygon(pixels: Floats) -> QPolygonF:
     return polygon
 
 
+def _hairline_shifts(pixels: float, ratio: float) -> list[tuple[float, float]]:
+    """Where to draw hairlines so that together they are this many device pixels wide."""
+    if pixels <= 1:
+        return [(0.0, 0.0)]
+    reach, count = (pixels - 1) / 2 / ratio, 2 * math.ceil(pixels)
+    turns = (2 * math.pi * (k + 0.5) / count for k in range(count))
+    ring = [(reach * math.cos(turn), reach * math.sin(turn)) for turn in turns]
+    return [(0.0, 0.0), *ring] if pixels > 2 else ring
+
+
 def stroke(
     painter: QPainter, pixels: Floats, colour: QColor, width: float, dashed: bool = False, pairs: bool = False
 ) -> None:
@@ -99,11 +109,7 @@ def stroke(
     ratio, shifts = painter.device().devicePixelRatioF(), [(0.0, 0.0)]
     if len(pixels) > MANY_SEGMENTS and _is_raster(painter) and (width * ratio <= 1 or colour.alpha() == 255):
         # Qt strokes a long wide line a hundred times slower than a hairline, so draw a few hairlines.
-        reach, count = (width * ratio - 1) / 2 / ratio, 2 * math.ceil(width * ratio)
-        turns = [2 * math.pi * (k + 0.5) / count for k in range(count)]
-        shifts = shifts * (reach <= 0 or width * ratio > 2) + [
-            (reach * math.cos(a), reach * math.sin(a)) for a in turns
-        ] * (reach > 0)
+        shifts = _hairline_shifts(width * ratio, ratio)
         pen.setWidth(0)
     if dashed:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)

@@ -34,11 +34,8 @@ class KeyPointer(QLabel):
         self.move(QPoint(x, y) - self.rect().center())
 
     def _send(self, kind: QEvent.Type) -> None:
-        place, left, none = (
-            QPointF(self.geometry().center()),
-            Qt.MouseButton.LeftButton,
-            Qt.MouseButton.NoButton,
-        )
+        place = QPointF(self.geometry().center())
+        left, none = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
         buttons = none if kind == QEvent.Type.MouseMove else left, left if self._pressed else none
         event = QMouseEvent(
             kind, place, self._view.mapToGlobal(place), *buttons, Qt.KeyboardModifier.NoModifier

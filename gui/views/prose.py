@@ -1,7 +1,6 @@
 """Formulas and short explanations."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout
 
 from engine.figures import Prose
@@ -32,6 +31,3 @@ class ProseView(View[Prose]):
             self.browser.setHtml(figure.html)
             self.browser.scrollToAnchor("now")
         self.figure = figure
-
-    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
-        self.enlarge.emit()

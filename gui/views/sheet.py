@@ -179,9 +179,6 @@ class SheetView(View[Sheet]):
             menu.addAction(tr("Paste"), self.paste)
         return menu
 
-    def mouseDoubleClickEvent(self, _event: object) -> None:
-        self.enlarge.emit()
-
 
 def _too_wide() -> Any:
     raise InputError(tr("The pasted cells run past the last column."))

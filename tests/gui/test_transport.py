@@ -154,7 +154,7 @@ def test_divergence_is_explained(launch):
 
 def test_waiting_for_the_compiler_is_announced(launch, monkeypatch):
     user, release = launch("and"), threading.Event()
-    monkeypatch.setattr("gui.window.is_compiling", lambda: True)
+    monkeypatch.setattr("gui.clock.is_compiling", lambda: True)
     user.window.player.ask(lambda _session: release.wait(30))
     wait_until(lambda: user.verdict.startswith("Compiling"))
     release.set()

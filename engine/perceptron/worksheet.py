@@ -1,0 +1,57 @@
+"""The practice table on paper, and its key, as pages of HTML."""
+
+from collections.abc import Sequence
+from html import escape
+
+from engine.perceptron.learner import Perceptron
+from engine.perceptron.practice import BIAS, epochs_to_work
+from engine.perceptron.sheets import given_cells, step_headings, worked_cells
+from engine.perceptron.shown import PerceptronScene, steps_of, weight_names
+from engine.perceptron.words import formula
+from engine.text import tr
+
+MAX_PRINTED_EPOCHS = 12
+
+
+def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closing: str) -> str:
+    start = ", ".join(
+        f"{name} = {w}" for name, w in zip(weight_names(learner), learner.shown(learner.start()), strict=True)
+    )
+    head = "".join(f"<th>{escape(name)}</th>" for name in step_headings(learner))
+    shades = ("#ffffff", "#f0f0f0")
+    body = "".join(
+        f"<tr bgcolor='{shades[index // len(learner.table) % 2]}'>"
+        + "".join(f"<td align=center>{escape(text) or '&nbsp;'}</td>" for text in line)
+        + "</tr>"
+        for index, line in enumerate(lines)
+    )
+    paragraphs = (
+        formula(learner),
+        tr("Initial weights: {weights}", weights=start),
+        tr("Fill in z, y and the new weights, row by row."),
+    )
+    return (
+        f"<h2>{escape(title)}</h2>{''.join(f'<p>{escape(text)}</p>' for text in paragraphs)}"
+        f"<table width=100% border=1 cellspacing=0 cellpadding=4 style='border-collapse: collapse'>"
+        f"<thead><tr>{head}</tr></thead>{body}</table><p>{escape(closing)}</p>"
+    )
+
+
+def worksheet(scene: PerceptronScene) -> list[str]:
+    """A blank table, then its key."""
+    learner, run = scene.learner, scene.frame.run
+    epochs = epochs_to_work(scene.frame, MAX_PRINTED_EPOCHS)
+    if learner.cycle and learner.cycle[1] in epochs:
+        epochs = range(1, learner.cycle[1] + 1)
+    steps = steps_of(scene.frame, epochs)
+    key = [given_cells(learner, index) + worked_cells(learner, step) for index, step in enumerate(steps)]
+    room = len(steps) + len(learner.table) * (len(steps) <= 24)  # a spare epoch hides where it ends
+    blank = [given_cells(learner, index) + [""] * (BIAS + learner.columns) for index in range(room)]
+    updates = ", ".join(
+        str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
+    )
+    closing = tr("Updates in each epoch: {updates}", updates=updates)
+    return [
+        _page(learner, tr("The perceptron by hand"), blank, tr("Name: ____________________")),
+        _page(learner, tr("The perceptron by hand: key"), key, closing),
+    ]
