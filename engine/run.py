@@ -2,7 +2,6 @@
 
 import copy
 import time
-from bisect import bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 import numpy as np
 
 from engine.arrays import Floats
+from engine.checkpoints import Checkpoint, Checkpoints
 from engine.history import History
 from engine.learner import Learner, Metrics
 from engine.text import InputError, tr
@@ -18,7 +18,6 @@ from engine.text import InputError, tr
 MAX_EPOCHS = 1_000_000_000
 # A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
 KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 32_768
-MAX_CHECKPOINTS, CHECKPOINT_BYTES = 2048, 24_000_000
 
 Stop = Literal["converged", "cycle", "limit", "diverged"]
 AnyLearner = TypeVar("AnyLearner", bound=Learner[Any], covariant=True)
@@ -50,11 +49,6 @@ class Edit:
     weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # by path in `Learner.weights`
     run: int = 0  # which of the scenario's runs the weights belong to
     saved: list[Any] | None = None  # every weight, as an experiment file has them
-
-
-class Checkpoint(NamedTuple):
-    state: Any
-    record: Floats
 
 
 @dataclass(frozen=True)
@@ -110,13 +104,12 @@ class Run:
         self._first, self._edits = learner, list(edits)
         self.end: int | None = None  # set once it is known that no epoch follows this one
         self._diverged = False
-        self._chunk, self._gap = 1, 1
+        self._chunk = 1
+        self._epochs_timed, self._seconds = 0, 0.0
         state = learner.start()
         start = self._edited(0, Checkpoint(state, learner.measure(state)))
         self.history = History(start.record)
-        self._checkpoints, self._epochs = {0: start}, [0]
-        self._recent = {0: start}
-        self._capacity = min(MAX_CHECKPOINTS, max(16, CHECKPOINT_BYTES // getattr(state, "nbytes", 1)))
+        self.checkpoints = Checkpoints(start)
 
     def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
         """The same run with other edits. What precedes the first difference is not trained again."""
@@ -129,9 +122,7 @@ class Run:
             return Run(self._first, edits)
         run = copy.copy(self)
         run._edits, run.end, run._diverged = list(edits), None, False
-        run._epochs = [epoch for epoch in self._epochs if epoch < first]
-        run._checkpoints = {epoch: self._checkpoints[epoch] for epoch in run._epochs}
-        run._recent = {epoch: point for epoch, point in self._recent.items() if epoch < first}
+        run.checkpoints = self.checkpoints.before(first)
         run.history = copy.copy(self.history)
         run.history.drop_after(first)
         return run
@@ -156,22 +147,14 @@ class Run:
                     point = Checkpoint(state, learner.measure(state))
         return point
 
-    def _nearest(self, epoch: int) -> tuple[int, Checkpoint]:
-        kept = self._epochs[bisect_right(self._epochs, epoch) - 1]
-        recent = max((known for known in self._recent if known <= epoch), default=-1)
-        return (recent, self._recent[recent]) if recent > kept else (kept, self._checkpoints[kept])
+    def _learn_pace(self, epochs: int, seconds: float, holds_gil: bool) -> None:
+        self._epochs_timed += epochs
+        self._seconds += seconds
+        wanted = PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS
+        self._chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self._chunk, MAX_CHUNK))
 
-    def _keep(self, epoch: int, point: Checkpoint) -> None:
-        self._recent[epoch] = point
-        if len(self._recent) > 8:
-            del self._recent[next(iter(self._recent))]
-        if self._epochs[bisect_right(self._epochs, epoch) - 1] // self._gap < epoch // self._gap:
-            insort(self._epochs, epoch)
-            self._checkpoints[epoch] = point
-        while len(self._epochs) > self._capacity:
-            self._gap *= 2
-            self._epochs = sorted({kept // self._gap: kept for kept in reversed(self._epochs)}.values())
-            self._checkpoints = {kept: self._checkpoints[kept] for kept in self._epochs}
+    def _point_at(self, epoch: int) -> Checkpoint:
+        return self.checkpoints.nearest(self.reach(epoch))[1]
 
     def approach(self, target: int, since: int | None = None) -> int:
         """Train one bounded chunk towards an epoch, and return the epoch reached.
@@ -179,7 +162,7 @@ class Run:
         With `since`, go on from that epoch and stop short where the learner converges.
         """
         target = target if self.end is None else min(target, self.end)
-        epoch, point = self._nearest(target if since is None else since)
+        epoch, point = self.checkpoints.nearest(target if since is None else since)
         if epoch >= target:
             return target
         learner = self.learner_after(epoch)
@@ -189,14 +172,12 @@ class Run:
         began = time.perf_counter()
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)
         done = len(stretch.records)
-        seconds = PYTHON_CHUNK_SECONDS if learner.holds_gil else KERNEL_CHUNK_SECONDS
-        affordable = int(seconds * done / max(time.perf_counter() - began, 1e-6))
-        self._chunk = max(1, min(affordable, 8 * self._chunk, MAX_CHUNK))
+        self._learn_pace(done, time.perf_counter() - began, learner.holds_gil)
         if done:
             recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))
             self.history.extend(recorded, stretch.records[recorded - epoch - 1])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
-            self._keep(epoch + done, point)
+            self.checkpoints.keep(epoch + done, point, self._seconds / self._epochs_timed)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
             self.end, self._diverged = epoch + done, stretch.diverged
         return epoch + done
@@ -208,10 +189,10 @@ class Run:
         return reached
 
     def state_at(self, epoch: int) -> Any:
-        return self._nearest(self.reach(epoch))[1].state
+        return self._point_at(epoch).state
 
     def converged_at(self, epoch: int) -> bool:
-        learner, record = self.learner_after(epoch), self._nearest(self.reach(epoch))[1].record
+        learner, record = self.learner_after(epoch), self._point_at(epoch).record
         return epoch > 0 and learner.converged(learner.named(record))
 
     def steps_in(self, epoch: int) -> int:
@@ -224,7 +205,7 @@ class Run:
             state = learner.partway(self.state_at(epoch - 1), epoch, position.step)
             return Frame(self, learner, position, state, learner.measure(state), diverged=False)
         shown = Position(epoch, 0, position.hidden if epoch == position.epoch else 0)
-        state, record = self._nearest(self.reach(epoch))[1]
+        state, record = self._point_at(epoch)
         return Frame(
             self, self.learner_after(epoch), shown, state, record, self._diverged and epoch == self.end
         )

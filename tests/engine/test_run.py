@@ -1,9 +1,11 @@
 """The contract that every scenario keeps."""
 
+import tempfile
+
 import numpy as np
 import pytest
 
-from engine import history, run
+from engine import checkpoints, history, run
 from engine.change import Change
 from engine.report import report
 from engine.run import Position
@@ -22,7 +24,7 @@ def states(session):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_scrubbed_frame_equals_a_straight_runs(name, monkeypatch):
     straight = {at: states(session_of(name, *at, **QUICK.get(name, {}))) for at in [(23,), (5, 2)]}
-    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr(checkpoints, "MOST_IN_MEMORY", 4)
     session = session_of(name, **QUICK.get(name, {}))
     for epoch in (*range(1, 15), 60, 3, 41, 0, 22):
         session.seek(Position(epoch))
@@ -87,10 +89,27 @@ def test_the_automatic_stop_is_at_the_first_epoch_that_meets_the_goal(chunk, mon
     assert result["history"] == report(session_of("xor-backprop", result["epochs"]))["history"]
 
 
+@pytest.mark.parametrize("disk_works", [True, False])
+def test_a_slow_run_keeps_more_checkpoints_on_disk_or_does_without(disk_works, monkeypatch, tmp_path):
+    expected = [states(session_of("playground", epoch)) for epoch in range(60)]
+    for name, value in {"MOST_IN_MEMORY": 4, "MOST_ON_DISK": 32, "REPLAY_SECONDS": 0}.items():
+        monkeypatch.setattr(checkpoints, name, value)
+    monkeypatch.setattr(run, "MAX_CHUNK", 1)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path if disk_works else tmp_path / "missing"))
+    session = session_of("playground", 500)
+    assert (len(session.runs[0].checkpoints.epochs) > 4) == disk_works
+    apply(session, Change({"rate": 1}))  # the copy that an edit makes shares the file
+    session.seek(Position(1200))
+    assert len(session.runs[0].checkpoints.epochs) <= 32
+    for epoch in reversed(range(60)):
+        session.seek(Position(epoch))
+        assert states(session) == expected[epoch]
+
+
 def test_checkpoints_thin_out(monkeypatch):
-    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 32)
+    monkeypatch.setattr(checkpoints, "MOST_IN_MEMORY", 32)
     monkeypatch.setattr(run, "MAX_CHUNK", 3)
-    kept = session_of("xor-backprop", 5000).runs[0]._epochs
+    kept = session_of("xor-backprop", 5000).runs[0].checkpoints.epochs
     assert len(kept) <= 32
     assert max(np.diff(kept)) <= 2 * 5000 / 16
 

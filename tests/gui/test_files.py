@@ -81,6 +81,15 @@ def test_an_edited_table_survives_a_crash(launch, tmp_path):
     assert not (tmp_path / "memory" / "and.epochlab").exists()
 
 
+def test_choosing_a_built_in_table_keeps_the_users_own_for_the_next_launch(launch):
+    user = launch("and")
+    user.edit_cell("data", 0, 0, "1/7")
+    user.set("gate", "NOR")
+    assert user.view("data").rows()[1] == ["0", "0", "1"]
+    user.window.close()
+    assert launch("and").view("data").rows()[1] == ["1/7", "0", "0"]
+
+
 def test_csv_worksheet_and_gif(launch, tmp_path):
     user = launch("and", (900, 600))
     user.press(Key.Key_Down)
