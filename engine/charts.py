@@ -112,7 +112,12 @@ def curves(
     """Quantities that are never negative, over time."""
     x = time_axis(lines, x_label)
     marks = [*behind(x), *lines]
-    values = np.concatenate([mark.points[:, 1] for mark in marks if isinstance(mark, Line)])
+    outlines = (
+        mark.corners if isinstance(mark, Area) else mark.points
+        for mark in marks
+        if isinstance(mark, Line | Area)
+    )
+    values = np.vstack([*outlines])[:, 1]
     largest = float(values.max(initial=0))
     if log and log.value:
         high = math.log10(nice_ceiling(1.1 * max(largest, 1e-12), (1, 3)))

@@ -30,6 +30,7 @@ class Experiment:
     answers: Mapping[str, str] = field(default_factory=dict)
     note: str = ""
     locked: frozenset[str] = frozenset()  # settings, and perhaps "table" and "seed"
+    other_answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by `Learner.exercise`
 
     @classmethod
     def opening(cls, scenario: Scenario) -> Self:
@@ -86,6 +87,7 @@ class Experiment:
         return (
             self.table,
             dict(self.answers),
+            dict(self.other_answers),
             self.note,
             self.locked,
             moved,
@@ -140,7 +142,17 @@ class Experiment:
             earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)
             base = replace(base, edits=(*earlier, Edit(at.epoch, differing, change.weights)))
             at = Position(at.epoch)
-        return base.checked(), change.position or at
+        return base.checked()._with_own_answers(self.learner.exercise), change.position or at
+
+    def _with_own_answers(self, last_exercise: str) -> Self:
+        """Choosing another table sets the last one's answers aside. Editing a table keeps them in view."""
+        if self.learner.exercise == last_exercise or not (self.answers or self.other_answers):
+            return self
+        others = {**self.other_answers, last_exercise: self.answers}
+        answers = others.pop(self.learner.exercise, {}) if self.learner.exercise else self.answers
+        return replace(
+            self, answers=answers, other_answers={name: some for name, some in others.items() if some}
+        )
 
     def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
         if change.fresh:

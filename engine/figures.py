@@ -156,7 +156,7 @@ class Film:
 class Steering:
     """Takes over the arrow keys: on a clock, `steer` is told which way they point."""
 
-    steer: Callable[[int, int], Change]
+    steer: Callable[[int, int], Change] | None  # with none the keys do nothing, not even step the run
     seconds: float
 
 
@@ -201,6 +201,7 @@ class Unit:
     heat: Heat | None = None
     flag: str = ""
     lit: bool = False
+    remark: str = ""  # beside the name
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,7 @@ class Learner(ABC, Generic[State]):
     success_label = mark("converged")  # what `solved` means
     name = ""  # tells runs apart in a report, where a scenario has several
     table: Table | None = None
+    exercise = ""  # names a built-in table, so that each keeps its own practice answers
     seeded = True
     has_steps = True
     holds_gil = False  # trains in Python, so it cannot run while the window paints

@@ -93,6 +93,7 @@ class Scenario:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     tuning: Callable[[Any], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
     presets: Sequence[Preset] = ()
+    main_split: float = 0.65  # with four slots, the first's share of its column
     side_split: float = 0.5  # the second slot's share of its column
     question_of_other_data: str = ""  # where the question names its own table
     opens_with: str = ""  # the preset that goes with the built-in table

@@ -154,6 +154,10 @@ class Sweep:
                 self.outcomes += outcomes
                 yield done
 
+    @property
+    def has_groups(self) -> bool:
+        return bool(self.key) or len(self.variants[""].courses) > 1
+
     def groups(self) -> list[Group]:
         groups: dict[tuple[str, str], Group] = {}
         for outcome in self.outcomes.copy():  # they are still coming in, on another thread

@@ -60,18 +60,20 @@ def _result(outcome: Outcome) -> str:
 
 def runs(sweep: Sweep, clicked: Callable[[Outcome], Change]) -> Sheet:
     listed = [(group, outcome) for group in sweep.groups() for outcome in group.outcomes]
+    first = 0 if sweep.has_groups else 1  # column
 
     def cell(row: int, column: int) -> str:
         group, outcome = listed[row]
-        return [sweep.title(group), str(outcome.seed), _result(outcome), show(outcome.curve[-1, 1])][column]
+        cells = [sweep.title(group), str(outcome.seed), _result(outcome), show(outcome.curve[-1, 1])]
+        return cells[first + column]
 
     def tone(row: int, column: int) -> Colour | None:
-        if column != 2:
+        if first + column != 2:
             return None
         return "good" if listed[row][1].solved else "bad"
 
     headings = ["", tr("Seed"), tr("Result"), tr(sweep.learner.curve_label)]
-    return Sheet(headings, len(listed), cell, tone=tone, click=lambda row: clicked(listed[row][1]))
+    return Sheet(headings[first:], len(listed), cell, tone=tone, click=lambda row: clicked(listed[row][1]))
 
 
 def report(sweep: Sweep) -> dict[str, Any]:

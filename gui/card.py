@@ -1,6 +1,7 @@
 """A titled card that holds one view at a time, with its tabs, controls and note."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -93,6 +94,20 @@ class Card(QFrame):
         self.note.set_text(figure.note)
         self._fit_note()
         view.draw(figure)
+
+    @contextmanager
+    def without_controls(self) -> Iterator[None]:
+        """For a picture. Nothing else moves."""
+        shown, policy = self.bar.isVisible(), self.bar.sizePolicy()
+        keeping = QSizePolicy(policy)
+        keeping.setRetainSizeWhenHidden(shown)
+        self.bar.setSizePolicy(keeping)
+        self.bar.hide()
+        try:
+            yield
+        finally:
+            self.bar.setVisible(shown)
+            self.bar.setSizePolicy(policy)
 
     def _fit_note(self) -> None:
         """Room for a note is kept once it has been needed, so that the view does not jump."""

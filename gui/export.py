@@ -1,6 +1,7 @@
 """Widgets as PNG, SVG and PDF, and pages of HTML as PDF."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
@@ -20,12 +21,16 @@ from PySide6.QtWidgets import QWidget
 
 from engine.files.writer import write_whole
 from gui import theme
+from gui.card import Card
 
 PAGE_BREAK = "<p style='page-break-before: always'></p>"
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
-    with QPainter(device) as painter:
+    with (
+        widget.without_controls() if isinstance(widget, Card) else nullcontext(),
+        QPainter(device) as painter,
+    ):
         painter.fillRect(widget.rect(), theme.current().colour("paper"))
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 

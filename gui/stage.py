@@ -37,7 +37,7 @@ class Stage(QWidget):
         self.enlarged: Card | None = None
         self.question, self.premise = FittedText(1, 1.45, bold=True), FittedText(1, 1.0, "muted")
         self.caption, self.verdict = FittedText(2, 1.12), FittedText(1, 1.12, bold=True)
-        self.verdict.setFixedHeight(round(1.35 * self.verdict.height()))
+        self.verdict.setFixedHeight(round(1.6 * self.verdict.height()))  # a long one takes two smaller lines
         self._asked = player.experiment
         self.question.set_text(self._asked.question)
         self.transport = Transport(player)
@@ -99,7 +99,8 @@ class Stage(QWidget):
             return [(0, 0, 1, 1)] * len(self.cards)
         if len(self.cards) == 4 and self._views.width() >= theme.current().size(WIDE):
             return [(0, 0, 0.42, 1), (0.42, 0, 0.29, 0.58), (0.71, 0, 0.29, 0.58), (0.42, 0.58, 0.58, 0.42)]
-        main, side = 0.65 if len(self.cards) == 4 else 1, self._player.scenario.side_split
+        scenario = self._player.scenario
+        main, side = scenario.main_split if len(self.cards) == 4 else 1, scenario.side_split
         return [
             (0, 0, 0.54, main),
             (0.54, 0, 0.46, side),

@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 import qtawesome
 from numpy.typing import NDArray
+from PySide6.QtCore import QLibraryInfo, QTranslator
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -118,6 +119,14 @@ def japanese_families() -> list[str]:
     return [name for name in liked if name in families] + families
 
 
+@cache
+def _qt_words() -> QTranslator:
+    """For Qt's own file dialog and text menus."""
+    translator = QTranslator(QApplication.instance())
+    translator.load("qtbase_ja", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    return translator
+
+
 def apply(theme: Theme) -> None:
     """Widgets read the theme when they are built, so the window rebuilds itself after this."""
     global _current
@@ -141,6 +150,9 @@ def apply(theme: Theme) -> None:
     application.setFont(font)
     _font.cache_clear()
     application.setPalette(palette)
+    application.removeTranslator(_qt_words())
+    if language() == "ja":
+        application.installTranslator(_qt_words())
 
 
 def style_sheet() -> str:

@@ -87,6 +87,7 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
             mark("step {n}"),
         ),
         look={"log": True},
+        main_split=0.54 if world.is_car else 0.62,
         takes_data=False,
         **particular,
     )

@@ -84,7 +84,7 @@ def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
             *plot.marks,
             *actor(world, drive.states, actions[-1] if actions and not drive.outcome else None, "accent"),
         ],
-        steering=None if drive.outcome else Steering(steer, DRIVING_SLOWDOWN * world.seconds_a_step),
+        steering=Steering(None if drive.outcome else steer, DRIVING_SLOWDOWN * world.seconds_a_step),
         controls=[
             Button(tr("Drive again"), lambda _row: Change(look={"drive": ()})),
             Button(tr("Back to the agent"), lambda _row: Change(look={"drive": None})),
@@ -115,6 +115,8 @@ def world_view(scene: AgentScene) -> Plot:
         f"{frame.learner.label}: {outcome_text(path)}"
         for frame, path in zip(scene.frames, paths, strict=False)
     ]
+    if shows_episode(scene):
+        results.insert(0, tr("From a random start"))
     marks: list[Mark] = [*plot.marks]
     if len(paths) > 1:
         marks += [

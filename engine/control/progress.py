@@ -52,9 +52,9 @@ def outcomes(scene: AgentScene) -> Plot:
 
 
 def trajectories(scene: AgentScene) -> Plot:
-    return weight_trajectories(
-        scene.frame, scene.learner.watched_names, scene.learner.net.dense_count, tr("episode")
-    )
+    learner = scene.learner
+    count = learner.net.parameter_count if learner.tilings else learner.net.dense_count  # tiles use no bias
+    return weight_trajectories(scene.frame, learner.watched_names, count, tr("episode"))
 
 
 def premise(scene: AgentScene) -> str:

@@ -20,8 +20,9 @@ from engine.session import Session
 from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Box, Table
 from engine.text import InputError, quoted, tr
 
-VERSION, SUFFIX = 1, ".epochlab"
+VERSION, SUFFIX = 2, ".epochlab"
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
+Answers = dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]?$")], str]
 
 
 class _Part(BaseModel):
@@ -55,7 +56,7 @@ class _Weights(_Part):
 
 class _File(_Part):
     format: Literal["epochlab"]
-    version: Literal[1]
+    version: Literal[1, 2]  # 2 only adds `other_answers`, so a file of 1 needs no migration
     scenario: str
     note: str = ""
     locked: list[str] = []
@@ -64,7 +65,8 @@ class _File(_Part):
     position: _Position
     diverged: bool = False
     edits: Annotated[list[_Edit], Field(max_length=10_000)] = []
-    answers: dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]?$")], str] = {}
+    answers: Answers = {}
+    other_answers: dict[str, Answers] = {}
     weights: list[_Weights] = []
     checksum: str = ""
     table: _Table | None = None
@@ -117,6 +119,7 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
             if not edit.saved
         ],
         "answers": dict(experiment.answers),
+        "other_answers": dict(experiment.other_answers),
         "weights": [
             {"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames
         ],
@@ -208,6 +211,7 @@ def decoded(data: bytes) -> Saved:
         saved.answers,
         saved.note,
         frozenset(saved.locked),
+        saved.other_answers,
     )
     # An edit that fits no weight must be refused now, not on arrival.
     for learner, course in experiment.courses:

@@ -13,7 +13,7 @@ from engine.gaussian.learner import GaussLearner
 from engine.network import maps
 from engine.network.lens import Lens
 from engine.network.painting import paintable
-from engine.network.unit_views import centre_map
+from engine.network.unit_views import centre_map, gaussians_of
 from engine.run import Frame
 from engine.scenario import Panel, Scene
 from engine.text import mark, tr
@@ -148,7 +148,10 @@ def centres(scene: GaussScene) -> Figure:
     if not isinstance(figure, Plot):
         return figure
     if len(scene.learner.data.table) <= 30:
-        figure = replace(figure, marks=[*figure.marks, *maps.data_marks(scene.frame, lens, test=False)])
+        on_top = Points(lens.projected(gaussians_of(lens)[0]), size=6)  # a centre may lie on a row
+        figure = replace(
+            figure, marks=[*figure.marks, *maps.data_marks(scene.frame, lens, test=False), on_top]
+        )
     return editable(figure, lens, scene)
 
 

@@ -97,5 +97,5 @@ def map_diagram(
         name = named[unit] if named else unit_name(net, layer, unit)
         return Unit(name, bias=bias, heat=maps[unit - first], flag=(flags or {}).get((layer, unit), ""))
 
-    note = tr("Under each unit is its bias. Click a line or a bias to edit it.")
+    note = tr("By each unit is its bias. Click a line or a bias to edit it.")
     return replace(diagram_of(net, lens.weights, look, unit_at, _set_in_place), note=note)

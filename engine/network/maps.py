@@ -25,6 +25,7 @@ from engine.network.dataset import Dataset
 from engine.network.learner import NetLearner
 from engine.network.lens import Lens
 from engine.network.models import unit_name
+from engine.network.units import UNIT_RANGES
 from engine.run import Frame
 from engine.scenario import Scene
 from engine.text import tr
@@ -53,6 +54,8 @@ def shown_output(data: Dataset, look: Mapping[str, Any]) -> tuple[int, list[Cont
 def output_scale(data: Dataset, output: int = 0) -> Scale:
     if data.classes == 2:
         return Scale(data.class_values[0], data.class_values[1], tr("output"))
+    if data.output in UNIT_RANGES and not data.classes and not data.t_scaling.changes_anything:
+        return Scale(*UNIT_RANGES[data.output], tr("output"))
     low, high = float(data.t[:, output].min()), float(data.t[:, output].max())
     if data.table.canvas:
         high = max(-low, high, 0.1)

@@ -1,5 +1,6 @@
 """Brush and eraser: strokes on the input plane become a new table."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -42,6 +43,7 @@ def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table
         raise too_many_rows()
     scatter = np.random.default_rng(len(table)).normal(0, RADIUS / 3, dabs.shape) * (len(dabs) > 1)
     points = np.clip(dabs + scatter * (high - low), low, high)
+    points = points.round(4 - math.floor(math.log10((high - low).min())))  # as long as a typed number
     return table.with_added_rows(np.column_stack([points, np.full(len(points), value)]))
 
 

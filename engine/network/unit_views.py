@@ -23,20 +23,25 @@ from engine.figures import (
 from engine.network.lens import Lens
 from engine.network.models import unit_name
 from engine.network.net import Net
-from engine.network.units import UNIT_RANGES, level_of
+from engine.network.units import UNIT_RANGES
 from engine.numerals import nice_ceiling
 from engine.run import Frame
 from engine.table import Box
 from engine.text import tr
 
 
-def unit_heats(values: Floats, activation: str, box: Box) -> list[Heat]:
-    """A map for each column, scaled so that the ends of a unit's range are the ends of the scale."""
+def _unit_scale(activation: str) -> Scale:
     if activation in UNIT_RANGES:
-        levels = level_of(values, activation)
-    else:
-        levels = values / np.maximum(np.abs(values).max(axis=0), 1e-12)
-    return [heat(column, box, Scale(-1, 1)) for column in np.ascontiguousarray(levels.T)]
+        return Scale(*UNIT_RANGES[activation], tr("activity"))
+    return Scale(-1, 1, tr("share of its peak"))
+
+
+def unit_heats(values: Floats, activation: str, box: Box) -> list[Heat]:
+    """A map for each column. A unit with no bounds is shown relative to its own peak."""
+    if activation not in UNIT_RANGES:
+        values = values / np.maximum(np.abs(values).max(axis=0), 1e-12)
+    scale = _unit_scale(activation)
+    return [heat(column, box, scale) for column in np.ascontiguousarray(values.T)]
 
 
 def selected_unit(net: Net, look: Mapping[str, Any]) -> int:
@@ -73,7 +78,7 @@ def unit_maps(lens: Lens, look: Mapping[str, Any]) -> Figure:
     return Gallery(
         tiles,
         *lens.axes,
-        Scale(-1, 1, tr("activity")),
+        _unit_scale(layer.activation),
         (lambda unit, _x, _y: Change(look={"unit": unit})) if selects else None,
         controls=[choice] if len(names) > 1 else [],
         note=" ".join(notes),

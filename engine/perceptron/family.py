@@ -36,7 +36,7 @@ BASE = Scenario(
     ],
     verdict=words.verdict,
     premise=words.premise,
-    caption=words.caption,
+    caption=practice.caption,
     main=("gate", "weights", "rate", "tie"),
     epochs=100,
     speed=Speed(4, by_step=True),

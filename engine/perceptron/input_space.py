@@ -33,9 +33,9 @@ def _sum_minus_threshold(learner: Perceptron, weights: Floats, fixed: Floats, ac
 
 
 def _row_marks(scene: PerceptronScene, points: Floats, in_slice: np.ndarray) -> list[Mark]:
-    learner, (step, _hidden, weights) = scene.learner, shown(scene.frame)
+    learner, (step, hidden, weights) = scene.learner, shown(scene.frame)
     size, marks = (15 if len(points) <= 30 else 7), list[Mark]()
-    if not scene.look.get("hide"):
+    if not scene.look.get("hide") or (scene.frame.stop == "converged" and not hidden):
         answers = [learner.respond(weights, x) for x in learner.scaled.rows]
         ties = [
             row

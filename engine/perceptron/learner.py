@@ -72,9 +72,10 @@ class Perceptron(Learner[Vector]):
         settings: PerceptronSettings,
         table: Table,
         initial: Sequence[Fraction] = (),
-        seeded: bool = False,
+        exercise: str = "",
     ) -> None:
-        self.settings, self.table, self.seeded = settings, table, seeded
+        self.settings, self.table, self.exercise = settings, table, exercise
+        self.seeded = bool(exercise) and settings.gate == "exercise"
         self.columns, self.inputs = len(table.names), len(table.names) - 1
         if not 1 <= self.inputs <= MAX_INPUTS or len(table) > MAX_ROWS:
             message = tr(

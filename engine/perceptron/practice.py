@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.change import Change
 from engine.figures import Button, Colour, Sheet
 from engine.numerals import as_number, parse_number
+from engine.perceptron import words
 from engine.perceptron.learner import Perceptron
 from engine.perceptron.sheets import given_cells, step_headings
 from engine.perceptron.shown import PerceptronScene, steps_of, weight_names
@@ -112,6 +113,13 @@ def _comment(learner: Perceptron, marked: Marking) -> str:
     return f"{place} — {marked.hint}" if marked.hint else place
 
 
+def caption(scene: PerceptronScene) -> str:
+    """Until the run is stepped, the caption has room for the comment in large type."""
+    if scene.answers and not scene.frame.step:
+        return f"{words.caption(scene)}\n{_comment(scene.learner, marking(scene))}"
+    return words.caption(scene)
+
+
 def practice(scene: PerceptronScene) -> Sheet:
     learner, filled, marked = scene.learner, _filled(scene.answers), marking(scene)
     given, rows = learner.columns + 2, len(learner.table)
@@ -146,7 +154,8 @@ def practice(scene: PerceptronScene) -> Sheet:
     clear = Button(
         tr("Clear my answers"), lambda _row: Change(answers=dict.fromkeys(scene.answers, "")), "eraser"
     )
-    lit, note = marked.wrong[0] if marked.wrong else None, _comment(learner, marked)
+    lit = marked.wrong[0] if marked.wrong else None
+    note = _comment(learner, marked if scene.frame.step else marked._replace(hint=""))
     return Sheet(
         step_headings(learner),
         length,
@@ -166,6 +175,7 @@ def practice_findings(scene: PerceptronScene) -> dict[str, Any]:
     marked = marking(scene)
     return {
         "practice": {
+            "table": scene.learner.exercise,
             "cells_right": marked.right,
             "complete": marked.complete,
             "comment": _comment(scene.learner, marked),

@@ -42,9 +42,11 @@ def exercise(seed: int) -> tuple[Table, list[Fraction]]:
 
 
 def perceptrons(settings: PerceptronSettings, table: Table | None, seed: int) -> list[Perceptron]:
-    if table is None and settings.gate == "exercise":
-        return [Perceptron(settings, *exercise(seed), seeded=True)]
-    return [Perceptron(settings, truth_table(settings.gate) if table is None else table)]
+    if table is not None:
+        return [Perceptron(settings, table)]
+    if settings.gate == "exercise":
+        return [Perceptron(settings, *exercise(seed), exercise=f"exercise {seed}")]
+    return [Perceptron(settings, truth_table(settings.gate), exercise=settings.gate)]
 
 
 def with_table(learner: Perceptron, table: Table) -> Change:

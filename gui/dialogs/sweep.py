@@ -99,6 +99,7 @@ class SweepDialog(QDialog):
     def _start_or_cancel(self) -> None:
         if self.sweep and self.running:
             self.sweep.cancel()
+            self.message.setText(tr("Cancelled."))
             return
         key = self.vary.values[self.vary.currentIndex()]
         try:

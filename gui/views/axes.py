@@ -17,7 +17,7 @@ from gui import theme
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 
-TICK_FONT, LABEL_FONT = 0.88, 0.92
+TICK_FONT, LABEL_FONT, MOST_LEGEND_LINES = 0.88, 0.92, 4
 
 
 class _Ruler(pg.AxisItem):  # type: ignore[misc]
@@ -46,8 +46,16 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
             thirds = (k + part for k in range(int(np.floor(low)), int(high) + 2) for part in (0, np.log10(3)))
             return [value for value in thirds if low - 0.01 <= value <= high + 0.01]
         gap = theme.current().size(26 if self.orientation == "left" else 52)
-        step = max(nice_ceiling((high - low) * gap / max(length, gap)), 1 if self.axis.log else 0)
-        first, last = int(np.ceil(low / step - 1e-9)), int(np.floor(high / step + 1e-9))
+        least = (high - low) * gap / max(length, gap)
+        # One tick alone gives no scale, so on a short axis they may stand closer.
+        return max(
+            (self._every(nice_ceiling(least / closer)) for closer in (1, 2, 3)),
+            key=lambda ticks: len(ticks) > 1,
+        )
+
+    def _every(self, step: float) -> list[float]:
+        step = max(step, 1) if self.axis.log else step
+        first, last = int(np.ceil(self.axis.low / step - 1e-9)), int(np.floor(self.axis.high / step + 1e-9))
         return [float(f"{k * step:.13g}") for k in range(first, last + 1)]
 
     def tickValues(self, _low: float, _high: float, size: float) -> list[tuple[float, list[float]]]:
@@ -129,7 +137,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
             self._legend, self._legend_lines = keys.legend_places(names, 0, len(names), side), 0
             self._legend_corner = rect.topRight() + QPointF(bar - look.size(12), 0)
             return rect
-        self._legend = keys.legend_places(names, room.width(), 3 if self.height() > look.size(190) else 2)
+        self._legend = keys.legend_places(names, room.width(), MOST_LEGEND_LINES)
         # Room for a line is kept once it has been needed, so that the plot does not jump.
         self._legend_lines = max(self._legend_lines, self._legend[-1].line + 1) if self._legend else 0
         top = look.size(8 + keys.LEGEND_LINE * self._legend_lines)

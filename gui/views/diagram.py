@@ -12,7 +12,7 @@ from engine.numerals import show
 from engine.text import tr
 from gui import theme
 from gui.views.base import View
-from gui.views.marks import paint_image, shaded
+from gui.views.marks import kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
@@ -70,10 +70,10 @@ class DiagramView(View[Diagram]):
         gap = (self.width() - left - right) / (len(figure.columns) - 1)
         self._centres = []
         for index, column in enumerate(figure.columns):
-            step = min((self.height() - top) / len(column), 1.6 * pitch, look.size(150))
-            first = (
-                top + (self.height() - top - step * (len(column) - 1)) / 2 - (0 if self._roomy else text / 2)
-            )
+            biases_under = self._crowded and index == len(figure.columns) - 1
+            room = self.height() - top - (look.size(12) if biases_under else 0)
+            step = min(room / len(column), max(1.6 * pitch, look.size(40)), look.size(150))
+            first = top + (room - step * (len(column) - 1)) / 2 - (0 if self._roomy else text / 2)
             self._centres.append(
                 [QPointF(left + index * gap, first + row * step) for row in range(len(column))]
             )
@@ -187,6 +187,13 @@ class DiagramView(View[Diagram]):
             painter.setBrush(_level_colour(bias))
             painter.drawRect(box)
 
+    def _paint_name(self, painter: QPainter, unit: Unit, centre: QPointF, gap: float) -> None:
+        """A remark takes the name's place if the two would run into the weights' numbers."""
+        both = f"{unit.name} {unit.remark}".strip()
+        crowded = unit.remark and painter.fontMetrics().horizontalAdvance(both) > 0.45 * gap
+        above = centre - QPointF(0, self._radius + theme.current().size(9))
+        self._write(painter, above, unit.remark if crowded else both, "muted", gap)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
@@ -203,9 +210,7 @@ class DiagramView(View[Diagram]):
                     if unit.bias is not None:
                         self._paint_bias(painter, figure, (index - 1, row, 0), unit.bias, gap)
                     if self._roomy:
-                        self._write(
-                            painter, centre - QPointF(0, self._radius + look.size(9)), unit.name, "muted", gap
-                        )
+                        self._paint_name(painter, unit, centre, gap)
                     elif index in (0, last):
                         aside = QPointF((self._radius + look.size(20)) * (1 if index else -1), 0)
                         self._write(painter, centre + aside, unit.name, "muted", look.size(42))
@@ -239,7 +244,7 @@ class DiagramView(View[Diagram]):
         for column, centres in zip(figure.columns, self._centres, strict=True):
             for shown, centre in zip(column, centres, strict=True):
                 if (centre - pixel).manhattanLength() < 1.5 * self._radius:
-                    return f"{shown.name} {shown.text} {shown.flag}".strip()
+                    return f"{shown.name} {shown.text} {shown.flag or shown.remark}".strip()
         return ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -256,11 +261,7 @@ class DiagramView(View[Diagram]):
             self._editing, look = (self.figure, weight), theme.current()
             box = QRectF(0, 0, look.size(80), look.size(24))
             box.moveCenter(event.position())
-            box.moveTo(
-                max(0, min(box.left(), self.width() - box.width())),
-                max(0, min(box.top(), self.height() - box.height())),
-            )
-            self.editor.setGeometry(box.toRect())
+            self.editor.setGeometry(kept_inside(box, QRectF(self.rect())).toRect())
             self.editor.setText(self.figure.write(*weight))
             self.editor.selectAll()
             self.editor.show()

@@ -13,7 +13,7 @@ from gui import theme
 from gui.views.marks import paint_image, paint_points, shaded, stroke
 
 Entry = Line | Area | Points
-BAR_WIDTH, SIDE_LEGEND, LEGEND_LINE, SWATCH = 66, 104, 17, 20
+BAR_WIDTH, SIDE_LEGEND, LEGEND_LINE, SWATCH = 66, 104, 16, 19
 SNAP = 0.025  # of the axes: a point this near is read out in the pointer's place
 LEGEND_FONT, LONGEST_NAME = 0.88, 150
 
@@ -37,11 +37,11 @@ def legend_places(names: Sequence[str], width: float, most_lines: int, longest: 
         text = metrics.elidedText(
             name, Qt.TextElideMode.ElideRight, longest - look.size(10) if longest else look.size(LONGEST_NAME)
         )
-        needed = look.size(SWATCH + 10) + metrics.horizontalAdvance(text)
-        if left and left + needed > width + look.size(10):
+        needed = look.size(SWATCH + 8) + metrics.horizontalAdvance(text)
+        if left and left + needed > width + look.size(8):
             left, line = 0, line + 1
         if line < most_lines:
-            places.append(LegendPlace(left, left + needed - look.size(10), line, text))
+            places.append(LegendPlace(left, left + needed - look.size(8), line, text))
         left += needed
     return places
 

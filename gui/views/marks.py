@@ -1,7 +1,7 @@
 """Painting a figure's marks into a rectangle."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -147,7 +147,11 @@ def _sprite(shape: Shape, size: float, rgb: int, hollow: bool, edge: int, ratio:
 
 def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
     look, ratio = theme.current(), painter.device().devicePixelRatioF()
-    size, edge = mark.size * look.zoom, look.colour("muted" if mark.shades else "paper").rgba()
+    # A shaded point may match the map behind it, so it needs a dark edge.
+    size, edge = (
+        mark.size * look.zoom,
+        look.colour(("ink" if mark.size > 10 else "muted") if mark.shades else "paper").rgba(),
+    )
     colours = (
         shaded(*mark.shades, levels=25).tolist()
         if mark.shades
@@ -197,18 +201,34 @@ def _paint_arrows(painter: QPainter, mark: Arrows, mapping: Mapping) -> None:
     stroke(painter, ends.reshape(-1, 2), theme.current().colour(mark.colour), mark.width, pairs=True)
 
 
-def _paint_label(painter: QPainter, mark: Label, mapping: Mapping) -> None:
-    look, ((x, y),) = theme.current(), mapping.pixels(np.array([[mark.x, mark.y]]))
+def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
+    """Each under its point, or on the side where it covers least."""
+    look, labels = theme.current(), [mark for mark in marks if isinstance(mark, Label)]
+    if not labels:
+        return
     painter.setFont(look.font(0.9))
-    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(mark.text) + 6, look.size(16))
-    box.moveCenter(QPointF(x, y + look.size(24 if y + look.size(33) < mapping.rect.bottom() else -24)))
-    box.moveLeft(max(mapping.rect.left(), min(box.left(), mapping.rect.right() - box.width())))
-    painter.fillRect(box, look.colour("paper", 0.75))
-    painter.setPen(look.colour(mark.colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
+    points = np.vstack([np.empty((0, 2)), *(mark.points[:30] for mark in marks if isinstance(mark, Points))])
+    size = look.size(16)
+    taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
+    for label in sorted(labels, key=lambda label: -len(label.text)):  # the longest have the least choice
+        ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
+        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, look.size(16)
+        places = [(x - width / 2, y + apart), (x - width / 2, y - apart - size)]
+        places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
+        boxes = (kept_inside(QRectF(left, top, width, size), mapping.rect) for left, top in places)
+        taken.append(box := min(boxes, key=lambda box: sum(map(box.intersects, taken))))
+        painter.fillRect(box, look.colour("paper", 0.75))
+        painter.setPen(look.colour(label.colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, label.text)
 
 
-def paint_marks(painter: QPainter, marks: Iterable[Mark], mapping: Mapping) -> None:
+def kept_inside(box: QRectF, room: QRectF) -> QRectF:
+    left = max(room.left(), min(box.left(), room.right() - box.width()))
+    top = max(room.top(), min(box.top(), room.bottom() - box.height()))
+    return QRectF(left, top, box.width(), box.height())
+
+
+def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
     look = theme.current()
     painter.save()
     painter.setClipRect(mapping.rect, Qt.ClipOperation.IntersectClip)
@@ -233,6 +253,5 @@ def paint_marks(painter: QPainter, marks: Iterable[Mark], mapping: Mapping) -> N
                 _paint_ellipses(painter, mark, mapping)
             case Arrows():
                 _paint_arrows(painter, mark, mapping)
-            case Label():
-                _paint_label(painter, mark, mapping)
+    _paint_labels(painter, marks, mapping)
     painter.restore()

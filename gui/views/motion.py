@@ -73,32 +73,28 @@ class Wheel(QObject):
         self._timer.timeout.connect(self._tick)
 
     def offer(self, steering: Steering | None) -> None:
-        if steering and not self._steering:
+        if not (steering and steering.steer):
+            self._timer.stop()
+        elif not self._timer.isActive():
             self._held, self._tapped = [], None
             self._view.installEventFilter(self)
             self._view.setFocus()
             self._timer.start(round(1000 * steering.seconds))
-        elif not steering:
-            self._timer.stop()
         self._steering = steering
 
     def _tick(self) -> None:
         key, self._tapped = self._held[-1] if self._held else self._tapped, None
-        if steering := self._steering:
-            self._view.ask(lambda: steering.steer(*DIRECTIONS.get(key or 0, (0, 0))))
+        if steer := self._steering and self._steering.steer:
+            self._view.ask(lambda: steer(*DIRECTIONS.get(key or 0, (0, 0))))
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        if (
-            not isinstance(event, QKeyEvent)
-            or event.key() not in DIRECTIONS
-            or event.type() == QEvent.Type.ShortcutOverride
-        ):
+        if not (self._steering and isinstance(event, QKeyEvent) and event.key() in DIRECTIONS):
             return False
-        # A key still held when the drive ends must not start stepping the run.
-        ours = self._steering is not None or event.key() in self._held
-        if ours and not event.isAutoRepeat():
+        if event.type() == QEvent.Type.ShortcutOverride:
+            return False
+        if not event.isAutoRepeat():
             self._held = [key for key in self._held if key != event.key()]
             if event.type() == QEvent.Type.KeyPress:
                 self._held.append(event.key())
                 self._tapped = event.key()
-        return ours
+        return True

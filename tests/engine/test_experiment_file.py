@@ -19,7 +19,7 @@ from engine.table import Table
 from engine.text import InputError
 from tests.helpers import apply, session_of
 
-RELEASED = sorted((Path(__file__).parents[1] / "data" / "format-1").glob("*.epochlab"))
+RELEASED = sorted((Path(__file__).parents[1] / "data").glob("format-*/*.epochlab"))
 
 
 def reopened(data):
@@ -40,11 +40,12 @@ def test_run_file_gives_the_saved_result(name, result, tmp_path):
     assert result(name, "--epochs", 7, "--seed", 3, "--save", path, **quick) == result(path)
 
 
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
-def test_files_of_format_1_open_whole(path):
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_released_files_open_whole(path):
     old, new = json.loads(path.read_bytes()), json.loads(saved_bytes(reopened(path.read_bytes())))
     assert new.pop("settings").items() >= old.pop("settings").items()
-    assert new | {"checksum": ""} == old | {"checksum": ""}
+    renewed = {"checksum": "", "version": experiment_file.VERSION}
+    assert new | renewed == {"other_answers": {}} | old | renewed
 
 
 def test_there_is_a_released_file_for_each_scenario():
@@ -65,6 +66,17 @@ def test_edits_data_notes_and_a_position_in_mid_epoch_survive():
     assert saved_bytes(again) == saved_bytes(session)
     with pytest.raises(InputError, match="locked: rate"):
         apply(again, Change({"rate": 1}))
+
+
+def test_one_file_keeps_the_practice_answers_of_each_table(result, tmp_path):
+    session, path = session_of("perceptron", gate="or"), tmp_path / "homework.epochlab"
+    apply(session, Change(answers={"1,1": "0", "1,2": "0"}))
+    apply(session, Change({"gate": "nand"}))
+    assert not session.experiment.answers
+    apply(session, Change(answers={"1,1": "0"}))
+    path.write_bytes(saved_bytes(session))
+    marks = [result(path)["practice"], result(path, gate="or")["practice"]]
+    assert [(one["table"], one["cells_right"]) for one in marks] == [("nand", 1), ("or", 2)]
 
 
 def test_a_diverged_run_reopens_as_diverged():
@@ -105,7 +117,7 @@ def test_locked_data_cannot_be_swapped_for_other_built_in_data():
 
 def test_a_newer_file_says_so():
     with pytest.raises(InputError, match="newer EpochLab"):
-        reopened(b'{"format": "epochlab", "version": 2}')
+        reopened(b'{"format": "epochlab", "version": 3}')
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from engine.figures import Area, Label
 from engine.perceptron.separability import separability
 from engine.report import report
 from engine.run import Position
+from engine.snapshot import snapshot_of
 from engine.table import Table
 from tests.helpers import apply, cells, experiment_of, figure, session_of
 
@@ -202,7 +203,9 @@ def test_practice_recognises_the_usual_slips(settings, cell, typed, hint):
     session = session_of("and", **settings)
     apply(session, figure(session, "practice").edit({cell: typed}))
     sheet = figure(session, "practice")
-    assert hint in sheet.note
+    assert hint in snapshot_of(session, []).caption
+    session.seek(session.next_step())
+    assert hint in figure(session, "practice").note
     assert sheet.tone(*cell) == "bad"
 
 

@@ -94,10 +94,8 @@ def test_practice_points_to_the_first_wrong_cell(launch):
     QApplication.clipboard().setText("1\t0\t0\t0\n")
     QTest.keyClick(user.cell("practice", 0, 6), Key.Key_V, CONTROL)
     user.settle()
-    assert (
-        user.card("practice").note.text()
-        == "First wrong cell: epoch 1, row 1, y — this is right if a tie fires"
-    )
+    assert user.card("practice").note.text() == "First wrong cell: epoch 1, row 1, y"
+    assert user.caption.endswith("epoch 1, row 1, y — this is right if a tie fires")
 
 
 def test_a_student_types_straight_through_the_practice_table(launch):
@@ -198,10 +196,11 @@ def test_pushing_right_never_climbs_the_hill(launch):
     QTest.keyPress(view, Key.Key_Right)
     wait_until(lambda: "3 steps" in user.card("world").note.text())
     assert user.position == (0, 0, 0)
-    while view.figure.steering:  # the rest without waiting for the clock
+    while view.figure.steering.steer:  # the rest without waiting for the clock
         view.ask(lambda: view.figure.steering.steer(1, 0))
         user.settle()
     QTest.keyRelease(view, Key.Key_Right)
+    user.press(Key.Key_Right)  # a student who is still pressing must get to read the result
     assert user.card("world").note.text().startswith("You: timed out after 100 steps. The agent:")
 
 
