@@ -147,6 +147,10 @@ class Run:
                     point = Checkpoint(state, learner.measure(state))
         return point
 
+    @property
+    def seconds_an_epoch(self) -> float:
+        return self._seconds / max(1, self._epochs_timed)
+
     def _learn_pace(self, epochs: int, seconds: float, holds_gil: bool) -> None:
         self._epochs_timed += epochs
         self._seconds += seconds
@@ -177,7 +181,7 @@ class Run:
             recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))
             self.history.extend(recorded, stretch.records[recorded - epoch - 1])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
-            self.checkpoints.keep(epoch + done, point, self._seconds / self._epochs_timed)
+            self.checkpoints.keep(epoch + done, point, self.seconds_an_epoch)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
             self.end, self._diverged = epoch + done, stretch.diverged
         return epoch + done

@@ -69,9 +69,9 @@ class Session:
             if reached > since:
                 self._move(Position(reached))
             return reached in (target.epoch, run.end) or (reached > since and run.converged_at(reached))
-        # The runs keep abreast: none goes on while another is behind.
+        # The runs keep abreast. The slowest sets the length of a piece, or it would not be bounded.
         going = [run for run in self.runs if run.end is None or run.end > self.position.epoch] or self.runs
-        reached = going[0].approach(target.epoch)
+        reached = max(going, key=lambda run: run.seconds_an_epoch).approach(target.epoch)
         reached = max(reached, *(run.reach(reached) for run in self.runs))
         if reached < min(target.epoch, self.end):
             self._move(Position(reached))

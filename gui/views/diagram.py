@@ -1,5 +1,6 @@
 """A network's units, weights and biases. Clicking a weight or a bias edits it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -84,9 +85,10 @@ class DiagramView(View[Diagram]):
         reach = QPointF(self._radius, 0)
         for layer, weights in enumerate(figure.weights):
             starts = [centre + reach for centre in self._centres[layer]]
-            for unit, (row, end) in enumerate(zip(weights.tolist(), self._centres[layer + 1], strict=True)):
+            ends = [centre - reach for centre in self._centres[layer + 1]]
+            for unit, (row, end) in enumerate(zip(weights.tolist(), ends, strict=True)):
                 for source, (weight, start) in enumerate(zip(row, starts, strict=True)):
-                    yield (layer, unit, source + 1), weight, QLineF(start, end - reach)
+                    yield (layer, unit, source + 1), weight, QLineF(start, end)
 
     def place_of(self, weight: Weight) -> QPointF:
         """Where a weight's number stands."""
@@ -127,22 +129,16 @@ class DiagramView(View[Diagram]):
     def _paint_edges(self, painter: QPainter, figure: Diagram, gap: float) -> None:
         look, edges = theme.current(), list(self._edges(figure))
         thin = len(edges) > SMOOTH_EDGES  # wide smooth lines are slow; then strength is opacity alone
-        groups: dict[tuple[bool, bool, int], list[QLineF]] = {}
+        groups: defaultdict[tuple[bool, bool, int], list[QLineF]] = defaultdict(list)
         for (layer, _unit, _index), value, line in edges:
-            groups.setdefault(
-                (figure.lit in (None, layer), value > 0, round(8 * min(abs(value) / 3, 1) ** 0.6)), []
-            ).append(line)
+            strength = round(8 * min(abs(value) / 3, 1) ** 0.6)
+            groups[figure.lit in (None, layer), value > 0, strength].append(line)
         for (lit, positive, strength), lines in sorted(groups.items()):
-            opacity = (0.15 + 0.85 * strength / 8 if thin else 0.45 + 0.5 * strength / 8) * (
-                1 if lit else 0.35
-            )
-            colour = look.colour("high" if positive else "low", opacity) if strength else look.colour("faint")
+            opacity = 0.15 + 0.85 * strength / 8 if thin else 0.45 + 0.5 * strength / 8
+            colour = look.colour("high" if positive else "low", opacity if lit else 0.35 * opacity)
+            width = 0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * look.zoom
             painter.setPen(
-                QPen(
-                    colour,
-                    0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * look.zoom,
-                    c=Qt.PenCapStyle.FlatCap,
-                )
+                QPen(colour if strength else look.colour("faint"), width, c=Qt.PenCapStyle.FlatCap)
             )
             painter.drawLines(lines)
         painter.setFont(look.font(0.92))
@@ -165,8 +161,8 @@ class DiagramView(View[Diagram]):
         else:
             painter.setBrush(look.colour("paper") if unit.level is None else _level_colour(unit.level))
             painter.drawEllipse(box)
-        painter.setFont(look.font(0.92 if radius > look.size(19) else 0.75, bold=bool(unit.flag)))
-        if unit.flag or radius > look.size(9):
+        if unit.flag or (unit.text and radius > look.size(9)):
+            painter.setFont(look.font(0.92 if radius > look.size(19) else 0.75, bold=bool(unit.flag)))
             self._write(
                 painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
             )

@@ -1,4 +1,4 @@
-"""`uv run --group benchmarks python -m tests.benchmarks [training] [agents] [scaling] [window] [claims]`"""
+"""`uv run --group benchmarks python -m tests.benchmarks [PART]...`, where a part is a module here."""
 
 import os
 import sys

@@ -4,8 +4,10 @@ import time
 
 import gymnasium
 
-from engine.control.settings import AGENTS
+from engine.control.settings import AGENTS, APPROXIMATORS
 from tests.benchmarks.timing import best_seconds, command, header, row
+
+EPISODES = 3000
 
 
 def gymnasium_rate(steps=50_000):
@@ -18,7 +20,7 @@ def rate(name, model, agent):
     words = "run", name, f"--set=model={model}", f"--set=agent={agent}"
     command(*words, "--epochs", 1)
     began = time.perf_counter()
-    return command(*words)["final"]["total_steps"] / (time.perf_counter() - began)
+    return command(*words, "--epochs", EPISODES)["final"]["total_steps"] / (time.perf_counter() - began)
 
 
 def main():
@@ -26,5 +28,5 @@ def main():
     print(f"gymnasium: {bare:,.0f} steps a second\n")
     header("World, value function", *(f"{agent}, × gymnasium" for agent in AGENTS))
     for name in ("hill-car", "puddle-world", "mountain-car"):
-        for model in ("gauss-sigmoid", "cmac"):
+        for model in APPROXIMATORS:
             row(f"{name}, {model}", *(f"{rate(name, model, agent) / bare:.1f}" for agent in AGENTS))

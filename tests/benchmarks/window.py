@@ -23,7 +23,7 @@ from gui.memory import Memory
 from gui.window import Window
 from tests.benchmarks.timing import header, row
 
-SECONDS = float(os.environ.get("BENCHMARK_SECONDS", 2))
+SECONDS, TRIES = float(os.environ.get("BENCHMARK_SECONDS", 1.5)), 3
 _RANDOM = np.random.default_rng(0)
 LARGE = {
     "perceptron, 1,000 × 16": (
@@ -65,26 +65,48 @@ class TimedWindow(Window):
         self.frames.append((began, time.perf_counter() - began, id(self.stage.snapshot)))
 
 
-def measure(window, name, change):
+def measure(window, name, change, seed):
+    """For a seed that has not been trained yet."""
     window.show_scenario(SCENARIOS[name])
     player = window.player
-    # A seed that has not been trained yet.
-    player.apply(replace(change, seed=1 + window.presenting, position=Position()))
+    player.apply(replace(change, seed=seed, position=Position()))
     player.set_speed(FLAT_OUT)
     player.go(Position(1))
     settle(window)
     player.go(Position(10**9))  # as Play does flat out, but with no stop at convergence
     window.frames.clear()
     spin(SECONDS)
-    epochs, (starts, lengths, shown) = player.position.epoch, np.array(window.frames).T
+    starts, lengths, shown = np.array(window.frames).T
     endless = not player.settled
     player.pause()
     settle(window)
     began = time.perf_counter()
-    Session(player.experiment).seek(Position(epochs))
-    share = f"{(time.perf_counter() - began) / SECONDS:.0%}" if endless else "ends"
-    stall = max(lengths.max(), np.diff(starts).max())
+    Session(player.experiment).seek(player.position)
+    share = (time.perf_counter() - began) / SECONDS if endless else np.nan
+    stall = max(lengths.max(), np.diff(starts).max(initial=0))
     return 1000 * np.quantile(lengths, 0.95), 1000 * stall, np.count_nonzero(np.diff(shown)) / SECONDS, share
+
+
+def summary(window, name, change):
+    """The worst stall, and the medians of the rest, over a few tries."""
+    seeds = range(1 + TRIES * window.presenting, 1 + TRIES * (1 + window.presenting))
+    frames, stalls, pictures, shares = zip(
+        *(measure(window, name, change, seed) for seed in seeds), strict=True
+    )
+    share = "ends" if np.isnan(shares).all() else f"{np.nanmedian(shares):.0%}"
+    return np.median(frames), max(stalls), np.median(pictures), share
+
+
+def opening_stall(window, name):
+    """The longest that the event loop is held up while a scenario first opens."""
+    beats, timer = [time.perf_counter()], QTimer(interval=2)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    window.show_scenario(SCENARIOS[name])
+    settle(window)
+    spin(0.05)
+    timer.stop()
+    return 1000 * np.diff(beats).max()
 
 
 def main():
@@ -94,6 +116,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         window = TimedWindow(SCENARIOS["and"], Memory(Path(folder)))
         window.show()
+        settle(window)
+        stalls = {name: opening_stall(window, name) for name in SCENARIOS}
+        print(
+            f"Longest stall on first opening: {max(stalls.values()):.0f} ms, {max(stalls, key=stalls.get)}.\n"
+        )
         columns = "Longest stall", "New pictures a second", "Training rate"
         header("Scenario", "95% of frames (ms)", *columns, "Presenting: 95% of frames", *columns)
         for title, case in cases.items():
@@ -101,7 +128,7 @@ def main():
                 found = []
                 for presenting in (False, True):
                     window.present(presenting)
-                    found += measure(window, *case)
+                    found += summary(window, *case)
                 row(title, *found)
         spin(5)
         began = time.process_time()
