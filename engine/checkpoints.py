@@ -61,14 +61,14 @@ class _Shelved:
 
 
 class Checkpoints:
-    def __init__(self, start: Checkpoint) -> None:
+    def __init__(self, start: Checkpoint, *, use_disk: bool) -> None:
         self.epochs = [0]
         self._kept: dict[int, Checkpoint | _Shelved] = {0: start}
         self._recent = {0: start}
         self._gap = 1  # one is kept from each span of this many epochs
         self._shelf = _Shelf(size := getattr(start.state, "nbytes", 0))
         self._room = min(MOST_IN_MEMORY, max(16, MEMORY_BYTES // max(size, 1)))
-        self._most = max(self._room, min(MOST_ON_DISK, DISK_BYTES // size) if size else 0)
+        self._most = max(self._room, min(MOST_ON_DISK, DISK_BYTES // size) if use_disk and size else 0)
 
     def before(self, end: int) -> Self:
         """A copy without those from that epoch on."""

@@ -142,17 +142,19 @@ class Experiment:
             earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)
             base = replace(base, edits=(*earlier, Edit(at.epoch, differing, change.weights)))
             at = Position(at.epoch)
-        return base.checked()._with_own_answers(self.learner.exercise), change.position or at
+        return base.checked()._with_own_answers(self), change.position or at
 
-    def _with_own_answers(self, last_exercise: str) -> Self:
-        """Choosing another table sets the last one's answers aside. Editing a table keeps them in view."""
-        if self.learner.exercise == last_exercise or not (self.answers or self.other_answers):
+    def with_seed(self, seed: int) -> Self:
+        return replace(self, seed=seed)._with_own_answers(self)
+
+    def _with_own_answers(self, before: "Experiment") -> Self:
+        """Each built-in table has its own. Answers follow a table that is edited, and leave with it."""
+        if not (self.answers or self.other_answers) or self.learner.exercise in ("", before.learner.exercise):
             return self
-        others = {**self.other_answers, last_exercise: self.answers}
-        answers = others.pop(self.learner.exercise, {}) if self.learner.exercise else self.answers
-        return replace(
-            self, answers=answers, other_answers={name: some for name, some in others.items() if some}
-        )
+        others = dict(self.other_answers)
+        if before.learner.exercise and self.answers:
+            others[before.learner.exercise] = self.answers
+        return replace(self, answers=others.pop(self.learner.exercise, {}), other_answers=others)
 
     def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
         if change.fresh:

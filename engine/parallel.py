@@ -6,24 +6,26 @@ Jobs that are mostly Python would only take turns on threads, so a long list of 
 
 import multiprocessing
 import os
+import random
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from functools import partial
-from typing import TypeVar
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.reduction import ForkingPickler
+from typing import Any, TypeVar, cast
 
 from engine.background import Result
-from engine.text import language, set_language
+from engine.text import InputError, language, set_language, tr
 
 Item = TypeVar("Item")
 Job = Callable[[Item, threading.Event], Result]  # returns early once the event is set
 
 SHORT_JOB = 0.02  # seconds; a job this short is largely its own set-up, in Python
-PROBE = 0.05  # seconds of jobs to time, and to send to a process at once
+PROBE = 0.05  # seconds of jobs to time, and between looks at whether to stop
 WORTH_STARTING = {"fork": 0.2, "spawn": 3.0}  # seconds of work left; a spawned process imports everything
 
 
@@ -54,30 +56,92 @@ def _on_threads(
             pool.shutdown(cancel_futures=True)
 
 
-def _set_up_process(code: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the pool
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """A Ctrl-C that arrived in the middle of a fork would be lost."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _serve(
+    work: bytes,
+    outbox: Connection,
+    inboxes: Sequence[Connection],
+    code: str,
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    for inbox in inboxes:  # so that the pipe breaks if the parent is killed
+        inbox.close()
     set_language(code)
+    job, share = ForkingPickler.loads(work)
+    with suppress(BrokenPipeError):
+        for index, item in share.items():
+            try:
+                outbox.send((index, job(item, threading.Event())))
+            except InputError as error:
+                outbox.send((index, error))
 
 
-def _batch(job: Job[Item, Result], items: Sequence[Item]) -> list[Result]:
-    return [job(item, threading.Event()) for item in items]
+@contextmanager
+def _processes(job: Job[Item, Result], shares: Sequence[Mapping[int, Item]]) -> Iterator[list[Connection]]:
+    """A pipe from each. A Pool's workers share locks, so it could hang if one of them were killed."""
+    context: Any = multiprocessing.get_context(_start_method())
+    inboxes, workers = list[Connection](), []
+    try:
+        with _interrupts_deferred():
+            for share in shares:
+                # Packed, or `start` would wait while each process in turn imports what the job needs.
+                work = bytes(ForkingPickler.dumps((job, share)))
+                inbox, outbox = context.Pipe(duplex=False)
+                inboxes.append(inbox)
+                worker = context.Process(target=_serve, args=(work, outbox, inboxes, language()), daemon=True)
+                with outbox:
+                    worker.start()
+                workers.append(worker)
+        yield inboxes
+    finally:
+        for worker in workers:
+            worker.terminate()
+            worker.join()
+        for inbox in inboxes:
+            inbox.close()
 
 
 def _in_processes(
-    job: Job[Item, Result], items: Sequence[Item], count: int, cancelled: threading.Event, size: int
+    job: Job[Item, Result], items: Sequence[Item], count: int, cancelled: threading.Event
 ) -> Generator[Result, None, None]:
-    batches = [items[first : first + size] for first in range(0, len(items), size)]
-    context = multiprocessing.get_context(_start_method())
-    with context.Pool(min(count, len(batches)), _set_up_process, [language()]) as pool:
-        results = pool.imap(partial(_batch, job), batches)
-        while not cancelled.is_set():
-            try:
-                batch = results.next(PROBE)
-            except multiprocessing.TimeoutError:
-                continue
-            except StopIteration:
+    # Dealt at random, since the list may alternate between quick jobs and slow ones.
+    deck = random.Random(0).sample(range(len(items)), len(items))
+    shares = [
+        {index: items[index] for index in sorted(deck[first::count])}
+        for first in range(min(count, len(items)))
+    ]
+    with _processes(job, shares) as inboxes:
+        owed = {inbox: len(share) for inbox, share in zip(inboxes, shares, strict=True)}
+        arrived: dict[int, Result] = {}
+        for index in range(len(items)):
+            while index not in arrived and not cancelled.is_set():
+                for inbox in cast(list[Connection], wait([inbox for inbox in owed if owed[inbox]], PROBE)):
+                    arrived.update([_received(inbox)])
+                    owed[inbox] -= 1
+            if cancelled.is_set():
                 return
-            yield from batch
+            yield arrived.pop(index)
+
+
+def _received(inbox: Connection) -> tuple[int, Any]:
+    try:
+        index, result = inbox.recv()
+    except (EOFError, OSError):
+        raise InputError(tr("A process of the sweep was stopped, perhaps for lack of memory.")) from None
+    if isinstance(result, InputError):
+        raise result
+    return index, result
 
 
 def each(
@@ -96,4 +160,4 @@ def each(
                     break
         else:
             return
-    yield from _in_processes(job, items[done:], cores, cancelled, max(1, int(PROBE / 2 / seconds)))
+    yield from _in_processes(job, items[done:], cores, cancelled)

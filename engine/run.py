@@ -99,9 +99,15 @@ class Frame(Generic[AnyLearner]):
 
 
 class Run:
-    def __init__(self, learner: Learner[Any], edits: Sequence[tuple[Edit, Learner[Any]]] = ()) -> None:
-        """Each edit comes with the learner that goes on from it."""
-        self._first, self._edits = learner, list(edits)
+    def __init__(
+        self,
+        learner: Learner[Any],
+        edits: Sequence[tuple[Edit, Learner[Any]]] = (),
+        *,
+        scrubbed: bool = False,
+    ) -> None:
+        """Each edit comes with the learner that goes on from it. A `scrubbed` run is quick to jump in."""
+        self._first, self._edits, self._scrubbed = learner, list(edits), scrubbed
         self.end: int | None = None  # set once it is known that no epoch follows this one
         self._diverged = False
         self._chunk = 1
@@ -109,7 +115,7 @@ class Run:
         state = learner.start()
         start = self._edited(0, Checkpoint(state, learner.measure(state)))
         self.history = History(start.record)
-        self.checkpoints = Checkpoints(start)
+        self.checkpoints = Checkpoints(start, use_disk=scrubbed)
 
     def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
         """The same run with other edits. What precedes the first difference is not trained again."""
@@ -119,7 +125,7 @@ class Run:
         differing = [edit.epoch for edit in old + new if (edit in old) != (edit in new)]
         first = min(differing, default=0)
         if first == 0:
-            return Run(self._first, edits)
+            return Run(self._first, edits, scrubbed=self._scrubbed)
         run = copy.copy(self)
         run._edits, run.end, run._diverged = list(edits), None, False
         run.checkpoints = self.checkpoints.before(first)

@@ -15,23 +15,24 @@ MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
 
 
-def _started(experiment: Experiment) -> list[Run]:
-    """Side by side, since a start can be slow: it may train on an earlier task."""
-    if len(experiment.courses) == 1:
-        return [Run(*experiment.courses[0])]
-    return [run.result() for run in [in_background(partial(Run, *course)) for course in experiment.courses]]
-
-
 class Session:
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+    def __init__(self, experiment: Experiment, *, scrubbed: bool = False) -> None:
+        """`scrubbed` is for the window, where a user jumps about in the runs."""
+        self.experiment, self._scrubbed = experiment, scrubbed
         self.look = dict(experiment.scenario.look)
         self.pinned: list[Frame[Any]] = []
         self.position = self.furthest = Position()
         self.waiting = False  # the last scene lacked a slow job's result
         self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
         self._jobs: dict[Hashable, Future[Any]] = {}
-        self.runs = _started(experiment)
+        self.runs = self._started(experiment)
+
+    def _started(self, experiment: Experiment) -> list[Run]:
+        """Side by side, since a start can be slow: it may train on an earlier task."""
+        starts = [partial(Run, *course, scrubbed=self._scrubbed) for course in experiment.courses]
+        if len(starts) == 1:
+            return [starts[0]()]
+        return [run.result() for run in list(map(in_background, starts))]
 
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""
@@ -39,7 +40,7 @@ class Session:
             pairs = zip(self.runs, experiment.courses, strict=True)
             runs = [run.revised(edits) for run, (_learner, edits) in pairs]
         else:
-            runs = _started(experiment)
+            runs = self._started(experiment)
         if runs != self.runs:
             self.position = self.furthest = Position()
         self.runs, self.experiment = runs, experiment

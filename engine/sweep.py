@@ -139,7 +139,7 @@ class Sweep:
         return len(self.seeds) * len(self.variants)
 
     def experiment(self, value: str, seed: int) -> Experiment:
-        return replace(self.variants[value], seed=seed)
+        return self.variants[value].with_seed(seed)
 
     def cancel(self) -> None:
         self._cancelled.set()

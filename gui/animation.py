@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import (
-    QImage,
-)
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from engine.files.writer import write_whole

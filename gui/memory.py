@@ -1,5 +1,6 @@
 """What outlives the window: preferences, and edited tables and drawings."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -52,21 +53,36 @@ class Memory:
     def keep(self, experiment: Experiment) -> None:
         """In the background. Settings alone are not kept, so a scenario opens ready for its lesson."""
         self._newest[experiment.scenario.id] = experiment
-        self._writer.submit(self._write, experiment)
+        self._in_background(lambda: self._update(experiment))
 
-    def _write(self, experiment: Experiment) -> None:
+    def set_aside(self, experiment: Experiment) -> None:
+        """Keep it among the recent files, where later work does not overwrite it."""
+        path = self._folder / f"{experiment.scenario.id}-own-data{experiment_file.SUFFIX}"
+        self._in_background(lambda: self._write(experiment, path))
+        self.remember_file(path)
+
+    def _in_background(self, job: Callable[[], None]) -> None:
+        def reporting() -> None:
+            try:
+                job()
+            except (OSError, InputError) as error:
+                self.problems.append(str(error))
+
+        self._writer.submit(reporting)
+
+    def _write(self, experiment: Experiment, path: Path) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_whole(path, experiment_file.encoded(experiment))
+
+    def _update(self, experiment: Experiment) -> None:
         name, path = experiment.scenario.id, self._path(experiment.scenario)
         if self._newest[name] is not experiment:
             return
-        try:
-            if any(experiment.handiwork):
-                self._folder.mkdir(parents=True, exist_ok=True)
-                write_whole(path, experiment_file.encoded(experiment))
-                self._ours.add(name)
-            elif name in self._ours:
-                path.unlink(missing_ok=True)
-        except (OSError, InputError) as error:
-            self.problems.append(str(error))
+        if any(experiment.handiwork):
+            self._write(experiment, path)
+            self._ours.add(name)
+        elif name in self._ours:
+            path.unlink(missing_ok=True)
 
     def close(self) -> None:
         self._writer.shutdown()

@@ -50,6 +50,7 @@ class _Swap(QUndoCommand):
 
 class Player(QObject):
     handiwork_changed = Signal()
+    table_replaced = Signal(object)  # by built-in data; carries the experiment that had it
     ordered = Signal()
 
     def __init__(self, experiment: Experiment, parent: QObject, session: Session | None = None) -> None:
@@ -161,16 +162,14 @@ class Player(QObject):
         opened = Place(experiment, position, path)
         self.undo_stack.push(_Swap(self._restore_with_file, self._place, opened, -1))
 
-    def _editing(self, job: Callable[[], None], *, undoing: bool = False) -> None:
-        before = self.experiment
+    def _editing(self, job: Callable[[], None]) -> None:
+        before = self.experiment.handiwork
         job()
-        # Choosing built-in data only sets a user's table aside: the copy that is kept must stay.
-        set_aside = before.table is not None and self.experiment.table is None and not undoing
-        if self.experiment.handiwork != before.handiwork and not set_aside:
+        if self.experiment.handiwork != before:
             self.handiwork_changed.emit()
 
     def undo(self) -> None:
-        self._editing(self.undo_stack.undo, undoing=True)
+        self._editing(self.undo_stack.undo)
 
     def redo(self) -> None:
         self._editing(self.undo_stack.redo)
@@ -184,6 +183,8 @@ class Player(QObject):
         """Raises InputError, and changes nothing, if the change is refused."""
         before = self._gesture[1] if self._gesture else self._place
         experiment, position = before.experiment.changed(change, before.position)
+        if before.experiment.table is not None and experiment.table is None:
+            self.table_replaced.emit(before.experiment)
         if change.look:
             self.set_look(change.look)
         if change.fresh:

@@ -12,6 +12,7 @@ from engine.background import Result
 from engine.text import InputError, tr
 
 QUICK_SECONDS = 0.05
+CLOSING_SECONDS = 0.25  # the longest that closing waits for a thread
 
 
 @contextmanager

@@ -30,9 +30,9 @@ from gui.player import Player
 from gui.side_panel import SidePanel
 from gui.sidebar import Sidebar
 from gui.stage import Stage
+from gui.waiting import CLOSING_SECONDS
 
 WINDOW_FRAME = QSize(8, 40)
-CLOSING_SECONDS = 0.25
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "
     "Install fonts-noto-cjk (Linux) or the Japanese language pack (Windows), then restart."
@@ -66,9 +66,14 @@ class Window(QMainWindow):
             )
             player.ordered.connect(self._clock.wake)
             player.handiwork_changed.connect(lambda: self.memory.keep(player.experiment))
+            player.table_replaced.connect(self._set_aside)
             self.players[scenario.id] = player
         greeting = tr("Your own work was restored. Edit ▸ Back to the defaults clears it.")
         return self.players[scenario.id], greeting if restored else ""
+
+    def _set_aside(self, experiment: Experiment) -> None:
+        self.memory.set_aside(experiment)
+        self.stage.tell(tr("Your own data is kept under File ▸ Open recent."), "accent")
 
     def _build(self, look: theme.Theme) -> None:
         theme.apply(look)

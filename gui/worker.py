@@ -75,7 +75,7 @@ class Worker:
     @property
     def session(self) -> Session:
         if self._session is None:
-            self._session = Session(self._experiment)
+            self._session = Session(self._experiment, scrubbed=True)
             self._session.look_ahead()
         self._session.on_job_done = self._bell.set
         return self._session

@@ -13,7 +13,7 @@ def experiment_of(name, table=None, seed=0, **settings):
 
 
 def session_of(name, *position, **given):
-    session = Session(experiment_of(name, **given))
+    session = Session(experiment_of(name, **given), scrubbed=True)
     session.seek(Position(*position))
     return session
 

@@ -105,8 +105,8 @@ class Dataset:
         self.x_scaling = Scaling.none(self.inputs)
         if settings.scale and table.canvas is None:
             seen = self.x[self.training]
-            low, high = seen.min(axis=0), seen.max(axis=0)
-            standard = Scaling(seen.mean(axis=0), np.where(high > low, seen.std(axis=0), 1))
+            low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
+            standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
             self.x_scaling = Scaling.onto(low, high, (-1, 1)) if reach else standard
         self.ends = OUTPUT_RANGES.get(self.output, (0.0, 1.0))
         self.t_scaling = self._target_scaling(settings.scale, reach)

@@ -8,13 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.charts import axes, grid, xy
-from engine.figures import (
-    Axis,
-    Control,
-    Mark,
-    Plot,
-    Scale,
-)
+from engine.figures import Axis, Control, Mark, Plot, Scale
 from engine.geometry import is_squarish
 from engine.network.dataset import Scaling
 from engine.network.net import Net

@@ -11,11 +11,7 @@ from engine.figures import Area, Colour, Handles, Label, Line, Mark, Plot, Point
 from engine.geometry import is_squarish, line_across, region, snapped
 from engine.numerals import show_exact
 from engine.perceptron.learner import Perceptron
-from engine.perceptron.shown import (
-    OUTPUT_HIDDEN,
-    PerceptronScene,
-    shown,
-)
+from engine.perceptron.shown import OUTPUT_HIDDEN, PerceptronScene, shown
 from engine.perceptron.tables import with_table
 from engine.text import first_few, tr
 

@@ -15,9 +15,8 @@ from engine.sweep import MAX_RUNS, Outcome, Sweep, split_values
 from engine.text import InputError, tr
 from gui import theme, widgets
 from gui.card import Card
+from gui.waiting import CLOSING_SECONDS
 from gui.widgets import Chooser
-
-CLOSING_SECONDS = 0.25
 
 
 class SweepDialog(QDialog):

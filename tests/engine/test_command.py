@@ -11,6 +11,7 @@ import pytest
 from engine import parallel, tally
 from engine.scenarios import SCENARIOS
 from engine.sweep import Sweep
+from engine.text import InputError
 from tests.helpers import experiment_of
 
 ROOT = Path(__file__).parents[2]
@@ -155,3 +156,12 @@ def test_a_sweep_in_other_processes_gives_the_same_and_leaves_none(method, monke
     assert shared == alone
     assert (none, two) == (0, 2)
     assert not multiprocessing.active_children()
+
+
+def test_a_sweep_whose_process_is_killed_says_so(monkeypatch):
+    monkeypatch.setattr(parallel, "_start_method", lambda: "spawn")
+    monkeypatch.setitem(parallel.WORTH_STARTING, "spawn", 0)
+    with pytest.raises(InputError, match="was stopped"):
+        for _done in Sweep(experiment_of("value-iteration"), 5000).run(2):
+            for child in multiprocessing.active_children()[:1]:
+                child.kill()

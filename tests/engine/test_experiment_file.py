@@ -17,7 +17,7 @@ from engine.scenarios import SCENARIOS
 from engine.session import Session
 from engine.table import Table
 from engine.text import InputError
-from tests.helpers import apply, session_of
+from tests.helpers import apply, figure, session_of
 
 RELEASED = sorted((Path(__file__).parents[1] / "data").glob("format-*/*.epochlab"))
 
@@ -77,6 +77,8 @@ def test_one_file_keeps_the_practice_answers_of_each_table(result, tmp_path):
     path.write_bytes(saved_bytes(session))
     marks = [result(path)["practice"], result(path, gate="or")["practice"]]
     assert [(one["table"], one["cells_right"]) for one in marks] == [("nand", 1), ("or", 2)]
+    apply(session, figure(session, "data").edit({(0, 0): "2"}))  # an edited table takes its answers along
+    assert (session.experiment.answers, list(session.experiment.other_answers)) == ({"1,1": "0"}, ["or"])
 
 
 def test_a_diverged_run_reopens_as_diverged():

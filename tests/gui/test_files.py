@@ -81,13 +81,17 @@ def test_an_edited_table_survives_a_crash(launch, tmp_path):
     assert not (tmp_path / "memory" / "and.epochlab").exists()
 
 
-def test_choosing_a_built_in_table_keeps_the_users_own_for_the_next_launch(launch):
+def test_a_table_replaced_by_a_built_in_one_can_be_opened_at_the_next_launch(launch):
     user = launch("and")
     user.edit_cell("data", 0, 0, "1/7")
     user.set("gate", "NOR")
-    assert user.view("data").rows()[1] == ["0", "0", "1"]
+    assert (user.view("data").rows()[1], "Open recent" in user.verdict) == (["0", "0", "1"], True)
+    user.edit_cell("data", 0, 0, "5")
     user.window.close()
-    assert launch("and").view("data").rows()[1] == ["1/7", "0", "0"]
+    again = launch("and")
+    again.window.menus.recent.parent().aboutToShow.emit()
+    again.answering(again.window.menus.recent.actions()[0].trigger, None)
+    assert again.view("data").rows()[1] == ["1/7", "0", "0"]
 
 
 def test_csv_worksheet_and_gif(launch, tmp_path):
