@@ -26,7 +26,7 @@ Job = Callable[[Item, threading.Event], Result]  # returns early once the event 
 
 SHORT_JOB = 0.02  # seconds; a job this short is largely its own set-up, in Python
 PROBE = 0.05  # seconds of jobs to time, and between looks at whether to stop
-WORTH_STARTING = {"fork": 0.2, "spawn": 3.0}  # seconds of work left; a spawned process imports everything
+WORTH_STARTING = {"fork": 0.2, "spawn": 3.0}  # seconds of work; a spawned process imports everything
 
 
 def core_count() -> int:
@@ -68,12 +68,7 @@ def _interrupts_deferred() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
-def _serve(
-    work: bytes,
-    outbox: Connection,
-    inboxes: Sequence[Connection],
-    code: str,
-) -> None:
+def _serve(work: bytes, outbox: Connection, inboxes: Sequence[Connection], code: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     for inbox in inboxes:  # so that the pipe breaks if the parent is killed
         inbox.close()
@@ -153,11 +148,12 @@ def each(
         for done, result in enumerate(results, 1):
             yield result
             if done == 1:  # the first also waited for the kernels to load
-                began = time.perf_counter()
-            elif cores > 1 and (spent := time.perf_counter() - began) > PROBE and done > threads:
-                seconds = threads * spent / (done - 1)
-                if (holds_gil or seconds < SHORT_JOB) and seconds * (len(items) - done) > worth_starting:
+                began = time.process_time()
+            elif cores > 1 and done > threads and (spent := time.process_time() - began) > PROBE:
+                seconds = spent / (done - 1)
+                wanted = min(cores, 1 + int(seconds * (len(items) - done) / worth_starting))
+                if wanted > 1 and (holds_gil or seconds < SHORT_JOB):
                     break
         else:
             return
-    yield from _in_processes(job, items[done:], cores, cancelled)
+    yield from _in_processes(job, items[done:], wanted, cancelled)

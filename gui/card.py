@@ -99,7 +99,7 @@ class Card(QFrame):
     def without_controls(self) -> Iterator[None]:
         """For a picture. Nothing else moves."""
         shown, policy = self.bar.isVisible(), self.bar.sizePolicy()
-        keeping = QSizePolicy(policy)
+        keeping = self.bar.sizePolicy()
         keeping.setRetainSizeWhenHidden(shown)
         self.bar.setSizePolicy(keeping)
         self.bar.hide()

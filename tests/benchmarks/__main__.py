@@ -6,6 +6,6 @@ from importlib import import_module
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-for part in sys.argv[1:] or ("training", "agents", "scaling", "window"):
+for part in sys.argv[1:] or ("training", "products", "agents", "scaling", "window"):
     print(f"\n## {part}\n")
     import_module(f"tests.benchmarks.{part}").main()

@@ -151,7 +151,7 @@ def test_a_sweep_in_other_processes_gives_the_same_and_leaves_none(method, monke
 
     monkeypatch.setattr(parallel, "_start_method", lambda: method)
     monkeypatch.setattr(parallel, "PROBE", 0.001)
-    monkeypatch.setitem(parallel.WORTH_STARTING, method, 0)
+    monkeypatch.setitem(parallel.WORTH_STARTING, method, 1e-6)
     (alone, none), (shared, two) = swept(1), swept(2)
     assert shared == alone
     assert (none, two) == (0, 2)
@@ -160,7 +160,7 @@ def test_a_sweep_in_other_processes_gives_the_same_and_leaves_none(method, monke
 
 def test_a_sweep_whose_process_is_killed_says_so(monkeypatch):
     monkeypatch.setattr(parallel, "_start_method", lambda: "spawn")
-    monkeypatch.setitem(parallel.WORTH_STARTING, "spawn", 0)
+    monkeypatch.setitem(parallel.WORTH_STARTING, "spawn", 1e-6)
     with pytest.raises(InputError, match="was stopped"):
         for _done in Sweep(experiment_of("value-iteration"), 5000).run(2):
             for child in multiprocessing.active_children()[:1]:
