@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Floats, read_only
 
 RECENT = 8
-MOST_IN_MEMORY, MEMORY_BYTES = 2048, 8_000_000
+MOST_IN_MEMORY, MEMORY_BYTES = 2048, 4_000_000
 # Where so few would be more than this much training apart, more are kept in a temporary file.
 REPLAY_SECONDS, MOST_ON_DISK, DISK_BYTES = 0.045, 32_768, 400_000_000
 

@@ -67,6 +67,10 @@ class Experiment:
         """The first run's, at its start."""
         return self.courses[0][0]
 
+    def release(self) -> None:
+        """Let go of the learners and their copies of the data. They are made again when next needed."""
+        vars(self).pop("courses", None)
+
     def checked(self) -> Self:
         self.courses  # noqa: B018
         return self

@@ -24,8 +24,8 @@ from engine.text import InputError, language, set_language, tr
 Item = TypeVar("Item")
 Job = Callable[[Item, threading.Event], Result]  # returns early once the event is set
 
-SHORT_JOB = 0.02  # seconds; a job this short is largely its own set-up, in Python
-PROBE = 0.05  # seconds of jobs to time, and between looks at whether to stop
+SHORT_JOB = 0.05  # seconds; much of a job this short is its own set-up, in Python
+PROBE = 0.02  # seconds of jobs to time, and between looks at whether to stop
 WORTH_STARTING = {"fork": 0.2, "spawn": 3.0}  # seconds of work; a spawned process imports everything
 
 

@@ -143,6 +143,7 @@ class Player(QObject):
         return answer
 
     def _restore(self, place: Place) -> None:
+        self.experiment.release()  # it may wait long in the undo history
         self.experiment = place.experiment
         self._order(lambda: self.worker.load(place.experiment, place.position), "load")
         self._heading_for = place.position

@@ -9,7 +9,7 @@ from tests.helpers import experiment_of
 SWEEPS = {
     "perceptron": (500, {"gate": "exercise"}),
     "xor-backprop": (500, {}),
-    "playground": (20, {}),
+    "playground": (100, {}),
     "gauss-sigmoid": (20, {}),
     "hill-car": (4, {}),
     "value-iteration": (100, {}),
