@@ -38,8 +38,8 @@ def application() -> QApplication:
     app.setApplicationName("EpochLab")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-    # Left alone, Python may collect on the worker's thread and destroy a QObject there, which crashes.
     gc.set_threshold(700)  # little and often, so that no frame waits long
+    # Left alone, Python may collect on the worker's thread and destroy a QObject there, which crashes.
     app.setProperty("collector", GarbageCollector(interval=2.0))
     gc.freeze()  # the libraries' objects, which a full collection would take 100 ms to look through
     # The perceptron is pure Python; by default it would keep the GIL from the painter for 5 ms at a time.

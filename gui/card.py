@@ -98,8 +98,7 @@ class Card(QFrame):
     @contextmanager
     def without_controls(self) -> Iterator[None]:
         """For a picture. Nothing else moves."""
-        shown, policy = self.bar.isVisible(), self.bar.sizePolicy()
-        keeping = self.bar.sizePolicy()
+        shown, policy, keeping = self.bar.isVisible(), self.bar.sizePolicy(), self.bar.sizePolicy()
         keeping.setRetainSizeWhenHidden(shown)
         self.bar.setSizePolicy(keeping)
         self.bar.hide()

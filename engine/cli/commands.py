@@ -6,9 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, Any
 
 from engine import report, scenarios, tally
 from engine.change import Change
@@ -18,11 +16,13 @@ from engine.files import experiment_file
 from engine.files.reader import read_table
 from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes
 from engine.run import Position
+from engine.scenario import Scenario
 from engine.session import Session
 from engine.sweep import Sweep, split_values
 from engine.text import InputError, quoted, tr
 
-tqdm.monitor_interval = 0  # its thread would keep a sweep from forking
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 
 def _is_file(what: str) -> bool:
@@ -53,6 +53,9 @@ def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | No
 
 
 def _progress(total: int, unit: str) -> "tqdm[Any]":
+    from tqdm import tqdm  # here, since the window needs none
+
+    tqdm.monitor_interval = 0  # its thread would keep a sweep from forking
     return tqdm(
         total=total,
         unit=f" {unit}",
@@ -146,16 +149,20 @@ def _list(options: Namespace) -> None:
         print(printing.aligned(report.as_rows(printing.catalogue())[1:]))
 
 
+def _compile_for(scenario: Scenario) -> None:
+    experiment = Experiment.opening(scenario)
+    presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.presets)
+    for variant in (experiment, *presets):
+        scene = _trained(variant, Position(1)).scene()
+        for panel in scenario.panels.values():
+            panel.draw(scene)
+
+
 def _prepare(_options: Namespace) -> None:
-    for scenario in tqdm(scenarios.SCENARIOS.values(), leave=False, file=sys.stderr):
-        experiment = Experiment.opening(scenario)
-        for variant in (
-            experiment,
-            *(experiment.changed(preset.change, Position())[0] for preset in scenario.presets),
-        ):
-            scene = _trained(variant, Position(1)).scene()
-            for panel in scenario.panels.values():
-                panel.draw(scene)
+    with _progress(len(scenarios.SCENARIOS), tr("Scenarios")) as bar:
+        for scenario in scenarios.SCENARIOS.values():
+            _compile_for(scenario)
+            bar.update()
     print(tr("Ready."))
 
 

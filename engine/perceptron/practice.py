@@ -114,10 +114,9 @@ def _comment(learner: Perceptron, marked: Marking) -> str:
 
 
 def caption(scene: PerceptronScene) -> str:
-    """Until the run is stepped, the caption has room for the comment in large type."""
-    if scene.answers and not scene.frame.step:
-        return f"{words.caption(scene)}\n{_comment(scene.learner, marking(scene))}"
-    return words.caption(scene)
+    """Until the run is stepped, the caption has room for a hint in large type."""
+    marked = marking(scene) if scene.answers and not scene.frame.step else None
+    return _comment(scene.learner, marked) if marked and marked.hint else words.caption(scene)
 
 
 def practice(scene: PerceptronScene) -> Sheet:

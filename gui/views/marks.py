@@ -147,11 +147,8 @@ def _sprite(shape: Shape, size: float, rgb: int, hollow: bool, edge: int, ratio:
 
 def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
     look, ratio = theme.current(), painter.device().devicePixelRatioF()
-    # A shaded point may match the map behind it, so it needs a dark edge.
-    size, edge = (
-        mark.size * look.zoom,
-        look.colour(("ink" if mark.size > 10 else "muted") if mark.shades else "paper").rgba(),
-    )
+    dark = "ink" if mark.size > 10 else "muted"  # for a shaded point, which may match the map behind it
+    size, edge = mark.size * look.zoom, look.colour(dark if mark.shades else "paper").rgba()
     colours = (
         shaded(*mark.shades, levels=25).tolist()
         if mark.shades

@@ -78,7 +78,7 @@ def random_table(targets, rows=37):
 )
 def test_squared_error_gradients(hidden, output):
     settings = {
-        "hidden": [5, 9],
+        "hidden": [5, 19, 1, 9],  # narrow, wide and single units each take their own path
         "activation": hidden,
         "output": output,
         "targets": 2,
@@ -103,7 +103,7 @@ def test_cross_entropy_gradients_with_penalties(classes):
 def test_gradients_reach_centres_and_widths(model):
     settings = {
         "model": model,
-        "gaussians": 7,
+        "gaussians": 25,
         "hidden": [3, 2],
         "gaussian_pace": 1,
         "first_pace": 1,

@@ -113,3 +113,13 @@ def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanes
         assert [
             card.panels for card in window.stage.cards if card.tabs.sizeHint().width() > card.width() - 12
         ] == []
+
+
+def test_small_plots_keep_a_scale_and_their_whole_legend(launch):
+    user = launch("xor-backprop", (1024, 700))
+    user.press(Key.Key_End)
+    for panel, entries in (("weights", 9), ("hidden-space", 2)):
+        axes = user.view(panel)._axes
+        assert len(axes._legend) == entries
+        assert len(axes._left.marked(axes.mapping.rect.height())) > 1
+        assert len(axes._bottom.marked(axes.mapping.rect.width())) > 1
