@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.arrays import Floats, Ints
 from engine.compiler import helper, inlined, kernel
 from engine.network.lanes import padded
@@ -35,7 +37,8 @@ def estimate(f: Approximator, weights: Floats, a: float, b: float) -> None:
     if len(f.tiles) == 0:
         store(inputs_of(f.work), 0, 0, 2 * a - 1)
         store(inputs_of(f.work), 0, 1, 2 * b - 1)
-        forward(f.work, weights, 1)
+        # Not a literal 1, for which numba would compile the whole pass a second time.
+        forward(f.work, weights, np.intp(1))  # type: ignore[arg-type]
         return
     outputs = f.work.layers[0].units
     table = matrix(weights, padded(outputs), padded(outputs))
