@@ -5,6 +5,7 @@ import multiprocessing
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -146,15 +147,15 @@ def test_a_sweep_can_be_cancelled():
 def test_a_sweep_in_other_processes_gives_the_same_and_leaves_none(method, monkeypatch):
     def swept(cores):
         sweep = Sweep(experiment_of("value-iteration"), 6, "model", ["linear", "quadratic"], epochs=30)
-        children = [len(multiprocessing.active_children()) for _done in sweep.run(cores)]
-        return tally.report(sweep), max(children)
+        list(sweep.run(cores))
+        return tally.report(sweep)
 
+    monkeypatch.setattr(parallel, "_processes", processes := Mock(wraps=parallel._processes))
     monkeypatch.setattr(parallel, "_start_method", lambda: method)
-    monkeypatch.setattr(parallel, "PROBE", 0.001)
-    monkeypatch.setitem(parallel.WORTH_STARTING, method, 1e-6)
-    (alone, none), (shared, two) = swept(1), swept(2)
-    assert shared == alone
-    assert (none, two) == (0, 2)
+    monkeypatch.setattr(parallel, "PROBE", 0)  # however far the thread has run ahead
+    monkeypatch.setitem(parallel.WORTH_STARTING, method, 1e-12)
+    assert swept(2) == swept(1)
+    processes.assert_called_once()
     assert not multiprocessing.active_children()
 
 
