@@ -32,7 +32,7 @@ def _row_marks(scene: PerceptronScene, points: Floats, in_slice: np.ndarray) -> 
     learner, (step, hidden, weights) = scene.learner, shown(scene.frame)
     size, marks = (15 if len(points) <= 30 else 7), list[Mark]()
     if not scene.look.get("hide") or (scene.frame.stop == "converged" and not hidden):
-        answers = [learner.respond(weights, x) for x in learner.scaled.rows]
+        answers = learner.answers(weights)
         ties = [
             row
             for row, answer in enumerate(answers)
@@ -47,7 +47,7 @@ def _row_marks(scene: PerceptronScene, points: Floats, in_slice: np.ndarray) -> 
                 )
             ]
             marks += [Label(points[row, 0], points[row, 1], text)] if len(ties) <= 4 else []
-        wrong = learner.wrong_rows(weights)
+        wrong = learner.wrong_rows(answers)
         marks.append(Points(points[wrong], "bad", size=1.7 * size, hollow=True, name=tr("wrong")))
     for target in (1, learner.low):
         chosen = np.array(learner.targets) == target

@@ -174,8 +174,10 @@ class Perceptron(Learner[Vector]):
             weights = steps[-1].after
         return steps
 
-    def wrong_rows(self, weights: Vector) -> list[int]:
-        answers = (self.respond(weights, x) for x in self.scaled.rows)
+    def answers(self, weights: Vector) -> list[tuple[float, int, bool]]:
+        return [self.respond(weights, x) for x in self.scaled.rows]
+
+    def wrong_rows(self, answers: Sequence[tuple[float, int, bool]]) -> list[int]:
         return [row for row, (_z, y, undecided) in enumerate(answers) if undecided or y != self.targets[row]]
 
     def start(self) -> Vector:
@@ -213,7 +215,7 @@ class Perceptron(Learner[Vector]):
             self._twin = epoch + 1, exact[-1].after
 
     def measure(self, state: Vector, updates: float = math.nan) -> Floats:
-        return np.array([len(self.wrong_rows(state)), updates, *self.floats(state)])
+        return np.array([len(self.wrong_rows(self.answers(state))), updates, *self.floats(state)])
 
     def converged(self, metrics: Metrics) -> bool:
         return metrics["updates"] == 0
