@@ -67,7 +67,7 @@ def _standings(scene: TransferScene) -> Sheet:
         [model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2)]
         for (model, gain), afresh, carried in pairs
     ]
-    return Sheet.of([tr("Test MSE"), tr("afresh"), tr("carried over"), tr("gain")], lines)
+    return Sheet.of([tr("Test MSE"), tr("afresh"), tr("carried"), tr("gain")], lines)
 
 
 def _verdict(scene: TransferScene) -> Verdict:
