@@ -1,8 +1,8 @@
 """Slow jobs on a thread of their own."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -22,3 +22,11 @@ def in_background(job: Callable[[], Result]) -> Future[Result]:
     future: Future[Result] = Future()
     threading.Thread(target=settle, args=(future, job), name="epochlab-job", daemon=True).start()
     return future
+
+
+def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+    """The first job on this thread and the others on their own. All end before any error is raised."""
+    others = [in_background(job) for job in jobs[1:]]
+    futures = [settle(Future(), jobs[0]), *others]
+    wait(futures)
+    return [future.result() for future in futures]

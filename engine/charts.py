@@ -89,7 +89,7 @@ def two_of(
 
 def series(frame: Frame[Any], column: int) -> Floats:
     """(epoch, value) for one column of a frame's records, thinned with its extremes kept."""
-    return thinned(frame.history[:, [0, 1 + column]], CURVE_POINTS)
+    return thinned(frame.curve(column), CURVE_POINTS)
 
 
 def time_axis(lines: Sequence[Line], label: str) -> Axis:

@@ -1,20 +1,16 @@
 """The states that a run can be replayed from. They thin out as it grows, so that memory stays flat."""
 
 import copy
-import tempfile
-import weakref
 from bisect import bisect_right, insort
-from functools import cached_property
-from typing import IO, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from engine.arrays import Floats, read_only
+from engine.arrays import Floats
+from engine.shelf import Shelf
 
 RECENT = 8
-MOST_IN_MEMORY, MEMORY_BYTES = 2048, 4_000_000
-# Where so few would be more than this much training apart, more are kept in a temporary file.
-REPLAY_SECONDS, MOST_ON_DISK, DISK_BYTES = 0.045, 32_768, 400_000_000
+MOST_IN_MEMORY, MEMORY_BYTES = 2048, 2_000_000
 
 
 class Checkpoint(NamedTuple):
@@ -22,60 +18,26 @@ class Checkpoint(NamedTuple):
     record: Floats
 
 
-class _Shelf:
-    """A temporary file of equal slots."""
-
-    def __init__(self, size: int) -> None:
-        self.size, self.free, self._slots = size, list[int](), 0
-
-    @cached_property
-    def file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        weakref.finalize(self, file.close)
-        return file
-
-    def put(self, state: Floats) -> int:
-        slot = self.free.pop() if self.free else self._slots
-        self._slots = max(self._slots, slot + 1)
-        self.file.seek(slot * self.size)
-        if self.file.write(state.tobytes()) < self.size:
-            raise OSError("the disk is full")
-        return slot
-
-
-class _Shelved:
-    """A checkpoint on the shelf. Its slot is free again once no run refers to it."""
-
-    __slots__ = ("_shelf", "_slot", "record")
-
-    def __init__(self, shelf: _Shelf, slot: int, record: Floats) -> None:
-        self._shelf, self._slot, self.record = shelf, slot, record
-
-    @property
-    def state(self) -> Floats:
-        self._shelf.file.seek(self._slot * self._shelf.size)
-        return read_only(np.frombuffer(self._shelf.file.read(self._shelf.size)))
-
-    def __del__(self) -> None:
-        self._shelf.free.append(self._slot)
-
-
 class Checkpoints:
-    def __init__(self, start: Checkpoint, *, use_disk: bool) -> None:
+    def __init__(self, start: Checkpoint, replay_seconds: float | None) -> None:
+        """With `replay_seconds`, more are kept on disk, no more than that much training apart."""
         self.epochs = [0]
-        self._kept: dict[int, Checkpoint | _Shelved] = {0: start}
-        self._recent = {0: start}
+        self._kept, self._recent = {0: start}, {0: start}
         self._gap = 1  # one is kept from each span of this many epochs
-        self._shelf = _Shelf(size := getattr(start.state, "nbytes", 0))
-        self._room = min(MOST_IN_MEMORY, max(16, MEMORY_BYTES // max(size, 1)))
-        self._most = max(self._room, min(MOST_ON_DISK, DISK_BYTES // size) if use_disk and size else 0)
+        self._room = min(MOST_IN_MEMORY, max(16, MEMORY_BYTES // getattr(start.state, "nbytes", 1)))
+        self.shelf: Shelf | None = None
+        if replay_seconds is not None and isinstance(start.state, np.ndarray):
+            self.shelf = Shelf(start.state, replay_seconds)
 
     def before(self, end: int) -> Self:
-        """A copy without those from that epoch on."""
+        """A copy without those from that epoch on. It takes over the shelf."""
         earlier = copy.copy(self)
         earlier.epochs = [epoch for epoch in self.epochs if epoch < end]
         earlier._kept = {epoch: self._kept[epoch] for epoch in earlier.epochs}
         earlier._recent = {epoch: point for epoch, point in self._recent.items() if epoch < end}
+        self.shelf = None
+        if earlier.shelf:
+            earlier.shelf.drop_from(end)
         return earlier
 
     def _last_kept(self, epoch: int) -> int:
@@ -83,30 +45,23 @@ class Checkpoints:
 
     def nearest(self, epoch: int) -> tuple[int, Checkpoint]:
         """The last at or before an epoch."""
-        kept = self._last_kept(epoch)
-        recent = max((known for known in self._recent if known <= epoch), default=-1)
-        if recent >= kept:
-            return recent, self._recent[recent]
-        return kept, Checkpoint(self._kept[kept].state, self._kept[kept].record)
+        last = max([self._last_kept(epoch), *(known for known in self._recent if known <= epoch)])
+        if self.shelf and (shelved := self.shelf.latest(after=last, until=epoch)):
+            return shelved[0], Checkpoint(*shelved[1:])
+        return last, self._recent.get(last) or self._kept[last]
 
-    def keep(self, epoch: int, point: Checkpoint, seconds_an_epoch: float) -> None:
+    def keep(self, epoch: int, point: Checkpoint, stride: int, seconds_an_epoch: float) -> None:
+        """It ends a stretch of `stride` epochs."""
         self._recent[epoch] = point
         if len(self._recent) > RECENT:
             del self._recent[next(iter(self._recent))]
+        if self.shelf:
+            self.shelf.offer(epoch, *point, stride, seconds_an_epoch)
         if self._last_kept(epoch) // self._gap == epoch // self._gap:
             return
-        while len(self.epochs) >= (
-            self._room if 2 * self._gap * seconds_an_epoch < REPLAY_SECONDS else self._most
-        ):
+        while len(self.epochs) >= self._room:
             self._thin()
-        try:
-            fits = len(self.epochs) < self._room
-            self._kept[epoch] = (
-                point if fits else _Shelved(self._shelf, self._shelf.put(point.state), point.record)
-            )
-        except OSError:  # jumps get slower, and nothing is lost
-            self._most = self._room
-            return
+        self._kept[epoch] = point
         insort(self.epochs, epoch)
 
     def _thin(self) -> None:

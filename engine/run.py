@@ -18,6 +18,7 @@ from engine.text import InputError, tr
 MAX_EPOCHS = 1_000_000_000
 # A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
 KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 32_768
+PACE_MEMORY = 0.95
 
 Stop = Literal["converged", "cycle", "limit", "diverged"]
 AnyLearner = TypeVar("AnyLearner", bound=Learner[Any], covariant=True)
@@ -66,13 +67,20 @@ class Frame(Generic[AnyLearner]):
     def metrics(self) -> Metrics:
         return self.learner.named(self.record)
 
+    def _past(self, columns: slice | list[int]) -> Floats:
+        earlier = self.run.history.until(self.position.epoch - 1)[:, columns]
+        if self.position.step:
+            return earlier
+        return np.vstack([earlier, np.append(self.position.epoch, self.record)[columns]])
+
     @cached_property
     def history(self) -> Floats:
         """Rows of (epoch, record…) for the epochs that have ended."""
-        earlier = self.run.history.until(self.position.epoch - 1)
-        if self.position.step:
-            return earlier
-        return np.vstack([earlier, np.append(self.position.epoch, self.record)])
+        return self._past(slice(None))
+
+    def curve(self, column: int) -> Floats:
+        """The same for one column of the records."""
+        return self._past([0, 1 + column])
 
     @property
     def stop(self) -> Stop:
@@ -104,18 +112,18 @@ class Run:
         learner: Learner[Any],
         edits: Sequence[tuple[Edit, Learner[Any]]] = (),
         *,
-        scrubbed: bool = False,
+        replay_seconds: float | None = None,
     ) -> None:
-        """Each edit comes with the learner that goes on from it. A `scrubbed` run is quick to jump in."""
-        self._first, self._edits, self._scrubbed = learner, list(edits), scrubbed
+        """Each edit comes with the learner that goes on from it. A jump takes about `replay_seconds`."""
+        self._first, self._edits, self._replay_seconds = learner, list(edits), replay_seconds
         self.end: int | None = None  # set once it is known that no epoch follows this one
         self._diverged = False
         self._chunk = 1
-        self._epochs_timed, self._seconds = 0, 0.0
+        self._epochs_timed = self._seconds = 0.0
         state = learner.start()
         start = self._edited(0, Checkpoint(state, learner.measure(state)))
         self.history = History(start.record)
-        self.checkpoints = Checkpoints(start, use_disk=scrubbed)
+        self.checkpoints = Checkpoints(start, replay_seconds)
 
     def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
         """The same run with other edits. What precedes the first difference is not trained again."""
@@ -125,7 +133,7 @@ class Run:
         differing = [edit.epoch for edit in old + new if (edit in old) != (edit in new)]
         first = min(differing, default=0)
         if first == 0:
-            return Run(self._first, edits, scrubbed=self._scrubbed)
+            return Run(self._first, edits, replay_seconds=self._replay_seconds)
         run = copy.copy(self)
         run._edits, run.end, run._diverged = list(edits), None, False
         run.checkpoints = self.checkpoints.before(first)
@@ -155,11 +163,12 @@ class Run:
 
     @property
     def seconds_an_epoch(self) -> float:
+        """Lately, and on a core of its own."""
         return self._seconds / max(1, self._epochs_timed)
 
-    def _learn_pace(self, epochs: int, seconds: float, holds_gil: bool) -> None:
-        self._epochs_timed += epochs
-        self._seconds += seconds
+    def _learn_pace(self, epochs: int, seconds: float, cpu_seconds: float, holds_gil: bool) -> None:
+        self._epochs_timed = PACE_MEMORY * self._epochs_timed + epochs
+        self._seconds = PACE_MEMORY * self._seconds + cpu_seconds
         wanted = PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS
         self._chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self._chunk, MAX_CHUNK))
 
@@ -179,18 +188,21 @@ class Run:
         to_goal = since is not None and epoch >= since
         pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0]
         count = min(self._chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
-        began = time.perf_counter()
+        began, cpu_began = time.perf_counter(), time.thread_time()
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)
         done = len(stretch.records)
-        self._learn_pace(done, time.perf_counter() - began, learner.holds_gil)
+        self._learn_pace(done, time.perf_counter() - began, time.thread_time() - cpu_began, learner.holds_gil)
         if done:
             recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))
             self.history.extend(recorded, stretch.records[recorded - epoch - 1])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
-            self.checkpoints.keep(epoch + done, point, self.seconds_an_epoch)
+            self.checkpoints.keep(epoch + done, point, done, self.seconds_an_epoch)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
             self.end, self._diverged = epoch + done, stretch.diverged
         return epoch + done
+
+    def seconds_to(self, epoch: int) -> float:
+        return (epoch - self.checkpoints.nearest(epoch)[0]) * self.seconds_an_epoch
 
     def reach(self, epoch: int) -> int:
         """Train all the way to an epoch, or to the end if that comes first."""

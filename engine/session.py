@@ -6,13 +6,14 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from engine.background import Result, in_background, settle
+from engine.background import Result, in_background, settle, side_by_side
 from engine.experiment import Experiment
 from engine.run import MAX_EPOCHS, Frame, Position, Run
 from engine.scenario import Scene
 
 MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
+REPLAY_SECONDS = 0.025  # of a jump's tenth of a second; the rest is for figures and painting
 
 
 class Session:
@@ -29,10 +30,9 @@ class Session:
 
     def _started(self, experiment: Experiment) -> list[Run]:
         """Side by side, since a start can be slow: it may train on an earlier task."""
-        starts = [partial(Run, *course, scrubbed=self._scrubbed) for course in experiment.courses]
-        if len(starts) == 1:
-            return [starts[0]()]
-        return [run.result() for run in list(map(in_background, starts))]
+        courses = experiment.courses
+        seconds = REPLAY_SECONDS * min(1, 2 / len(courses)) if self._scrubbed else None  # on two cores
+        return side_by_side([partial(Run, *course, replay_seconds=seconds) for course in courses])
 
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""
@@ -70,6 +70,8 @@ class Session:
             if reached > since:
                 self._move(Position(reached))
             return reached in (target.epoch, run.end) or (reached > since and run.converged_at(reached))
+        if self._scrubbed and 0 < target.epoch <= self.furthest.epoch:
+            self._replay_if_quick(target.epoch)
         # The runs keep abreast. The slowest sets the length of a piece, or it would not be bounded.
         going = [run for run in self.runs if run.end is None or run.end > self.position.epoch] or self.runs
         reached = max(going, key=lambda run: run.seconds_an_epoch).approach(target.epoch)
@@ -79,6 +81,16 @@ class Session:
             return False
         self._move(self._settled(target) if reached == target.epoch else Position(reached))
         return True
+
+    def _replay_if_quick(self, epoch: int) -> None:
+        """By way of the epoch before, which figures may ask for."""
+
+        def replay(run: Run) -> None:
+            run.reach(epoch - 1)
+            run.reach(epoch)
+
+        if max(run.seconds_to(epoch - 1) for run in self.runs) < 4 * REPLAY_SECONDS:
+            side_by_side([partial(replay, run) for run in self.runs])
 
     def seek(self, target: Position, *, to_goal: bool = False) -> None:
         while not self.approach(target, to_goal=to_goal):

@@ -103,7 +103,7 @@ def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading
                 frame.position.epoch,
                 solved=not frame.diverged and bool(learner.solved(frame.state, frame.metrics)),
                 numbers={key: entry for key, entry in final.items() if isinstance(entry, int | float | None)},
-                curve=thinned(frame.history[:, [0, 1 + learner.curve]], CURVE_POINTS),
+                curve=thinned(frame.curve(learner.curve), CURVE_POINTS),
             )
         )
     return outcomes

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gui.window import Window
 
 FRAME_MILLISECONDS = 16
+PROMPT_MILLISECONDS, PROMPT_SECONDS = 2, 0.15  # the answer to an order is not kept waiting for a frame
 PATIENCE_SECONDS = 0.4
 
 
@@ -20,15 +21,17 @@ class FrameClock(QTimer):
     """It runs only while there is something to wait for, so a paused window uses no CPU."""
 
     def __init__(self, window: "Window") -> None:
-        super().__init__(window, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        super().__init__(window, timerType=Qt.TimerType.PreciseTimer)
         self._window = window
-        self._waiting_since, self._says_waiting = 0.0, False
+        self._woken = self._waiting_since = 0.0
+        self._says_waiting = False
         self.timeout.connect(self.tick)
 
     def wake(self) -> None:
         if not self.isActive():
             self._waiting_since = time.perf_counter()
-            self.start()
+            self._woken = self._waiting_since
+            self.start(PROMPT_MILLISECONDS)
 
     def tick(self) -> None:
         window = self._window
@@ -42,6 +45,10 @@ class FrameClock(QTimer):
         self._pass_on_problems()
         if settled and window.settled:  # drawing may itself have sent an order
             self.stop()
+        elif self.interval() != FRAME_MILLISECONDS and (
+            window.player.playing or time.perf_counter() > self._woken + PROMPT_SECONDS
+        ):
+            self.setInterval(FRAME_MILLISECONDS)
 
     def _explain_delay(self, progressed: bool) -> None:
         stage = self._window.stage

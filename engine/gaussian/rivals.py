@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.background import side_by_side
 from engine.change import Change
 from engine.charts import curves, grid, heat, log_toggle, picked, series, xy
 from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Tile
@@ -84,7 +86,11 @@ def gallery(scene: GaussScene) -> Gallery:
         return Change(look={"cut": shares[1]} if line else {})
 
     line = [] if teaching else cut_line(scene, first)
-    tiles = [Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line) for frame in scene.frames]
+
+    def tile(frame: Frame[GaussLearner]) -> Tile:
+        return Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line)
+
+    tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
     note = tr("Click a map to teach that point: colour shows what one update moves.") if teaching else ""
     return Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note)
 

@@ -33,8 +33,8 @@ def _learners(settings: CompareSettings, table: Table | None, seed: int) -> list
 def _catch_up(scene: GaussScene, index: int) -> dict[str, Any]:
     """The first epoch at which a model was as good as the sigmoid net is now."""
     frame = scene.frames[index]
-    history = frame.history
-    reached = history[history[:, 1 + rivals.error_of(frame)[1]] <= rivals.current_error(scene.frames[-1]), 0]
+    epochs, errors = frame.curve(rivals.error_of(frame)[1]).T
+    reached = epochs[errors <= rivals.current_error(scene.frames[-1])]
     return {"epochs_to_match_mlp": int(reached[0]) if len(reached) else None}
 
 

@@ -1,26 +1,58 @@
-"""How quickly any epoch of a million-epoch run is ready to paint. The training takes half an hour."""
+"""How soon any epoch of a million-epoch run is on screen. It needs a display, and two hours to train."""
 
+import os
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
 
 from engine.run import Position
-from engine.snapshot import snapshot_of
-from tests.benchmarks.timing import header, row
+from engine.scenarios import SCENARIOS
+from gui.app import application
+from gui.memory import Memory
+from gui.window import Window
+from tests.benchmarks.timing import chosen, header, peak_megabytes, row
+from tests.benchmarks.window import spin
 from tests.helpers import session_of
 
-NAMES = "xor xor-backprop playground rbf value-iteration hill-car puddle-world mountain-car gauss-sigmoid"
+EPOCHS, JUMPS = int(float(os.environ.get("BENCHMARK_EPOCHS", 1e6))), 100
+
+
+def milliseconds_to_show(window, epoch):
+    """From the order until every view of that epoch has been painted."""
+    spin(0.05)
+    began = time.perf_counter()
+    window.player.go(Position(epoch))
+    while not window.settled:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    assert window.stage.snapshot.position.epoch == epoch
+    return 1000 * (time.perf_counter() - began)
+
+
+def measure(session):
+    """The median and the slowest, in a window and then presenting."""
+    found, last = [], session.position.epoch
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window(session.experiment.scenario, Memory(Path(folder)), session)
+        window.show()
+        for presenting in (False, True):
+            window.present(presenting)
+            milliseconds_to_show(window, last)  # one-off jobs, such as the reference solution
+            epochs = np.random.default_rng(int(presenting)).integers(0, last + 1, JUMPS).tolist()
+            times = [milliseconds_to_show(window, epoch) for epoch in epochs]
+            found += [np.median(times), max(times)]
+        window.close()
+    return found
 
 
 def main():
-    header("A million epochs of", "Slowest of 50 jumps, with its figures (ms)")
-    for name in NAMES.split():
-        session, slowest = session_of(name, 10**6), 0
-        panels = [slot[0].id for slot in session.experiment.scenario.slots]
-        snapshot_of(session, panels)  # one-off jobs, such as the reference solution
-        for epoch in np.random.default_rng(0).integers(0, 10**6, 50):
-            began = time.perf_counter()
-            session.seek(Position(int(epoch)))
-            snapshot_of(session, panels)
-            slowest = max(slowest, time.perf_counter() - began)
-        row(name, 1000 * slowest)
+    application()
+    header("Scenario", "Epochs", "Median (ms)", "Slowest", "Presenting: median", "Slowest", "On disk (MB)")
+    for name in chosen(SCENARIOS):
+        session = session_of(name, EPOCHS)
+        shelves = filter(None, (run.checkpoints.shelf for run in session.runs))
+        row(name, session.position.epoch, *measure(session), sum(shelf.size for shelf in shelves) / 1e6)
+    print(f"\nPeak memory: {peak_megabytes():.0f} MB.")

@@ -1,6 +1,9 @@
 import contextlib
 import io
 import json
+import os
+import resource
+import sys
 import time
 
 from engine import cli
@@ -22,6 +25,16 @@ def command(*words):
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()):
         assert cli.main([*map(str, words), "--json"], None) == 0
     return json.loads(out.getvalue())
+
+
+def chosen(names):
+    """All of them, or those in BENCHMARK_SCENARIOS, separated by semicolons."""
+    wanted = os.environ.get("BENCHMARK_SCENARIOS")
+    return wanted.split(";") if wanted else list(names)
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def row(*cells):

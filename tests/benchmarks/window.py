@@ -1,8 +1,6 @@
 """Frame times in the real window while it trains flat out. It needs a 1920×1080 display, such as Xvfb's."""
 
 import os
-import resource
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -21,7 +19,7 @@ from engine.table import Table
 from gui.app import application
 from gui.memory import Memory
 from gui.window import Window
-from tests.benchmarks.timing import header, row
+from tests.benchmarks.timing import chosen, header, peak_megabytes, row
 
 SECONDS, TRIES = float(os.environ.get("BENCHMARK_SECONDS", 1.5)), 3
 _RANDOM = np.random.default_rng(0)
@@ -111,7 +109,6 @@ def opening_stall(window, name):
 
 def main():
     application()
-    wanted = os.environ.get("BENCHMARK_SCENARIOS", "").split(";")
     cases = {name: (name, Change()) for name in SCENARIOS} | LARGE
     with tempfile.TemporaryDirectory() as folder:
         window = TimedWindow(SCENARIOS["and"], Memory(Path(folder)))
@@ -123,16 +120,15 @@ def main():
         )
         columns = "Longest stall", "New pictures a second", "Training rate"
         header("Scenario", "95% of frames (ms)", *columns, "Presenting: 95% of frames", *columns)
-        for title, case in cases.items():
-            if title in wanted or wanted == [""]:
-                found = []
-                for presenting in (False, True):
-                    window.present(presenting)
-                    found += summary(window, *case)
-                row(title, *found)
+        for title in chosen(cases):
+            found = []
+            for presenting in (False, True):
+                window.present(presenting)
+                found += summary(window, *cases[title])
+            row(title, *found)
         spin(5)
         began = time.process_time()
         spin(4)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        print(f"\nPaused: {(time.process_time() - began) / 4:.1%} of a core. Peak memory: {peak:.0f} MB.")
+        busy = (time.process_time() - began) / 4
+        print(f"\nPaused: {busy:.1%} of a core. Peak memory: {peak_megabytes():.0f} MB.")
         window.close()

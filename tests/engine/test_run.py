@@ -1,14 +1,12 @@
 """The contract that every scenario keeps."""
 
-import tempfile
-
 import numpy as np
 import pytest
 
-from engine import checkpoints, history, run
+from engine import checkpoints, history, run, shelf
 from engine.change import Change
 from engine.report import report
-from engine.run import Position
+from engine.run import Position, Run
 from engine.scenarios import SCENARIOS
 from engine.snapshot import snapshot_of
 from engine.text import InputError
@@ -89,19 +87,60 @@ def test_the_automatic_stop_is_at_the_first_epoch_that_meets_the_goal(chunk, mon
     assert result["history"] == report(session_of("xor-backprop", result["epochs"]))["history"]
 
 
-@pytest.mark.parametrize("disk_works", [True, False])
-def test_a_slow_run_keeps_more_checkpoints_on_disk_or_does_without(disk_works, monkeypatch, tmp_path):
-    expected = [states(session_of("playground", epoch)) for epoch in range(60)]
-    for name, value in {"MOST_IN_MEMORY": 4, "MOST_ON_DISK": 32, "REPLAY_SECONDS": 0}.items():
-        monkeypatch.setattr(checkpoints, name, value)
+@pytest.fixture
+def every_epoch_shelved(monkeypatch):
+    monkeypatch.setattr(checkpoints, "MOST_IN_MEMORY", 4)
     monkeypatch.setattr(run, "MAX_CHUNK", 1)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path if disk_works else tmp_path / "missing"))
-    session = session_of("playground", 500)
-    assert (len(session.runs[0].checkpoints.epochs) > 4) == disk_works
-    apply(session, Change({"rate": 1}))  # the copy that an edit makes shares the file
-    session.seek(Position(1200))
-    assert len(session.runs[0].checkpoints.epochs) <= 32
-    for epoch in reversed(range(60)):
+    monkeypatch.setattr("engine.session.REPLAY_SECONDS", 1e-12)
+
+
+@pytest.mark.parametrize("name", ["playground", "compare", "hill-car", "value-iteration"])
+def test_a_jump_replays_nothing_that_is_on_the_shelf(name, every_epoch_shelved):
+    session, seen = session_of(name, **QUICK.get(name, {})), []
+    for epoch in range(40):
+        session.seek(Position(epoch))
+        seen.append([(frame.state.tobytes(), frame.record.tobytes()) for frame in session.scene().frames])
+    for epoch in range(40):
+        found = [each.checkpoints.nearest(epoch) for each in session.runs]
+        assert {at for at, _point in found} == {epoch}
+        assert [(point.state.tobytes(), point.record.tobytes()) for _at, point in found] == seen[epoch]
+
+
+def test_an_edit_takes_later_checkpoints_off_the_shelf_and_spares_a_pinned_run(every_epoch_shelved):
+    session = session_of("playground", 60)
+    session.pin()
+    session.seek(Position(20))
+    apply(session, Change({"rate": 1}))
+    session.seek(Position(70))
+    edited = Run(*session.experiment.courses[0])
+    untouched = session_of("playground").runs[0]
+    for epoch in range(60):
+        assert session.runs[0].checkpoints.nearest(epoch)[0] == epoch
+        np.testing.assert_array_equal(session.runs[0].state_at(epoch), edited.state_at(epoch))
+        np.testing.assert_array_equal(session.pinned[0].run.state_at(epoch), untouched.state_at(epoch))
+
+
+def test_a_full_shelf_thins_out_evenly(monkeypatch):
+    monkeypatch.setattr(shelf, "MOST_BYTES", 400_000)
+    start = np.zeros(5000)
+    kept = shelf.Shelf(start, seconds_apart=1.5)
+    for epoch in range(1, 2001):
+        kept.offer(epoch, np.where(np.arange(5000) < 400, epoch, start), np.zeros(2), 1, 1.0)
+        assert kept.size <= 400_000
+    found = [kept.latest(0, epoch) for epoch in range(100, 2001)]
+    assert all(state[399] == epoch and state[400] == 0 for epoch, state, _record in found)
+    assert np.diff([epoch for epoch, *_rest in found]).max() <= 2 * 2000 / 50  # over 100 fit at once
+
+
+def test_a_full_disk_only_makes_jumps_slower(every_epoch_shelved):
+    expected = [states(session_of("playground", epoch)) for epoch in range(30)]
+    session = session_of("playground", 10)
+    on_disk = session.runs[0].checkpoints.shelf
+    on_disk._database.execute("PRAGMA max_page_count = 1")
+    session.seek(Position(200))
+    assert on_disk.latest(0, 200) is None
+    apply(session, Change({"rate": 1}))
+    for epoch in reversed(range(30)):
         session.seek(Position(epoch))
         assert states(session) == expected[epoch]
 
