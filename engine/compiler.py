@@ -4,6 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,6 +12,8 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,6 +45,23 @@ _CACHING = _can_write(Path(numba.config.CACHE_DIR))
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Loads without waking the compiler, which takes a third of a second, and bears with a bad disk."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        try:
+            return self._load_overload(signature, context)
+        except Exception:  # a damaged file can raise anything; the kernel is then compiled again
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 class _Watch(event.Listener):  # type: ignore[misc]
     depth = 0
 
@@ -62,7 +82,10 @@ def is_compiling() -> bool:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    return cast(Function, numba.njit(cache=_CACHING, **_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    if _CACHING:
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

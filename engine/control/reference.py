@@ -1,5 +1,6 @@
 """The best that can be done in a world, by dynamic programming on a fine grid."""
 
+import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
@@ -22,6 +23,7 @@ NODES = {
 TOLERANCE, MAX_SWEEPS = 1e-3, 2000
 # Gauss-Hermite: three points that stand for a standard normal.
 _NORMAL = ((-(3**0.5), 1 / 6), (0.0, 2 / 3), (3**0.5, 1 / 6))
+_SOLVING = threading.Lock()
 
 
 @inlined
@@ -114,8 +116,13 @@ class Solution:
         )
 
 
-@lru_cache(8)
 def solve(world: World, discount: float, noisy: bool) -> Solution:
+    with _SOLVING:  # several views or seeds ask at once, and each would work it out
+        return _solved(world, discount, noisy)
+
+
+@lru_cache(8)
+def _solved(world: World, discount: float, noisy: bool) -> Solution:
     side = NODES[world.code]
     solution = Solution(world, discount, noisy, np.zeros((side, side)))
     moves, chances = solution.moves(lattice(world.low, world.high, side)[0])
