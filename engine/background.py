@@ -1,9 +1,9 @@
-"""Slow jobs on a thread of their own."""
+"""Slow jobs on a thread of their own, and the scratch space that threads must not share."""
 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 Result = TypeVar("Result")
 
@@ -30,3 +30,22 @@ def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
     futures = [settle(Future(), jobs[0]), *others]
     wait(futures)
     return [future.result() for future in futures]
+
+
+class per_thread(Generic[Result]):
+    """Like `cached_property`, but each thread has a value of its own."""
+
+    def __init__(self, make: Callable[[Any], Result]) -> None:
+        self._make, self._key = make, f"{make.__name__} by thread"
+
+    def _local(self, owner: object) -> Any:
+        return vars(owner).get(self._key) or vars(owner).setdefault(self._key, threading.local())
+
+    def __get__(self, owner: object, _kind: type) -> Result:
+        local = self._local(owner)
+        if not hasattr(local, "value"):
+            local.value = self._make(owner)
+        return cast(Result, local.value)
+
+    def __delete__(self, owner: object) -> None:
+        del self._local(owner).value

@@ -1,5 +1,7 @@
 """A run's records in bounded memory."""
 
+import threading
+
 import numpy as np
 
 from engine.arrays import Floats, Ints
@@ -33,16 +35,18 @@ class History:
         self._buffer = np.empty((64, 1 + len(first)))
         self._buffer[0] = 0, *first
         self._length = 1
+        self._lock = threading.Lock()  # figures are drawn up on one thread while another trains
 
     def extend(self, epochs: Ints, records: Floats) -> None:
         """Epochs that are here already, as in a replay, are passed over."""
-        known = np.searchsorted(epochs, self._buffer[self._length - 1, 0], "right")
-        fresh = records[known:]
-        if self._length + len(fresh) > len(self._buffer):
-            self._move(thinned(self._buffer[: self._length], CAPACITY), len(fresh))
-        rows = self._buffer[self._length : self._length + len(fresh)]
-        rows[:, 0], rows[:, 1:] = epochs[known:], fresh
-        self._length += len(fresh)
+        with self._lock:
+            known = np.searchsorted(epochs, self._buffer[self._length - 1, 0], "right")
+            fresh = records[known:]
+            if self._length + len(fresh) > len(self._buffer):
+                self._move(thinned(self._buffer[: self._length], CAPACITY), len(fresh))
+            rows = self._buffer[self._length : self._length + len(fresh)]
+            rows[:, 0], rows[:, 1:] = epochs[known:], fresh
+            self._length += len(fresh)
 
     def _move(self, rows: Floats, room: int) -> None:
         # A new buffer, since frames still hold views of the old one.
@@ -50,7 +54,8 @@ class History:
         self._buffer[: len(rows)], self._length = rows, len(rows)
 
     def until(self, epoch: int) -> Floats:
-        rows = self._buffer[: self._length]
+        with self._lock:
+            rows = self._buffer[: self._length]
         return rows[: np.searchsorted(rows[:, 0], epoch, "right")]
 
     def drop_after(self, epoch: int) -> None:

@@ -1,10 +1,9 @@
 """A session's result as plain data, and as rows for a table."""
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
-
-import numpy as np
 
 from engine.history import thinned
 from engine.run import Frame
@@ -60,7 +59,7 @@ def finite(value: Any) -> Any:
         return {key: finite(entry) for key, entry in value.items()}
     if isinstance(value, list):
         return [finite(entry) for entry in value]
-    return None if isinstance(value, float) and not np.isfinite(value) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:

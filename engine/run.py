@@ -173,7 +173,11 @@ class Run:
         self._chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self._chunk, MAX_CHUNK))
 
     def _point_at(self, epoch: int) -> Checkpoint:
-        return self.checkpoints.nearest(self.reach(epoch))[1]
+        while True:  # another thread's training may push it out of the recent ones
+            reached = self.reach(epoch)
+            found, point = self.checkpoints.nearest(reached)
+            if found == reached:
+                return point
 
     def approach(self, target: int, since: int | None = None) -> int:
         """Train one bounded chunk towards an epoch, and return the epoch reached.

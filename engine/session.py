@@ -136,10 +136,11 @@ class Session:
     def pin(self) -> None:
         self.pinned = [*self.pinned, self.runs[0].frame(self.position)][-MAX_PINNED:]
 
-    def scene(self) -> Scene[Any]:
-        self.waiting = False
-        frames = [run.frame(self.position) for run in self.runs]
-        at_limit = self.position.order >= Position(self.experiment.scenario.epochs).order
+    def scene(self, position: Position | None = None) -> Scene[Any]:
+        """At the cursor, unless another thread is moving it and the caller says where."""
+        self.waiting, position = False, position or self.position
+        frames = [run.frame(position) for run in self.runs]
+        at_limit = position.order >= Position(self.experiment.scenario.epochs).order
         answers = self.experiment.answers
         return Scene(frames, self.pinned, dict(self.look), answers, self.furthest, at_limit, self._later)
 

@@ -23,7 +23,8 @@ class Snapshot:
 
 
 def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
-    scenario, scene, position = session.experiment.scenario, session.scene(), session.position
+    scenario, position = session.experiment.scenario, session.position
+    scene = session.scene(position)
     return Snapshot(
         position,
         session.end,

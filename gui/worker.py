@@ -4,11 +4,15 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import wait
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
+from engine.background import in_background
 from engine.experiment import Experiment
 from engine.pace import Speed
+from engine.parallel import core_count
 from engine.run import MAX_EPOCHS, Position
 from engine.session import Session
 from engine.snapshot import Snapshot, snapshot_of
@@ -16,7 +20,7 @@ from engine.text import InputError, tr
 
 FRAME_SECONDS = 1 / 60
 TRAINING_TO_DRAWING = 12  # flat out, this much longer goes to training than to figures
-LONGEST_BURST = 0.25
+LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
 
 
 class News(NamedTuple):
@@ -130,16 +134,46 @@ class Worker:
         )
 
     def _approach(self, target: Position, to_goal: bool) -> bool:
-        """One burst of training towards a position. True once there."""
-        holds_gil, began = self.session.runs[0].learner_after(0).holds_gil, time.perf_counter()
-        while not self.session.approach(target, to_goal=to_goal):
-            if holds_gil:
-                self._painted.wait(LONGEST_BURST)
-            lost = self._drawing_seconds + self._painting_seconds * holds_gil
+        """Train towards a position for a while. True once there."""
+        piece = partial(self.session.approach, target, to_goal=to_goal)
+        takes_turns = self.session.runs[0].learner_after(0).holds_gil or core_count() == 1
+        return self._train_a_burst(piece) if takes_turns else piece() or self._train_aside(piece)
+
+    @property
+    def _interrupted(self) -> bool:
+        return bool(self._orders) or self._closed
+
+    def _train_a_burst(self, piece: Callable[[], bool]) -> bool:
+        """Where figures and painting take their time from training."""
+        began = time.perf_counter()
+        while not piece():
+            self._painted.wait(LONGEST_BURST)
+            lost = self._drawing_seconds + self._painting_seconds
             burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * lost), LONGEST_BURST)
-            if self._orders or self._closed or (self.wants_news and time.perf_counter() > began + burst):
+            if self._interrupted or (self.wants_news and time.perf_counter() > began + burst):
                 return False
         return True
+
+    def _train_aside(self, piece: Callable[[], bool]) -> bool:
+        """The kernels train on another core, while this thread draws up as many figures as can be shown."""
+        stop, shown = threading.Event(), None
+
+        def train() -> bool:
+            while not (stop.is_set() or self._interrupted):
+                if piece():
+                    return True
+            return False
+
+        training = in_background(train)
+        try:
+            while not wait([training], POLL_SECONDS).done:
+                if self.wants_news and self._painted.is_set() and shown != self.session.position:
+                    shown = self.session.position
+                    self._publish()
+        finally:
+            stop.set()
+            wait([training])
+        return training.result()
 
     def _play_on(self, limit: int) -> None:
         session, now = self.session, time.perf_counter()
@@ -171,8 +205,10 @@ class Worker:
                 self._target, self._due = None, time.perf_counter()
         elif self._limit is not None and not self.held and time.perf_counter() >= self._due:
             self._play_on(self._limit)
-        if self._closed or (self._target is not None and self._orders):
-            return
+        if not (self._closed or (self._target is not None and self._orders)):
+            self._publish()
+
+    def _publish(self) -> None:
         began = time.perf_counter()
         self.session.look["hurried"] = self._limit is not None or self._target is not None or self.held
         snapshot = snapshot_of(self.session, self.panels)
@@ -188,9 +224,9 @@ class Worker:
         )
 
     def _serve(self) -> None:
-        wait: float | None = None
+        rest: float | None = None
         while not self._closed:
-            self._bell.wait(wait)
+            self._bell.wait(rest)
             self._bell.clear()
             self._painted.wait(LONGEST_BURST)
             try:
@@ -200,6 +236,6 @@ class Worker:
                 self.errors.append(error)
                 self.news = News(self.news.snapshot, self._serial, False, False)
             if self._orders or self._target is not None:
-                wait = 0
+                rest = 0
             else:
-                wait = None if self._limit is None or self.held else max(0, self._due - time.perf_counter())
+                rest = None if self._limit is None or self.held else max(0, self._due - time.perf_counter())

@@ -1,11 +1,11 @@
 """An agent in a world. An epoch is an episode."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, read_only
+from engine.background import per_thread
 from engine.chance import new_stream
 from engine.control import episodes, reference
 from engine.control.approximator import Approximator, estimate_all
@@ -100,7 +100,7 @@ class AgentLearner(NetWeights):
     def description(self) -> str:
         return f"{self.label}, {tr(AGENTS[self.settings.agent])}"
 
-    @cached_property
+    @per_thread
     def _tools(self) -> _Tools:
         s, world = self.settings, self.world
         rewards = world.reward_per_cost, world.goal_reward

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints, read_only
+from engine.background import per_thread
 from engine.chance import new_stream
 from engine.learner import Learner, Metrics, Stretch, check_inputs
 from engine.network import descent
@@ -117,7 +118,7 @@ class NetLearner(NetWeights):
         """The numbers of the rows that an epoch trains on, and all training rows with those first."""
         return self.data.training, self.training
 
-    @cached_property
+    @per_thread
     def _tools(self) -> _Tools:
         paces, penalised = self.net.zeros(), self.net.zeros()
         for layer, pace, penalty in zip(

@@ -60,7 +60,13 @@ class TimedWindow(Window):
         began = time.perf_counter()
         self._clock.tick()
         QApplication.sendPostedEvents()
-        self.frames.append((began, time.perf_counter() - began, id(self.stage.snapshot)))
+        self.frames.append(
+            (
+                began,
+                time.perf_counter() - began,
+                (self.stage.snapshot and self.stage.snapshot.position.epoch) or 0,
+            )
+        )
 
 
 def measure(window, name, change, seed):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import checkpoints, history, run, shelf
+from engine.background import in_background
 from engine.change import Change
 from engine.report import report
 from engine.run import Position, Run
@@ -143,6 +144,25 @@ def test_a_full_disk_only_makes_jumps_slower(every_epoch_shelved):
     for epoch in reversed(range(30)):
         session.seek(Position(epoch))
         assert states(session) == expected[epoch]
+
+
+@pytest.mark.parametrize(("name", "epochs"), [("playground", 20_000), ("compare", 600), ("hill-car", 600)])
+def test_drawing_while_another_thread_trains_disturbs_neither(name, epochs, monkeypatch):
+    monkeypatch.setattr(checkpoints, "RECENT", 2)  # so that figures have to replay too
+    session, straight = (session_of(name, **QUICK.get(name, {})) for _ in range(2))
+    panels = session.experiment.scenario.panels
+    snapshot_of(session, panels)
+    training, seen = in_background(lambda: session.seek(Position(epochs))), {}
+    while not seen or not training.done():
+        shown = snapshot_of(session, panels)
+        seen[shown.position] = shown.caption, shown.verdict
+    training.result()
+    for position, words in seen.items():
+        straight.seek(position)
+        expected = snapshot_of(straight, ())
+        assert words == (expected.caption, expected.verdict)
+    straight.seek(Position(epochs))
+    assert states(session) == states(straight)
 
 
 def test_checkpoints_thin_out(monkeypatch):
