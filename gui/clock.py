@@ -61,7 +61,7 @@ class FrameClock(QTimer):
             is_compiling() or not self._window.player.up_to_date
         ):
             self._says_waiting = True
-            compiling = tr("Compiling the training code. This takes a few seconds, the first time only.")
+            compiling = tr("Compiling the training code. This takes about ten seconds, the first time only.")
             stage.tell(compiling if is_compiling() else tr("Working…"), "accent")
 
     def _pass_on_problems(self) -> None:

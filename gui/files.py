@@ -19,6 +19,7 @@ from engine.session import Session
 from engine.text import InputError, quoted, tr
 from gui import animation, export, waiting
 from gui.dialogs.columns import ColumnsDialog
+from gui.dialogs.unsaved import wants_saving
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -96,10 +97,22 @@ class Files:
             tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
         ):
             self._from_session(lambda session: experiment_file.save(session, path))
-            player.path = path
+            player.kept_in(path)
             self._window.memory.remember_file(path)
             self._window.show_title()
             self._saved(path)
+
+    def may_quit(self) -> bool:
+        """Offers to save each file that has changed."""
+        window = self._window
+        window.setFocus()  # commits a value that is still being typed
+        for player in window.players.values():
+            if player.path and player.unsaved:
+                window.show_scenario(player.scenario)
+                answer = wants_saving(player.path.name, window)
+                if answer is None or (answer and window.guarded(self.save)):
+                    return False
+        return True
 
     def choose_table(self) -> None:
         if path := self._choose(tr("Open a table"), {TABLE_PATTERNS: tr("Tables"), "*": tr("All files")}):

@@ -72,7 +72,7 @@ class Menus:
             self._add(csv, f"csv-{kind}", f"{text}…", partial(files.export_csv, kind))
         self._add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
         menu.addSeparator()
-        self._add(menu, "quit", tr("Quit"), window.close, "Ctrl+Q")
+        self._add(menu, "quit", tr("Quit"), window.quit, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
         window = self._window

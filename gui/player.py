@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,6 +60,7 @@ class Player(QObject):
         self.speed = self.scenario.speed
         self.tabs = [slot[0].id for slot in self.scenario.slots]
         self.path: Path | None = None
+        self._on_disk: dict[Path, Experiment] = {}  # as each file was last opened or saved
         self.guide_step = 0
         self._serial = 0
         self._heading_for = session.position if session else Position()
@@ -162,6 +162,16 @@ class Player(QObject):
         self.pause()
         opened = Place(experiment, position, path)
         self.undo_stack.push(_Swap(self._restore_with_file, self._place, opened, -1))
+        if path:
+            self.kept_in(path)
+
+    def kept_in(self, path: Path) -> None:
+        self.path, self._on_disk[path] = path, self.experiment
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether its file has been changed. Training alone is no change: it can be replayed."""
+        return self.path is not None and self._on_disk[self.path] is not self.experiment
 
     def _editing(self, job: Callable[[], None]) -> None:
         before = self.experiment.handiwork
@@ -202,9 +212,6 @@ class Player(QObject):
         current = self.experiment
         self._stop_with(lambda: self.worker.rewind(current))
         self._heading_for = Position()
-
-    def annotate(self, note: str, locked: frozenset[str]) -> None:
-        self.swap(replace(self.experiment, note=note, locked=locked), self.position)
 
     def set_dragging(self, dragging: bool) -> None:
         """Training waits while the pointer is down, and the whole drag is one edit."""

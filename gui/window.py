@@ -143,8 +143,9 @@ class Window(QMainWindow):
             self.memory.remember_file(path)
 
     def show_title(self) -> None:
-        path = self.player.path
-        self.setWindowTitle(f"{path.name if path else tr(self.player.scenario.title)} – EpochLab")
+        player = self.player
+        name = player.path.name + "*" * player.unsaved if player.path else tr(player.scenario.title)
+        self.setWindowTitle(f"{name} – EpochLab")
 
     def guarded(self, job: Callable[[], object]) -> str:
         """Do something that may be refused; the reason is shown and returned."""
@@ -181,11 +182,20 @@ class Window(QMainWindow):
                 self.stage.show_panel(panel)
 
     def open_sweep(self) -> None:
+        for earlier in self.findChildren(SweepDialog):
+            if earlier.last_opened is self.player.experiment:
+                earlier.show()
+                return
+            if earlier.isHidden():
+                earlier.reject()
         current = self.player.experiment.restarted(self.player.position.epoch)
 
         def open_seed(experiment: Experiment, epoch: int) -> None:
             current.check_locks({"seed"} if experiment.seed != current.seed else set())
             self.open_run(replace(experiment, locked=current.locked), Position(epoch))
+            dialog.last_opened = self.player.experiment
+            if dialog.geometry().contains(self.stage.mapToGlobal(self.stage.rect().center())):
+                dialog.hide()  # it would cover the run
 
         dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -194,7 +204,7 @@ class Window(QMainWindow):
     def edit_handout(self) -> None:
         dialog = HandoutDialog(self.player.experiment, self)
         if dialog.exec():
-            self.player.annotate(dialog.note.toPlainText(), dialog.locked())
+            self.player.swap(dialog.applied_to(self.player.experiment), self.player.position)
         dialog.deleteLater()
 
     def show_guide(self) -> None:
@@ -271,7 +281,14 @@ class Window(QMainWindow):
             # After the drop has ended, so that the file manager is not kept waiting by a dialog.
             QTimer.singleShot(0, self, lambda path=path: self.guarded(lambda: self.files.open_any(path)))
 
-    def closeEvent(self, _event: QCloseEvent) -> None:
+    def quit(self) -> None:
+        if self.files.may_quit():
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self.files.may_quit():  # spontaneous: from the title bar
+            event.ignore()
+            return
         self.setFocus()  # commits a half-typed cell
         for dialog in self.findChildren(SweepDialog):
             dialog.reject()

@@ -37,6 +37,14 @@ def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closi
     )
 
 
+def _table_name(learner: Perceptron) -> str:
+    """For the end of a title; a user's own table has none."""
+    gate, _space, seed = learner.exercise.partition(" ")
+    if seed:
+        return " – " + tr("exercise {seed}", seed=seed)
+    return gate and " – " + tr(learner.settings.about("gate").choices[gate])
+
+
 def worksheet(scene: PerceptronScene) -> list[str]:
     """A blank table, then its key."""
     learner, run = scene.learner, scene.frame.run
@@ -51,7 +59,8 @@ def worksheet(scene: PerceptronScene) -> list[str]:
         str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
     )
     closing = tr("Updates in each epoch: {updates}", updates=updates)
+    name = _table_name(learner)
     return [
-        _page(learner, tr("The perceptron by hand"), blank, tr("Name: ____________________")),
-        _page(learner, tr("The perceptron by hand: key"), key, closing),
+        _page(learner, tr("The perceptron by hand") + name, blank, tr("Name: ____________________")),
+        _page(learner, tr("The perceptron by hand: key") + name, key, closing),
     ]

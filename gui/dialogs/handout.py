@@ -1,7 +1,17 @@
 """A teacher's note, and the settings that students may not change."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.experiment import Experiment
 from engine.text import tr
@@ -30,10 +40,18 @@ class HandoutDialog(QDialog):
             field.setAccessibleName(title)
             layout.addWidget(widgets.label(title))
             layout.addWidget(field, 1 + (field is self.locks))
+        self.clears = QCheckBox(tr("Remove my practice answers, for every table"))
+        layout.addWidget(self.clears)
+        self.clears.setVisible(bool(experiment.answers or experiment.other_answers))
         layout.addWidget(widgets.dialog_buttons(self, tr("Apply"))[0])
         self.resize(theme.current().size(400), theme.current().size(480))
 
-    def locked(self) -> frozenset[str]:
+    def applied_to(self, experiment: Experiment) -> Experiment:
+        if self.clears.isChecked():
+            experiment = replace(experiment, answers={}, other_answers={})
+        return replace(experiment, note=self.note.toPlainText(), locked=self._locked())
+
+    def _locked(self) -> frozenset[str]:
         return frozenset(
             key
             for row, key in enumerate(self._keys)

@@ -28,6 +28,7 @@ class SweepDialog(QDialog):
         self._experiment, self._open_run = experiment, open_run
         self._look = dict(experiment.scenario.look)
         self.sweep: Sweep | None = None
+        self.last_opened: Experiment | None = None  # while the window shows it, "Many seeds" returns here
         self._job: Future[None] | None = None
         self._done = 0
         settings, look = experiment.settings, theme.current()
@@ -117,7 +118,10 @@ class SweepDialog(QDialog):
         self.progress.setRange(0, len(sweep))
         self.start.setText(tr("Cancel"))
         self.message.setText(
-            tr("Success: {success}. Click a run to open it.", success=tr(sweep.learner.success_label))
+            tr(
+                "Success: {success}. Click a run to open it; “Many seeds” brings you back.",
+                success=tr(sweep.learner.success_label),
+            )
         )
         self._timer.start()
 

@@ -235,3 +235,11 @@ def test_a_chosen_slice_outlives_its_inputs():
     session = session_of("perceptron", gate="majority")
     apply(session, Change(table=Table.of([[0, 0], [2, 1]]), look={"slice_x": 1}))
     assert figure(session, "regions").x.label == "x1"
+
+
+@pytest.mark.parametrize(("gate", "name"), [("nand", "NAND"), ("exercise", "exercise 0")])
+def test_the_worksheet_and_its_key_name_their_table(gate, name):
+    session = session_of("perceptron", gate=gate)
+    blank, key = session.experiment.scenario.worksheet(session.scene())
+    assert blank.startswith(f"<h2>The perceptron by hand – {name}</h2>")
+    assert key.startswith(f"<h2>The perceptron by hand: key – {name}</h2>")

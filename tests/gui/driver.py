@@ -134,7 +134,7 @@ class Driver:
         QTest.keyClick(table, Key.Key_F2)
         self.type_into(next(editor for editor in table.findChildren(QLineEdit) if editor.isVisible()), text)
 
-    def answering(self, action, answer):
+    def answering(self, action, answer, settle=True):
         """Do something that opens a modal dialog, and answer it. A path answers a file dialog."""
         timer = QTimer(interval=5)
 
@@ -152,7 +152,8 @@ class Driver:
         timer.start()
         action()
         timer.stop()
-        self.settle()
+        if settle:
+            self.settle()
 
     def menu(self, name, answer=None):
         self.answering(self.window.menus.actions[name].trigger, answer)

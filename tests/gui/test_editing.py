@@ -230,3 +230,6 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     user.click(runs.table.viewport(), runs.table.visualRect(stuck).center())
     assert user.window.side.form.seed.text() == stuck.data(Qt.ItemDataRole.DisplayRole)
     assert user.verdict.startswith("Stuck")
+    assert not dialog.isVisible()
+    user.press(Key.Key_R, CONTROL)
+    assert (dialog.isVisible(), user.window.findChildren(SweepDialog)) == (True, [dialog])

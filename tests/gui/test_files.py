@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -172,3 +172,51 @@ def test_undoing_an_edit_keeps_the_file_chosen_by_save_as(launch, tmp_path):
     user.menu("save-as", tmp_path / "second.epochlab")
     user.press(Key.Key_Z, CONTROL)
     assert user.window.player.path == tmp_path / "second.epochlab"
+
+
+def press(text):
+    return lambda box: next(button for button in box.buttons() if button.text() == text).click()
+
+
+@pytest.mark.parametrize(("answer", "rate"), [("Save", "2"), ("Don't save", "1")])
+def test_quitting_asks_about_a_changed_file(answer, rate, launch, tmp_path, result):
+    user, path = launch("and"), tmp_path / "a.epochlab"
+    user.menu("save", path)
+    user.press(Key.Key_Down)
+    assert user.window.windowTitle() == "a.epochlab – EpochLab"
+    user.set("rate", "2")
+    assert user.window.windowTitle() == "a.epochlab* – EpochLab"
+    user.open("xor")
+    user.menu("quit", press("Cancel"))
+    assert (user.window.isVisible(), user.window.player.scenario.id) == (True, "and")
+    user.answering(user.window.menus.actions["quit"].trigger, press(answer), settle=False)
+    assert not user.window.isVisible()
+    assert result(path)["settings"]["rate"] == rate
+
+
+def test_a_save_that_fails_on_quitting_keeps_the_window_open(launch, tmp_path):
+    user, folder = launch("and"), tmp_path / "stick"
+    folder.mkdir()
+    user.menu("save", folder / "a.epochlab")
+    user.set("rate", "2")
+    folder.rename(tmp_path / "pulled out")
+    user.menu("quit", press("Save"))
+    assert user.window.isVisible()
+    assert "a.epochlab" in user.verdict
+
+
+def test_a_hand_out_can_leave_out_the_teachers_answers(launch, tmp_path):
+    def remove_answers(dialog):
+        QTest.mouseClick(dialog.clears, LEFT, pos=QPoint(8, dialog.clears.height() // 2))
+        dialog.accept()
+
+    user, path = launch("perceptron"), tmp_path / "a.epochlab"
+    for gate in ("OR", "NAND"):
+        user.set("gate", gate)
+        user.edit_cell("practice", 0, 5, "0")
+    user.menu("handout", remove_answers)
+    user.menu("save", path)
+    saved = json.loads(path.read_text("utf-8"))
+    assert (saved["answers"], saved["other_answers"]) == ({}, {})
+    user.press(Key.Key_Z, CONTROL)
+    assert list(user.window.player.experiment.other_answers) == ["or"]
