@@ -87,6 +87,7 @@ class Label:
     y: float
     text: str
     colour: Colour = "ink"
+    clearance: float = 16  # pixels between its point and its text
 
 
 Mark = Heat | Line | Area | Points | Ellipses | Arrows | Label

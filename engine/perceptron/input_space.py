@@ -46,7 +46,8 @@ def _row_marks(scene: PerceptronScene, points: Floats, in_slice: np.ndarray) -> 
                     points[[row]], "muted" if undecided else _colour(y), "diamond", 2.6 * size, hollow=True
                 )
             ]
-            marks += [Label(points[row, 0], points[row, 1], text)] if len(ties) <= 4 else []
+            if len(ties) <= 4:
+                marks.append(Label(points[row, 0], points[row, 1], text, clearance=1.7 * size))
         wrong = learner.wrong_rows(answers)
         marks.append(Points(points[wrong], "bad", size=1.7 * size, hollow=True, name=tr("wrong")))
     for target in (1, learner.low):

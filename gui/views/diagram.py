@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -18,7 +19,7 @@ from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
-LABELLED_EDGES, SMOOTH_EDGES = 9, 60
+FEW_EDGES, LABELLED_EDGES, SMOOTH_EDGES = 6, 9, 60
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -29,16 +30,25 @@ def _level_colour(level: float) -> QColor:
     )
 
 
-def _clearest_share(starts: list[QPointF], ends: list[QPointF]) -> float:
-    """How far along a layer's lines their numbers are furthest apart."""
+class _Numbers(NamedTuple):
+    """Where a layer's weights are written."""
+
+    share: float  # of the way along each line
+    legible: bool
+
+
+def _numbers_between(starts: list[QPointF], ends: list[QPointF]) -> _Numbers:
+    """Where they are furthest apart. Many that stand close would hide their lines."""
 
     def closest(share: float) -> float:
         heights = sorted(start.y() + share * (end.y() - start.y()) for start in starts for end in ends)
         return round(min(below - above for above, below in pairwise(heights)), 3)
 
-    if min(len(starts), len(ends)) == 1 or len(starts) * len(ends) > LABELLED_EDGES:
-        return 0.5
-    return max((0.37, 0.63, 0.28, 0.72), key=closest)
+    count = len(starts) * len(ends)
+    if min(len(starts), len(ends)) == 1 or count > LABELLED_EDGES:
+        return _Numbers(0.5, count <= LABELLED_EDGES)
+    share = max((0.37, 0.63, 0.28, 0.72), key=closest)
+    return _Numbers(share, count <= FEW_EDGES or closest(share) >= theme.current().size(22))
 
 
 class DiagramView(View[Diagram]):
@@ -53,7 +63,7 @@ class DiagramView(View[Diagram]):
         self.editor.editingFinished.connect(self.editor.hide)
         self._editing: tuple[Diagram, Weight] | None = None
         self._centres: list[list[QPointF]] = []
-        self._label_shares: list[float] = []
+        self._numbers: list[_Numbers] = []
         self._radius, self._roomy, self._crowded = 0.0, True, False
 
     def _arrange(self, figure: Diagram) -> None:
@@ -79,7 +89,7 @@ class DiagramView(View[Diagram]):
                 [QPointF(left + index * gap, first + row * step) for row in range(len(column))]
             )
 
-        self._label_shares = [_clearest_share(*pair) for pair in pairwise(self._centres)]
+        self._numbers = [_numbers_between(*pair) for pair in pairwise(self._centres)]
 
     def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
         reach = QPointF(self._radius, 0)
@@ -101,7 +111,7 @@ class DiagramView(View[Diagram]):
             )
         if index == 0:
             return end + QPointF(0, self._radius + theme.current().size(7))
-        share = self._label_shares[layer]
+        share = self._numbers[layer].share
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
 
@@ -144,7 +154,7 @@ class DiagramView(View[Diagram]):
         painter.setFont(look.font(0.92))
         if self._roomy and gap - 2 * self._radius > look.size(44):
             for weight, _value, _line in edges:
-                if figure.weights[weight[0]].size <= LABELLED_EDGES:
+                if self._numbers[weight[0]].legible:
                     self._write(
                         painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True
                     )

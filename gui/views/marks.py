@@ -209,7 +209,7 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
     taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
     for label in sorted(labels, key=lambda label: -len(label.text)):  # the longest have the least choice
         ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
-        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, look.size(16)
+        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, look.size(label.clearance)
         places = [(x - width / 2, y + apart), (x - width / 2, y - apart - size)]
         places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
         boxes = (kept_inside(QRectF(left, top, width, size), mapping.rect) for left, top in places)
