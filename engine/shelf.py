@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, read_only
 
-MOST_BYTES, PAGE_BYTES = 500_000_000, 1024  # with small pages, thinning frees nearly all that it deletes
+MOST_BYTES = 500_000_000
 
 _THIN = """DELETE FROM points WHERE epoch IN (
     SELECT epoch FROM (SELECT epoch, row_number() OVER (ORDER BY epoch DESC) AS place FROM points)
@@ -22,6 +22,8 @@ class Shelf:
 
     def __init__(self, start: Floats, seconds_apart: float) -> None:
         self._start, self._seconds_apart = start, seconds_apart
+        # Pages must be smaller than a row, or thinning would free none; but many are slow to write.
+        self._page_bytes = 1024 if start.nbytes < 50_000 else 16_384
         self._last = 0  # the latest epoch here
         self._failed = False
 
@@ -31,7 +33,7 @@ class Shelf:
         database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         weakref.finalize(self, database.close)
         database.executescript(f"""
-            PRAGMA page_size = {PAGE_BYTES}; PRAGMA cache_size = 256; PRAGMA journal_mode = OFF;
+            PRAGMA page_size = {self._page_bytes}; PRAGMA cache_size = -256; PRAGMA journal_mode = OFF;
             CREATE TABLE points (epoch INTEGER PRIMARY KEY, moved BLOB, entries BLOB, record BLOB)""")
         return database
 
@@ -48,7 +50,7 @@ class Shelf:
     def size(self) -> int:
         """In bytes."""
         used = "SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count"
-        return PAGE_BYTES * int(self._database.execute(used).fetchone()[0])
+        return self._page_bytes * int(self._database.execute(used).fetchone()[0])
 
     def offer(self, epoch: int, state: Floats, record: Floats, stride: int, seconds_an_epoch: float) -> None:
         """Keep it if the next offer, `stride` epochs on, would leave too long a gap."""
