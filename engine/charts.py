@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.figures import Area, Axis, Choice, Colour, Control, Heat, Line, Mark, Plot, Points, Scale, Toggle
-from engine.history import thinned
+from engine.history import evenly, thinned
 from engine.numerals import FINE_STEPS, nice_ceiling
 from engine.run import Frame
 from engine.table import Box
@@ -151,8 +151,7 @@ def signed_curves(lines: Sequence[Line], x_label: str, y_label: str, note: str =
 
 def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_label: str) -> Plot:
     """The watched weights, which follow the metrics in each record, out of `count` in all."""
-    first, history = 1 + len(frame.learner.metrics), frame.history
-    rows = history[np.unique(np.linspace(0, len(history) - 1, 2400 // max(len(names), 12)).astype(int))]
+    first, rows = 1 + len(frame.learner.metrics), evenly(frame.history, 2400 // max(len(names), 12))
     named = len(names) <= 9
     lines = [
         Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name if named else "")

@@ -179,6 +179,13 @@ class Experiment:
             raise built_in_only(built_in[0])
         return settings, table
 
+    @property
+    def lock_names(self) -> dict[str, str]:
+        """Of all that can be locked."""
+        settings = {key: tr(self.settings.about(key).label) for key in dict(self.settings)}
+        return {"table": tr("Data"), "seed": tr("Seed")} | settings
+
     def check_locks(self, touched: set[str]) -> None:
         if locked := sorted(touched & self.locked):
-            raise InputError(tr("The teacher has locked: {names}.", names=", ".join(locked)))
+            names = (self.lock_names.get(key, key) for key in locked)
+            raise InputError(tr("The teacher has locked: {names}.", names=tr(", ").join(names)))

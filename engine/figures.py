@@ -2,7 +2,7 @@
 
 A figure's callbacks run on the GUI thread, so they may read only what never changes.
 Colours are roles that the theme resolves: ink, muted, faint, paper, accent, good, bad,
-low and high (the ends of the scale), or a number for a series.
+low and high (the ends of the scale), chalk (over a dark map in any theme), or a number for a series.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -1,35 +1,56 @@
-"""A run's records in bounded memory."""
+"""A run's records, thinned so that memory stays all but flat."""
 
 import threading
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 
-CAPACITY = 2048
+WHOLE = 2048  # rows that are never thinned, and that may be added between thinnings
+REPORTED = 1000  # the most rows that anyone shows of a long run
 
 
-def _extremes(rows: Floats, span: int) -> Floats:
-    """From each `span` epochs, the rows where the curve is lowest and highest; also the first and last."""
-    bucket, curve = rows[:, 0].astype(np.int64) // span, rows[:, 1]
-    order = np.lexsort((curve, bucket))
-    firsts = np.flatnonzero(np.diff(bucket, prepend=-1))
+def _extremes(rows: Floats, buckets: Ints) -> Floats:
+    """From each bucket, the rows where the curve is lowest and highest; also the first and last."""
+    order = np.lexsort((rows[:, 1], buckets))
+    firsts = np.flatnonzero(np.diff(buckets, prepend=-1))
     lasts = np.append(firsts[1:], len(rows)) - 1
     # Epochs 0 and 1 are both kept: one starts a plot and the other a report.
     ends = [0, min(1, len(rows) - 1), len(rows) - 1]
     return rows.take(np.unique(np.concatenate([order[firsts], order[lasts], ends])), axis=0)
 
 
+def _span(epochs: Any, most: int) -> Any:
+    """Epochs in a bucket, for `most` rows up to there. Powers of two, so thinning twice equals once."""
+    return 1 << np.frexp(epochs // (most // 2 - 3))[1].astype(np.int64)
+
+
 def thinned(rows: Floats, most: int) -> Floats:
-    """At most `most` rows. Spans are powers of two, so thinning twice equals thinning once."""
+    """At most `most` rows, with the extremes kept."""
     if len(rows) <= most:
         return rows
-    buckets = most // 2 - 3
-    return _extremes(rows, 1 << int(rows[-1, 0] // buckets).bit_length())
+    epochs = rows[:, 0].astype(np.int64)
+    return _extremes(rows, epochs // _span(epochs[-1], most))
+
+
+def _tapered(rows: Floats) -> Floats:
+    """Each part as finely as a run that ended there would show it, so that going back loses no detail."""
+    epochs = rows[:, 0].astype(np.int64)
+    spans = np.where(np.arange(len(rows)) < WHOLE, 1, _span(epochs, REPORTED))
+    return _extremes(rows, np.maximum.accumulate(epochs - epochs % spans))
+
+
+def evenly(rows: Floats, most: int) -> Floats:
+    """At most `most` rows, evenly spaced in time."""
+    if len(rows) <= most:
+        return rows
+    epochs = rows[:, 0]
+    return rows.take(np.unique(np.searchsorted(epochs, np.linspace(epochs[0], epochs[-1], most))), axis=0)
 
 
 class History:
-    """Rows of (epoch, record…) from epoch 0. Past the capacity only each span's extremes are kept."""
+    """Rows of (epoch, record…) from epoch 0. It grows by about 500 rows each time that the run doubles."""
 
     def __init__(self, first: Floats) -> None:
         self._buffer = np.empty((64, 1 + len(first)))
@@ -43,14 +64,14 @@ class History:
             known = np.searchsorted(epochs, self._buffer[self._length - 1, 0], "right")
             fresh = records[known:]
             if self._length + len(fresh) > len(self._buffer):
-                self._move(thinned(self._buffer[: self._length], CAPACITY), len(fresh))
+                self._move(_tapered(self._buffer[: self._length]), len(fresh))
             rows = self._buffer[self._length : self._length + len(fresh)]
             rows[:, 0], rows[:, 1:] = epochs[known:], fresh
             self._length += len(fresh)
 
     def _move(self, rows: Floats, room: int) -> None:
         # A new buffer, since frames still hold views of the old one.
-        self._buffer = np.empty((2 * len(rows) + room, rows.shape[1]))
+        self._buffer = np.empty((len(rows) + min(len(rows), WHOLE) + room, rows.shape[1]))
         self._buffer[: len(rows)], self._length = rows, len(rows)
 
     def until(self, epoch: int) -> Floats:

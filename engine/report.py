@@ -5,18 +5,16 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from engine.history import thinned
+from engine.history import REPORTED, thinned
 from engine.run import Frame
 from engine.scenario import Scenario, Scene
 from engine.session import Session
 from engine.table import Table
 
-HISTORY_ENTRIES = 1000
-
 
 def _history(frame: Frame[Any]) -> list[dict[str, Any]]:
     rows = frame.history
-    rows = (rows if len(rows) <= HISTORY_ENTRIES + 1 else thinned(rows, HISTORY_ENTRIES))[1:]
+    rows = (rows if len(rows) <= REPORTED + 1 else thinned(rows, REPORTED))[1:]
     return [
         {"epoch": int(epoch)}
         | frame.learner.entry(frame.learner.named(record), partial(frame.run.state_at, int(epoch)))

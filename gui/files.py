@@ -107,9 +107,12 @@ class Files:
         window = self._window
         window.setFocus()  # commits a value that is still being typed
         for player in window.players.values():
-            if player.path and player.unsaved:
+            for place in player.unsaved_places():
+                assert place.path
                 window.show_scenario(player.scenario)
-                answer = wants_saving(player.path.name, window)
+                if place.path != player.path:
+                    player.put_back(place)
+                answer = wants_saving(place.path.name, window)
                 if answer is None or (answer and window.guarded(self.save)):
                     return False
         return True

@@ -61,6 +61,7 @@ class Player(QObject):
         self.tabs = [slot[0].id for slot in self.scenario.slots]
         self.path: Path | None = None
         self._on_disk: dict[Path, Experiment] = {}  # as each file was last opened or saved
+        self._left: dict[Path, Place] = {}  # files whose place something else has taken
         self.guide_step = 0
         self._serial = 0
         self._heading_for = session.position if session else Position()
@@ -150,6 +151,10 @@ class Player(QObject):
 
     def _restore_with_file(self, place: Place) -> None:
         """Only opening changes the file: undoing an edit must not take back a Save as."""
+        if self.path and self.unsaved:
+            self._left[self.path] = self._place
+        if place.path:
+            self._left.pop(place.path, None)
         self.path = place.path
         self._restore(place)
 
@@ -159,19 +164,25 @@ class Player(QObject):
 
     def open(self, experiment: Experiment, position: Position, path: Path | None) -> None:
         """A file, a preset or a run of a sweep takes the place of what was here. It is no edit."""
-        self.pause()
-        opened = Place(experiment, position, path)
-        self.undo_stack.push(_Swap(self._restore_with_file, self._place, opened, -1))
+        self.put_back(Place(experiment, position, path))
         if path:
             self.kept_in(path)
 
+    def put_back(self, place: Place) -> None:
+        self.pause()
+        self.undo_stack.push(_Swap(self._restore_with_file, self._place, place, -1))
+
     def kept_in(self, path: Path) -> None:
         self.path, self._on_disk[path] = path, self.experiment
+        self._left.pop(path, None)
 
     @property
     def unsaved(self) -> bool:
         """Whether its file has been changed. Training alone is no change: it can be replayed."""
         return self.path is not None and self._on_disk[self.path] is not self.experiment
+
+    def unsaved_places(self) -> list[Place]:
+        return [self._place] * self.unsaved + list(self._left.values())
 
     def _editing(self, job: Callable[[], None]) -> None:
         before = self.experiment.handiwork

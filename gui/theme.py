@@ -21,6 +21,7 @@ _ROLES = {  # light, dark
     "muted": ("#5b6675", "#9aa6b5"),
     "faint": ("#d5dae1", "#414a57"),
     "paper": ("#ffffff", "#1d232c"),
+    "chalk": ("#ffffff", "#ffffff"),
     "ground": ("#f2f4f7", "#12161c"),
     "control": ("#f2f4f7", "#2a313c"),
     "accent": ("#6741c9", "#b39bff"),

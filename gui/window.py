@@ -182,12 +182,11 @@ class Window(QMainWindow):
                 self.stage.show_panel(panel)
 
     def open_sweep(self) -> None:
-        for earlier in self.findChildren(SweepDialog):
-            if earlier.last_opened is self.player.experiment:
-                earlier.show()
-                return
-            if earlier.isHidden():
-                earlier.reject()
+        dialogs = (each for each in self.findChildren(SweepDialog) if each.scenario is self.player.scenario)
+        earlier = next((each for each in dialogs if each.last_opened), None)
+        if earlier and earlier.last_opened is self.player.experiment:
+            earlier.show()
+            return
         current = self.player.experiment.restarted(self.player.position.epoch)
 
         def open_seed(experiment: Experiment, epoch: int) -> None:
@@ -198,6 +197,8 @@ class Window(QMainWindow):
                 dialog.hide()  # it would cover the run
 
         dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
+        if earlier:
+            dialog.take_over(earlier)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 

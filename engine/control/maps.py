@@ -11,7 +11,7 @@ from engine.control.dynamics import MOVES
 from engine.control.learner import AgentLearner
 from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at, start_of
 from engine.control.scenery import landmarks, state_axes
-from engine.figures import Area, Arrows, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
+from engine.figures import Area, Arrows, Colour, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
 from engine.network import unit_views
 from engine.network.diagram import map_diagram
 from engine.network.lens import Lens
@@ -33,7 +33,8 @@ def value_scale(learner: AgentLearner) -> Scale:
     """A world with a reward shows values; the others show the cost still to pay."""
     if learner.world.goal_reward:
         return Scale(0, learner.world.goal_reward, tr("value"), diverging=False)
-    return Scale(0, 120 if learner.world.is_car else 80, tr("cost to go"), diverging=False)
+    label = tr("discounted cost") if learner.settings.discount < 1 else tr("cost to go")
+    return Scale(0, 120 if learner.world.is_car else 80, label, diverging=False)
 
 
 def _state_plot(scene: AgentScene, marks: list[Mark], scale: Scale | None, note: str = "") -> Plot:
@@ -45,15 +46,16 @@ def _learnt(frame: Frame[AgentLearner], states: Floats) -> Floats:
     return frame.learner.policy(frame.state, states)[0] / (frame.learner.world.reward_per_cost or 1)
 
 
-def _paths(scene: AgentScene) -> list[list[Mark]]:
+def _paths(scene: AgentScene, best_colour: Colour = "chalk") -> list[list[Mark]]:
     best = None if shows_episode(scene) else best_path(scene)
-    behind: list[Mark] = [Line(best.states, "paper", 1.5, dashed=True)] if best else []
+    behind: list[Mark] = [Line(best.states, best_colour, 1.5, dashed=True)] if best else []
     return [
         [
             *behind,
             Line(path.states, "ink", 4.5),
             Line(path.states, "paper", 2),
-            Points(path.states[:1], "paper", size=9),
+            Points(path.states[:1], "ink", size=13),
+            Points(path.states[:1], "paper", size=7),
         ]
         for path in rollouts(scene)
     ]
@@ -80,13 +82,13 @@ def value_map(scene: AgentScene) -> Figure:
 def policy_map(scene: AgentScene) -> Plot:
     learner, world = scene.learner, scene.learner.world
     states = grid(world.box, SIDE if world.is_car else ARROWS)
-    actions = learner.policy(scene.frame.state, states)[1]
+    actions, paths = learner.policy(scene.frame.state, states)[1], _paths(scene, "ink")[0]
     if world.is_car:
         scale = Scale(world.actions[0], world.actions[-1], tr("force"))
-        return _state_plot(scene, [heat(actions, world.box, scale, smooth=False), *_paths(scene)[0]], scale)
+        return _state_plot(scene, [heat(actions, world.box, scale, smooth=False), *paths], scale)
     half = np.array(MOVES)[actions.astype(int)] / 2
     arrows = Arrows(states - half, states + half, "muted", 1.2)
-    return _state_plot(scene, [*landmarks(world, filled=True), arrows, *_paths(scene)[0]], None)
+    return _state_plot(scene, [*landmarks(world, filled=True), arrows, *paths], None)
 
 
 def true_values(scene: AgentScene) -> Figure:

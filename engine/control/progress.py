@@ -7,6 +7,7 @@ from engine.control import reference
 from engine.control.episodes import ACTION, FAILURE_RATE, FAILURES, GOALS, MEAN_COST, REWARD, SUCCESS_RATE
 from engine.control.playback import AgentScene, shows_episode
 from engine.figures import Axis, Line, Mark, Plot, Points, Verdict
+from engine.history import evenly
 from engine.network.words import diverged
 from engine.numerals import bracketed, show
 from engine.text import tr, trn
@@ -15,8 +16,7 @@ MARKED_TESTS = 60
 
 
 def _unsuccessful(scene: AgentScene) -> list[Mark]:
-    history = scene.frame.history
-    rows = history[:: 1 + len(history) // MARKED_TESTS]
+    rows = evenly(scene.frame.history, MARKED_TESTS)
     points, failed = rows[:, [0, 1 + MEAN_COST]], rows[:, 1 + FAILURE_RATE]
     timed_out = 1 - failed - rows[:, 1 + SUCCESS_RATE] > 1e-9
     return [
@@ -40,15 +40,15 @@ def learning_curve(scene: AgentScene) -> Plot:
 
 
 def outcomes(scene: AgentScene) -> Plot:
-    history = scene.frame.history[1:]
-    rows = history[:: 1 + len(history) // 300]
+    rows = evenly(scene.frame.history[1:], 300)
     goals, failures = 100 * rows[:, 1 + GOALS], 100 * rows[:, 1 + FAILURES]
     lines = [
         Line(xy(rows[:, 0], goals), "good", name=tr("goal")),
         Line(xy(rows[:, 0], failures), "bad", name=tr("a failure")),
         Line(xy(rows[:, 0], 100 - goals - failures), "muted", dashed=True, name=tr("a time-out")),
     ]
-    return curves(lines, tr("episode"), tr("% of episodes"), top=105)
+    note = tr("Of the latest training episodes, which explore.")
+    return curves(lines, tr("episode"), tr("% of episodes"), top=105, note=note)
 
 
 def trajectories(scene: AgentScene) -> Plot:
@@ -86,7 +86,9 @@ def caption(scene: AgentScene) -> str:
         return _td_error(scene)
     steps = f"{scene.frame.metrics['total_steps']:,.0f}"
     return tr(
-        "{steps} steps of experience. Curves and scores are for the policy with exploration off.", steps=steps
+        "{steps} steps of experience. "
+        "The learning curve and the scores are for the policy with exploration off.",
+        steps=steps,
     )
 
 

@@ -40,7 +40,7 @@ def landmarks(world: World, *, filled: bool = False) -> list[Mark]:
         return [Line(xy(world.goal, world.box[2:]), "good", 4)]
     puddles = [_puddle(*segment) for segment in PUDDLES] if world.code == dynamics.PUDDLE_WORLD else []
     marks: list[Mark] = [
-        Area(outline, "high", 0.35) if filled else Line(np.vstack([outline, outline[:1]]), "paper", 1)
+        Area(outline, "high", 0.35) if filled else Line(np.vstack([outline, outline[:1]]), "chalk", 1)
         for outline in puddles
     ]
     return [*marks, Area(xy([world.goal, 1, 1, world.goal], [world.goal, world.goal, 1, 1]), "good", 1)]

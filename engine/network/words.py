@@ -99,7 +99,8 @@ def _trouble(frame: Frame[NetLearner]) -> str:
             "Start at random."
         )
     history = frame.history
-    recent = history[np.searchsorted(history[:, 0], epoch / 2) :, 1]
+    records = history[np.searchsorted(history[:, 0], epoch / 2) :, 1:]
+    recent = records[:, 0]
     if epoch < 20 or len(recent) < 2 or loss < 0.97 * recent[0] or frame.position.step:
         return ""
     output, y = net.layers[-1].activation, net.values(frame.state, learner.training.x[:200])
@@ -108,6 +109,8 @@ def _trouble(frame: Frame[NetLearner]) -> str:
         return tr(
             "The output is saturated: large steps drove it to where its slope is 0. Lower the learning rate."
         )
+    if learner.solved(frame.state, learner.named(records[recent.argmin()])):
+        return ""  # noise has taken it just outside a good fit
     if recent.max() > 1.3 * recent.min():
         return tr("The loss jumps about: each step overshoots. Lower the learning rate.")
     idle = [kind for kind in idle_units(frame).values() if kind == "dead"]

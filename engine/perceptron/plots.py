@@ -9,6 +9,7 @@ from engine.change import Change
 from engine.charts import axes, curves, series, signed_curves, two_of, xy
 from engine.figures import Area, Arrows, Diagram, Handles, Line, Mark, Plot, Points, Unit
 from engine.geometry import region, snapped
+from engine.history import evenly
 from engine.numerals import FINE_STEPS, nice_ceiling, parse_number, show_exact
 from engine.perceptron.learner import Perceptron
 from engine.perceptron.shown import (
@@ -23,7 +24,7 @@ from engine.run import Frame, Position
 from engine.table import Box
 from engine.text import first_few, tr
 
-PATH_STEPS = 400
+PATH_STEPS, LOOP_EPOCHS = 400, 10
 
 
 def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
@@ -31,8 +32,7 @@ def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
     learner, rows = frame.learner, len(frame.learner.table)
     epochs = epochs_in_view(frame, frame.position.epoch, max(PATH_STEPS, 2 * rows))
     taken = max(0, (len(epochs) - 1) * rows + frame.step - bool(frame.position.hidden))
-    earlier = frame.run.history.until(epochs.start - 1)
-    earlier = earlier[np.unique(np.linspace(0, len(earlier) - 1, 100).astype(int))]
+    earlier = evenly(frame.run.history.until(epochs.start - 1), 100)
     steps = steps_of(frame, epochs)[:taken]
     stride = 1 + max(0, len(steps) - 1) // (PATH_STEPS if learner.inputs < 5 else 100)
     chosen = range(len(steps) - 1, -1, -stride)[::-1]
@@ -47,7 +47,13 @@ def trajectories(scene: PerceptronScene) -> Plot:
         for index, name in enumerate(weight_names(frame.learner)):
             line = Line(xy(times, weights[:, index]), index, name=name if frame.learner.inputs < 9 else "")
             lines.append(line if frame is scene.frame else replace(line, width=5, opacity=0.25, name=""))
-    return signed_curves(lines, tr("perceptron::epoch"), tr("weight"))
+    plot, epoch = signed_curves(lines, tr("perceptron::epoch"), tr("weight")), scene.frame.position.epoch
+    if scene.frame.stop != "cycle" or epoch <= 2 * LOOP_EPOCHS or len(scene.learner.table) > LOOP_EPOCHS:
+        return plot
+    # Many turns of a loop would merge into solid bars.
+    end = epoch - epoch % -(LOOP_EPOCHS // 2)
+    x = replace(plot.x, low=end - LOOP_EPOCHS, high=end)
+    return replace(plot, x=x, note=tr("Only the latest epochs."))
 
 
 def _solutions(learner: Perceptron, weights: Floats, box: Box, across: int, up: int) -> Floats:
@@ -145,6 +151,8 @@ def diagram(scene: PerceptronScene) -> Diagram:
         return Change(settings={"weights": typed}, position=Position())
 
     note = tr("Click a number to set its initial value.")
+    if step and step.mistake and not hidden:
+        note = tr("y is from before this row's update; the weights are from after it.")
     return Diagram(
         [inputs, [output]], [values[None, 1:]], lambda _l, _u, index: texts[index], edit=edit, note=note
     )

@@ -13,7 +13,7 @@ from engine.text import tr
 MAX_PRINTED_EPOCHS = 12
 
 
-def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closing: str) -> str:
+def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], opening: str) -> str:
     start = ", ".join(
         f"{name} = {w}" for name, w in zip(weight_names(learner), learner.shown(learner.start()), strict=True)
     )
@@ -26,6 +26,7 @@ def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closi
         for index, line in enumerate(lines)
     )
     paragraphs = (
+        opening,
         formula(learner),
         tr("Initial weights: {weights}", weights=start),
         tr("Fill in z, y and the new weights, row by row."),
@@ -33,7 +34,7 @@ def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], closi
     return (
         f"<h2>{escape(title)}</h2>{''.join(f'<p>{escape(text)}</p>' for text in paragraphs)}"
         f"<table width=100% border=1 cellspacing=0 cellpadding=4 style='border-collapse: collapse'>"
-        f"<thead><tr>{head}</tr></thead>{body}</table><p>{escape(closing)}</p>"
+        f"<thead><tr>{head}</tr></thead>{body}</table>"
     )
 
 
@@ -58,9 +59,9 @@ def worksheet(scene: PerceptronScene) -> list[str]:
     updates = ", ".join(
         str(sum(step.mistake for step in learner.trace(run.state_at(epoch - 1)))) for epoch in epochs
     )
-    closing = tr("Updates in each epoch: {updates}", updates=updates)
+    opening = tr("Updates in each epoch: {updates}", updates=updates)
     name = _table_name(learner)
     return [
         _page(learner, tr("The perceptron by hand") + name, blank, tr("Name: ____________________")),
-        _page(learner, tr("The perceptron by hand: key") + name, key, closing),
+        _page(learner, tr("The perceptron by hand: key") + name, key, opening),
     ]

@@ -63,11 +63,18 @@ def _curves(scene: TransferScene) -> Plot:
 
 def _standings(scene: TransferScene) -> Sheet:
     pairs = zip(_gains(scene), scene.frames[1::2], scene.frames[::2], strict=True)
+    begun = scene.frame.position.epoch > 0
     lines = [
-        [model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2)]
+        [model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2) if begun else "–"]
         for (model, gain), afresh, carried in pairs
     ]
     return Sheet.of([tr("Test MSE"), tr("afresh"), tr("carried"), tr("gain")], lines)
+
+
+def _caption(scene: TransferScene) -> str:
+    meaning = tr("gain = the error afresh ÷ the error carried over")
+    gains = ",  ".join(f"{model} {show(gain, 2)}" for model, gain in _gains(scene))
+    return f"{meaning}\n{gains}" if scene.frame.position.epoch else meaning
 
 
 def _verdict(scene: TransferScene) -> Verdict:
@@ -103,9 +110,7 @@ SCENARIO = Scenario(
         "Each model first learnt 1,000 points. Now it sees only {few} of a new task.",
         few=len(scene.learner.data.training),
     ),
-    caption=lambda scene: (
-        tr("gain") + ":  " + ",  ".join(f"{model} {show(gain, 2)}" for model, gain in _gains(scene))
-    ),
+    caption=_caption,
     main=("target", "second", "carry", "few"),
     epochs=200,
     speed=Speed(30),

@@ -30,7 +30,7 @@ def _maps_of(learner: FittedIteration) -> Any:
 def _maps(scene: FittedScene) -> Gallery:
     learner, world = scene.learner, scene.learner.world
     (fit, truth), scale = _maps_of(learner), Scale(0, learner.typical, tr("cost to go"), diverging=False)
-    samples = Points(learner.samples[:600], "paper", size=3.5)
+    samples = Points(learner.samples[:600], "chalk", size=3.5)
     tiles = [
         Tile(
             tr("The fit, and its samples"),
@@ -78,7 +78,8 @@ def _verdict(scene: FittedScene) -> Verdict:
         )
         return Verdict(text, "bad")
     if frame.stop == "converged":
-        text = tr("Converged in {sweeps} sweeps.", sweeps=sweeps)
+        first = next(row[0] for row in frame.history if learner.converged(learner.named(row[1:])))
+        text = tr("Converged in {sweeps} sweeps.", sweeps=f"{first:,.0f}")
         if near:
             return Verdict(text, "good")
         return Verdict(f"{text} {tr('But it settled far from the true values.')}", "bad")

@@ -23,10 +23,7 @@ class HandoutDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Note and locks"))
         self.note, self.locks = QPlainTextEdit(experiment.note, tabChangesFocus=True), QListWidget()
-        settings = experiment.settings
-        names = {"table": tr("Data"), "seed": tr("Seed")} | {
-            key: tr(settings.about(key).label) for key in dict(settings)
-        }
+        names = experiment.lock_names
         self._keys = list(names)
         for key, name in names.items():
             QListWidgetItem(name, self.locks).setCheckState(

@@ -26,6 +26,7 @@ class SweepDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
         self._experiment, self._open_run = experiment, open_run
+        self.scenario = experiment.scenario
         self._look = dict(experiment.scenario.look)
         self.sweep: Sweep | None = None
         self.last_opened: Experiment | None = None  # while the window shows it, "Many seeds" returns here
@@ -85,6 +86,16 @@ class SweepDialog(QDialog):
         self.message.setText(tr("Press Run to train this scenario from many seeds."))
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._show)
+
+    def take_over(self, earlier: "SweepDialog") -> None:
+        """Its runs stay in view until Run is pressed."""
+        self.sweep, self._done = earlier.sweep, earlier._done
+        self.progress.setMaximum(earlier.progress.maximum())
+        self.message.setText(
+            tr("These runs are from before your change. Run uses the settings as they are now.")
+        )
+        earlier.reject()
+        self._show()
 
     def _suggest(self, key: str) -> None:
         settings = self._experiment.settings
@@ -152,6 +163,7 @@ class SweepDialog(QDialog):
         return Change()
 
     def done(self, result: int) -> None:
+        self.last_opened = None
         if self.sweep:
             self.sweep.cancel()
         if self._job:  # any processes must be ended before EpochLab is

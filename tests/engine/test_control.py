@@ -10,6 +10,8 @@ from engine.control.dynamics import FAILURE, GOING, SUCCESS
 from engine.control.episodes import ACTION, NEXT_VALUE, REWARD, TD_ERROR, VALUE
 from engine.control.settings import AGENTS, APPROXIMATORS
 from engine.control.worlds import GRIDWORLD, HILL_CAR, MOUNTAIN_CAR, PUDDLE_WORLD
+from engine.report import report
+from engine.run import Position
 from tests.helpers import frame_of, session_of
 
 
@@ -132,3 +134,11 @@ def test_value_iteration_sweeps_by_its_definition():
         targets[x.min(axis=1) >= 0.95] = 0
         coefficients = np.linalg.lstsq(np.insert(x, 0, 1, axis=1), targets)[0]
     np.testing.assert_allclose(learner.reader(x)(frame.state), coefficients[0] + x @ coefficients[1:])
+
+
+def test_value_iteration_names_the_sweep_that_converged_however_long_it_goes_on():
+    session = session_of("value-iteration")
+    session.seek(Position(5000), to_goal=True)
+    converged = session.position.epoch
+    session.seek(Position(converged + 100))
+    assert report(session)["verdict"].startswith(f"Converged in {converged} sweeps.")

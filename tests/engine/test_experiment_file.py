@@ -64,7 +64,7 @@ def test_edits_data_notes_and_a_position_in_mid_epoch_survive():
     again = reopened(saved_bytes(session))
     assert report(again) == report(session)
     assert saved_bytes(again) == saved_bytes(session)
-    with pytest.raises(InputError, match="locked: rate"):
+    with pytest.raises(InputError, match="locked: Learning rate"):
         apply(again, Change({"rate": 1}))
 
 
@@ -113,7 +113,7 @@ def test_setting_a_files_rate_keeps_its_other_edits(result, tmp_path):
 def test_locked_data_cannot_be_swapped_for_other_built_in_data():
     session = session_of("and")
     session.load(replace(session.experiment, locked=frozenset({"table"})))
-    with pytest.raises(InputError, match="locked: table"):
+    with pytest.raises(InputError, match="locked: Data"):
         apply(session, Change({"gate": "xor"}))
 
 

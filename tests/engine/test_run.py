@@ -6,6 +6,7 @@ import pytest
 from engine import checkpoints, history, run, shelf
 from engine.background import in_background
 from engine.change import Change
+from engine.charts import series
 from engine.report import report
 from engine.run import Position, Run
 from engine.scenarios import SCENARIOS
@@ -66,11 +67,20 @@ def test_memory_is_bounded_and_curves_keep_their_extremes():
     whole.extend(epochs[1:], curve[1:])
     for first in range(1, len(curve), 777):
         pieces.extend(epochs[first : first + 777], curve[first : first + 777])
-        assert len(pieces.until(10**9)) <= 2 * history.CAPACITY + 777
+        assert len(pieces.until(10**9)) <= 2 * history.WHOLE + 777 + 500 * 8  # eight doublings
     kept = history.thinned(pieces.until(10**9), 1000)
     np.testing.assert_array_equal(kept, history.thinned(whole.until(10**9), 1000))
     assert len(kept) <= 1000
     assert (kept[:, 1].min(), kept[:, 1].max()) == (curve.min(), curve.max())
+
+
+@pytest.mark.parametrize("epoch", [30, 300, 1500, 20_000])
+def test_going_back_in_a_long_run_shows_the_curve_that_a_short_one_has(epoch):
+    long, short = session_of("xor-backprop", 400_000), session_of("xor-backprop", epoch)
+    long.seek(Position(epoch))
+    found, expected = (series(session.scene().frame, 0) for session in (long, short))
+    assert len(found) >= min(epoch, 200)
+    np.testing.assert_array_equal(found[:-3], expected[:-3])  # the last bucket is cut short
 
 
 @pytest.mark.parametrize("chunk", [3, 4096])
@@ -211,3 +221,13 @@ def test_a_refused_change_changes_nothing():
     with pytest.raises(InputError, match="needs 3 numbers"):
         apply(session, Change({"weights": "1, 2"}))
     assert report(session)["final"]["weights"] == ["0", "2", "1"]
+
+
+def test_noise_at_the_edge_of_a_good_fit_is_not_blamed_on_the_rate():
+    def blamed(session, epoch):
+        session.seek(Position(epoch))
+        return "jumps about" in snapshot_of(session, ()).verdict.text
+
+    tuned, too_fast = session_of("gauss-sigmoid"), session_of("playground", rate=3)
+    assert not any(blamed(tuned, epoch) for epoch in range(1, 201))
+    assert any(blamed(too_fast, epoch) for epoch in range(1, 201))

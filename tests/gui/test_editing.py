@@ -233,3 +233,9 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     assert not dialog.isVisible()
     user.press(Key.Key_R, CONTROL)
     assert (dialog.isVisible(), user.window.findChildren(SweepDialog)) == (True, [dialog])
+    user.click(runs.table.viewport(), runs.table.visualRect(stuck).center())
+    user.set("rate", "0.5")
+    user.press(Key.Key_R, CONTROL)
+    (after,) = (each for each in user.window.findChildren(SweepDialog) if each.isVisible())
+    assert after.cards["counts"].view.rows() == counts
+    assert "before your change" in after.message.text()

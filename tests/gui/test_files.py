@@ -194,6 +194,15 @@ def test_quitting_asks_about_a_changed_file(answer, rate, launch, tmp_path, resu
     assert result(path)["settings"]["rate"] == rate
 
 
+def test_quitting_asks_about_a_changed_file_that_something_else_replaced(launch, tmp_path, result):
+    user, path = launch("and"), tmp_path / "a.epochlab"
+    user.menu("save", path)
+    user.set("rate", "2")
+    user.menu("defaults")
+    user.answering(user.window.menus.actions["quit"].trigger, press("Save"), settle=False)
+    assert result(path)["settings"]["rate"] == "2"
+
+
 def test_a_save_that_fails_on_quitting_keeps_the_window_open(launch, tmp_path):
     user, folder = launch("and"), tmp_path / "stick"
     folder.mkdir()
