@@ -33,7 +33,7 @@ def _page(learner: Perceptron, title: str, lines: Sequence[Sequence[str]], openi
     )
     return (
         f"<h2>{escape(title)}</h2>{''.join(f'<p>{escape(text)}</p>' for text in paragraphs)}"
-        f"<table width=100% border=1 cellspacing=0 cellpadding=4 style='border-collapse: collapse'>"
+        f"<table width=100% border=1 cellspacing=0 cellpadding=3 style='border-collapse: collapse'>"
         f"<thead><tr>{head}</tr></thead>{body}</table>"
     )
 
