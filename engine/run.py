@@ -179,12 +179,15 @@ class Run:
             if found == reached:
                 return point
 
+    def _capped(self, epoch: int) -> int:
+        return epoch if self.end is None else min(epoch, self.end)
+
     def approach(self, target: int, since: int | None = None) -> int:
         """Train one bounded chunk towards an epoch, and return the epoch reached.
 
         With `since`, go on from that epoch and stop short where the learner converges.
         """
-        target = target if self.end is None else min(target, self.end)
+        target = self._capped(target)
         epoch, point = self.checkpoints.nearest(target if since is None else since)
         if epoch >= target:
             return target
@@ -206,6 +209,7 @@ class Run:
         return epoch + done
 
     def seconds_to(self, epoch: int) -> float:
+        epoch = self._capped(epoch)
         return (epoch - self.checkpoints.nearest(epoch)[0]) * self.seconds_an_epoch
 
     def reach(self, epoch: int) -> int:
