@@ -183,7 +183,7 @@ class Experiment:
     def lock_names(self) -> dict[str, str]:
         """Of all that can be locked."""
         settings = {key: tr(self.settings.about(key).label) for key in dict(self.settings)}
-        return {"table": tr("Data"), "seed": tr("Seed")} | settings
+        return {"table": tr("Rows of data"), "seed": tr("Seed")} | settings
 
     def check_locks(self, touched: set[str]) -> None:
         if locked := sorted(touched & self.locked):

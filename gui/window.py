@@ -102,6 +102,8 @@ class Window(QMainWindow):
             self.side.form.more.click()
         if enlarged:
             self.stage.enlarge(self.stage.show_panel(enlarged.panel))
+        for dialog in self.findChildren(SweepDialog):
+            dialog.rebuild()
 
     def _build_scenario(self) -> None:
         self.stage = Stage(self.player, self.attempt)

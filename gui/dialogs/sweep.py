@@ -5,14 +5,23 @@ from concurrent.futures import Future, wait
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QProgressBar, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QProgressBar,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine import tally
 from engine.background import in_background
 from engine.change import Change
 from engine.experiment import Experiment
 from engine.sweep import MAX_RUNS, Outcome, Sweep, split_values
-from engine.text import InputError, tr
+from engine.text import InputError, mark, tr
 from gui import theme, widgets
 from gui.card import Card
 from gui.waiting import CLOSING_SECONDS
@@ -24,7 +33,6 @@ class SweepDialog(QDialog):
         self, experiment: Experiment, open_run: Callable[[Experiment, int], object], parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Many seeds") + f" – {tr(experiment.scenario.title)}")
         self._experiment, self._open_run = experiment, open_run
         self.scenario = experiment.scenario
         self._look = dict(experiment.scenario.look)
@@ -32,47 +40,26 @@ class SweepDialog(QDialog):
         self.last_opened: Experiment | None = None  # while the window shows it, "Many seeds" returns here
         self._job: Future[None] | None = None
         self._done = 0
-        settings, look = experiment.settings, theme.current()
-        keys = [
-            key
-            for key in experiment.scenario.setting_keys
-            if settings.about(key).applies(settings)
-            and key not in experiment.locked
-            and len(settings.options(key)) != 1
-        ]
-        self.seeds = QSpinBox(minimum=1, maximum=MAX_RUNS, value=20)
-        self.vary = Chooser(
-            tr("Vary"),
-            {"": tr("nothing")} | {key: tr(settings.about(key).label) for key in keys},
-            self._suggest,
-        )
-        self.values = QLineEdit(placeholderText=tr("Values, such as 2, 4, [4, 2]"))
-        self.start = widgets.push_button(tr("Run"), self._start_or_cancel)
-        self.start.setDefault(True)
+        self._status = mark("Press Run to train this scenario from many seeds.")
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._show)
+        self._frame = QVBoxLayout(self)
+        self._frame.setContentsMargins(0, 0, 0, 0)
+        self._build()
+        look = theme.current()
+        self.resize(min(look.size(900), parent.width() - 30), min(look.size(640), parent.height() - 30))
+
+    def _build(self) -> None:
+        self.setWindowTitle(tr("Many seeds") + f" – {tr(self.scenario.title)}")
         self.progress, self.message = QProgressBar(value=0), widgets.label("", "muted")
-        self.values.setEnabled(False)
-        for field, name in (
-            (self.seeds, tr("Seeds")),
-            (self.values, tr("Values")),
-            (self.progress, tr("Progress")),
-        ):
-            field.setAccessibleName(name)
+        self.progress.setAccessibleName(tr("Progress"))
         titles = {"counts": tr("Successes"), "curves": tr("Median curves"), "runs": tr("Runs")}
         self.cards = {name: Card({name: title}, name) for name, title in titles.items()}
         for card in self.cards.values():
             card.asked.connect(self._gesture)
-
-        top, grid = QHBoxLayout(), QGridLayout(self)
-        for part in (
-            widgets.label(tr("Seeds")),
-            self.seeds,
-            widgets.label(tr("Vary")),
-            self.vary,
-            self.values,
-            self.start,
-        ):
-            top.addWidget(part, part is self.values)
-        grid.addLayout(top, 0, 0, 1, 2)
+        body = QWidget()
+        grid = QGridLayout(body)
+        grid.addLayout(self._questions(), 0, 0, 1, 2)
         grid.addWidget(self.progress, 1, 0, 1, 2)
         grid.addWidget(self.message, 2, 0, 1, 2)
         grid.addWidget(self.cards["counts"], 3, 0, 1, 2)
@@ -82,18 +69,51 @@ class SweepDialog(QDialog):
             grid.setRowStretch(row, stretch)
         for column in (0, 1):
             grid.setColumnStretch(column, 1)
-        self.resize(min(look.size(900), parent.width() - 30), min(look.size(640), parent.height() - 30))
-        self.message.setText(tr("Press Run to train this scenario from many seeds."))
-        self._timer = QTimer(self, interval=250)
-        self._timer.timeout.connect(self._show)
+        self._frame.addWidget(body)
+        self.start.setDefault(True)
+        self._say(self._status)
+        self._show()
+
+    def _questions(self) -> QHBoxLayout:
+        settings = self._experiment.settings
+        options = {
+            key: tr(settings.about(key).label)
+            for key in self.scenario.setting_keys
+            if settings.about(key).applies(settings)
+            and key not in self._experiment.locked
+            and len(settings.options(key)) != 1
+        }
+        self.seeds = QSpinBox(minimum=1, maximum=MAX_RUNS, value=20)
+        self.seeds.setAccessibleName(tr("Seeds"))
+        self.vary = Chooser(tr("Vary"), {"": tr("nothing")} | options, self._suggest)
+        self.values = QLineEdit(placeholderText=tr("Values, such as 2, 4, [4, 2]"))
+        self.values.setAccessibleName(tr("Values"))
+        self.values.setEnabled(False)
+        self.start = widgets.push_button(tr("Run"), self._start_or_cancel)
+        row, seeds, vary = QHBoxLayout(), widgets.label(tr("Seeds")), widgets.label(tr("Vary"))
+        for part in (seeds, self.seeds, vary, self.vary, self.values, self.start):
+            row.addWidget(part, part is self.values)
+        return row
+
+    def rebuild(self) -> None:
+        """In the language and theme that are now current. A sweep goes on."""
+        seeds, varied, values = self.seeds.value(), self.vary.currentIndex(), self.values.text()
+        widgets.clear(self._frame)
+        self._build()
+        self.seeds.setValue(seeds)
+        self.vary.setCurrentIndex(varied)
+        self.values.setText(values)
+        self.values.setEnabled(varied > 0)
+
+    def _say(self, status: str) -> None:
+        self._status = status
+        learner = (self.sweep or self._experiment).learner
+        self.message.setText(tr(status, success=tr(learner.success_label)))
 
     def take_over(self, earlier: "SweepDialog") -> None:
         """Its runs stay in view until Run is pressed."""
         self.sweep, self._done = earlier.sweep, earlier._done
-        self.progress.setMaximum(earlier.progress.maximum())
-        self.message.setText(
-            tr("These runs are from before your change. Run uses the settings as they are now.")
-        )
+        self._say(mark("These runs are from before your change. Run uses the settings as they are now."))
         earlier.reject()
         self._show()
 
@@ -110,7 +130,7 @@ class SweepDialog(QDialog):
     def _start_or_cancel(self) -> None:
         if self.sweep and self.running:
             self.sweep.cancel()
-            self.message.setText(tr("Cancelled."))
+            self._say(mark("Cancelled."))
             return
         key = self.vary.values[self.vary.currentIndex()]
         try:
@@ -125,15 +145,10 @@ class SweepDialog(QDialog):
             for done in sweep.run():
                 self._done = done
 
-        self._done, self._job = 0, in_background(work)
-        self.progress.setRange(0, len(sweep))
-        self.start.setText(tr("Cancel"))
-        self.message.setText(
-            tr(
-                "Success: {success}. Click a run to open it; “Many seeds” brings you back.",
-                success=tr(sweep.learner.success_label),
-            )
-        )
+        self._done = 0
+        self._job = in_background(work)
+        self._say(mark("Success: {success}. Click a run to open it; “Many seeds” brings you back."))
+        self._show()
         self._timer.start()
 
     def _gesture(self, make: Callable[[], Change], _view: object) -> None:
@@ -144,12 +159,13 @@ class SweepDialog(QDialog):
         if self._job and self._job.done():
             job, self._job = self._job, None
             self._timer.stop()
-            self.start.setText(tr("Run"))
             try:
                 job.result()
             except InputError as error:
                 self.message.setText(str(error))
+        self.start.setText(tr("Cancel") if self.running else tr("Run"))
         if self.sweep:
+            self.progress.setMaximum(len(self.sweep))
             self.progress.setValue(self._done)
             self.cards["counts"].show_figure(tally.counts(self.sweep))
             self.cards["curves"].show_figure(tally.chart(self.sweep, self._look))

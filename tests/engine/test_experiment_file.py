@@ -113,7 +113,7 @@ def test_setting_a_files_rate_keeps_its_other_edits(result, tmp_path):
 def test_locked_data_cannot_be_swapped_for_other_built_in_data():
     session = session_of("and")
     session.load(replace(session.experiment, locked=frozenset({"table"})))
-    with pytest.raises(InputError, match="locked: Data"):
+    with pytest.raises(InputError, match="locked: Rows of data"):
         apply(session, Change({"gate": "xor"}))
 
 

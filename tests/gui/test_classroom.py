@@ -1,11 +1,13 @@
 import pytest
 from PySide6.QtCore import QRect, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
 from engine.scenarios import SCENARIOS
 from gui import theme
+from gui.dialogs.sweep import SweepDialog
 from gui.widgets import FittedText
-from tests.gui.driver import CONTROL, Key
+from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
 
 @pytest.fixture
@@ -23,6 +25,20 @@ def test_the_language_switches_without_losing_the_place(launch, japanese):
     user.press(Key.Key_L, CONTROL)
     assert (user.position, user.card("epochs").panel) == ((6, 0, 0), "epochs")
     assert user.verdict.startswith("Converged")
+
+
+def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
+    user = launch("xor-backprop")
+    user.press(Key.Key_R, CONTROL)
+    dialog = user.window.findChild(SweepDialog)
+    user.choose(dialog.vary, "Hidden layers")
+    QTest.keyClicks(dialog.values, "4")
+    QTest.mouseClick(dialog.start, LEFT)
+    user.press(Key.Key_L, CONTROL)
+    wait_until(lambda: not dialog.running)
+    headings, counts = dialog.cards["counts"].view.rows()
+    assert (headings[1], counts[1], dialog.start.text()) == ("成功", "20 / 20", "実行")
+    assert (dialog.vary.currentText(), dialog.values.text()) == ("隠れ層", "4")
 
 
 def test_a_missing_font_is_explained_in_english(launch, monkeypatch):
