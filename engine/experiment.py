@@ -76,13 +76,19 @@ class Experiment:
         return self
 
     @property
+    def other_built_in_data(self) -> set[str]:
+        """The settings by which it asks for other data than the scenario's usual."""
+        usual = self.scenario.resolve({})
+        return {
+            key
+            for key, value in self.settings
+            if usual.about(key).chooses_data and value != getattr(usual, key)
+        }
+
+    @property
     def question(self) -> str:
-        scenario, usual = self.scenario, self.scenario.resolve({})
-        swapped = (
-            usual.about(key).chooses_data and value != getattr(usual, key) for key, value in self.settings
-        )
-        other = self.table is not None or any(swapped)
-        return tr((other and scenario.question_of_other_data) or scenario.question)
+        other = self.table is not None or bool(self.other_built_in_data)
+        return tr((other and self.scenario.question_of_other_data) or self.scenario.question)
 
     @property
     def handiwork(self) -> tuple[Any, ...]:

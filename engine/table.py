@@ -50,20 +50,18 @@ class Table:
         return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
 
     def order_of(self, names: Sequence[str]) -> list[int]:
-        """Column numbers by name if these are its names in another order, otherwise as they stand."""
+        """Column numbers: by name if these are its names in any order, and as they stand if none is."""
         own, wanted = ([name.casefold() for name in some] for some in (self.names, names))
         if sorted(own) == sorted(wanted) and len(set(own)) == len(own):
             return [own.index(name) for name in wanted]
-        for name, place in zip(self.names, wanted, strict=True):
-            if name.casefold() in wanted and name.casefold() != place:
-                known = ", ".join(names)
-                raise InputError(
-                    tr(
-                        "Column {name} is out of place. The inputs are: {known}.",
-                        name=quoted(name),
-                        known=known,
-                    )
-                )
+        strays = [name for name, place in zip(self.names, wanted, strict=True) if name.casefold() != place]
+        if strays and set(own) & set(wanted):
+            problem = tr(
+                "Column {name} is out of place. The inputs are: {known}.",
+                name=quoted(strays[0]),
+                known=", ".join(names),
+            )
+            raise InputError(problem)
         return list(range(len(names)))
 
     def is_label(self, column: int) -> bool:

@@ -30,6 +30,8 @@ from gui.card import Card
 from gui.memory import Memory
 from gui.window import NO_JAPANESE_FONT, Window
 
+LEAST_WINDOW = 960, 540  # a smaller picture of the window is this, shrunk
+
 
 @cache
 def application() -> QApplication:
@@ -113,12 +115,13 @@ def take_picture(session: Session, view: str | None, size: tuple[int, int], path
     with TemporaryDirectory() as folder:  # a picture neither reads nor changes the user's preferences
         window = Window(scenario, Memory(Path(folder)), session)
         try:
-            _lay_out(window, size)
+            ratio = min(1, size[0] / LEAST_WINDOW[0], size[1] / LEAST_WINDOW[1])
+            _lay_out(window, (round(size[0] / ratio), round(size[1] / ratio)))
             while not window.settled:
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             app.processEvents()
             window.stage.hold_still()
-            export.save_picture(window, path)
+            export.save_picture(window, path, ratio)
         finally:
             window.close()
 

@@ -49,7 +49,7 @@ def _opened() -> QBuffer:
 
 
 def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
-    """In the format that the name ends in. `ratio` sharpens a PNG."""
+    """In the format that the name ends in. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
     buffer = _opened()
     if path.suffix.lower() == ".svg":
         from PySide6.QtSvg import QSvgGenerator
@@ -57,7 +57,7 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the Tiny profile cannot clip
         svg.setOutputDevice(buffer)
         svg.setResolution(widget.logicalDpiX())
-        svg.setSize(widget.size())
+        svg.setSize(widget.size() * min(1, ratio))
         svg.setViewBox(widget.rect())
         svg.setTitle("EpochLab")
         svg.setDescription("")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from engine import report, scenarios, tally
 from engine.change import Change
 from engine.cli import printing
-from engine.experiment import Experiment
+from engine.experiment import Experiment, built_in_only
 from engine.files import experiment_file
 from engine.files.reader import read_table
 from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes
@@ -19,6 +19,7 @@ from engine.run import Position
 from engine.scenario import Scenario
 from engine.session import Session
 from engine.sweep import Sweep, split_values
+from engine.table import Table
 from engine.text import InputError, quoted, tr
 
 if TYPE_CHECKING:
@@ -29,10 +30,16 @@ def _is_file(what: str) -> bool:
     return what.lower() not in scenarios.SCENARIOS and bool(Path(what).suffix or Path(what).exists())
 
 
-def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | None]:
+def _table(options: Namespace) -> Table | None:
+    if options.columns and not options.data:
+        raise InputError(tr("--columns picks from a table, so it needs --data."))
+    columns = options.columns.split(",") if options.columns else ()
+    return read_table(options.data, columns) if options.data else None
+
+
+def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Experiment, Position | None]:
     """The experiment, and where it should stand if that was said."""
-    position, settings = None, dict(options.set)
-    table = options.data and read_table(options.data, options.columns.split(",") if options.columns else ())
+    position, settings, table = None, dict(options.set), _table(options)
     if _is_file(what):
         experiment, position = experiment_file.load(Path(what))
     else:
@@ -43,10 +50,12 @@ def _asked_for(what: str, options: Namespace) -> tuple[Experiment, Position | No
         change = Change({**preset.settings, **settings}, table, seed, fresh=True)
     else:
         # An opening preset belongs to its own table and net; the user's start from the plain defaults.
-        own_net = table is not None or settings.keys() & {"weights", "hidden", "targets"}
+        own_net = table is not None or {*settings, varied} & {"weights", "hidden", "targets"}
         fresh = position is None and bool(own_net or not experiment.scenario.opens_with)
         change = Change(settings, table, options.seed, fresh=fresh, keeps_edits=True)
     changed = experiment.changed(change, Position())[0]
+    if table is not None and (ignored := changed.other_built_in_data & settings.keys()):
+        raise built_in_only(min(ignored))
     if options.epochs is not None:
         return changed, Position(options.epochs)
     return changed, position if changed.same_start(experiment) else None  # another run has its own end
@@ -86,6 +95,8 @@ def _print(
 
 
 def _run(options: Namespace) -> None:
+    if options.save:
+        experiment_file.check_replaceable(options.save)
     inputs = options.predict and read_table(options.predict, inputs_only=True)
     experiment, position = _asked_for(options.what[0], options)
     if inputs:  # a table that does not fit is refused before training, not after
@@ -128,7 +139,10 @@ def _run_several(options: Namespace) -> None:
 
 
 def _sweep(options: Namespace) -> None:
-    (key, values), experiment = options.vary, _asked_for(options.what[0], options)[0]
+    if len(options.vary) > 1:
+        raise InputError(tr("--vary takes one setting. Give the others with --set."))
+    key, values = options.vary[0] if options.vary else ("", "")
+    experiment = _asked_for(options.what[0], options, key)[0]
     sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs, dict(options.set))
     with _progress(len(sweep), tr("runs")) as bar, closing(sweep.run()) as progress:
         for _done in progress:

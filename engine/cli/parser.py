@@ -108,7 +108,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add(
             "--vary",
             type=_pair,
-            default=("", ""),
+            action="append",
+            default=[],
             metavar="KEY=A,B,C",
             help=tr("try each value of one setting"),
         )

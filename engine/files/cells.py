@@ -13,7 +13,8 @@ from engine.numerals import LARGEST, as_number, plain
 from engine.table import MAX_CLASSES
 from engine.text import InputError, quoted, tr
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "--", "."}
+_SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+_MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
@@ -22,6 +23,10 @@ _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mar
 def is_numeric(cell: str) -> bool:
     """With a unit sign too, so that 5% is refused as a number and not taken for a class's name."""
     return bool(_NUMBER_LIKE.fullmatch(plain(cell).strip("%$¥€£円 ")))
+
+
+def begins_as_number(cell: str) -> bool:
+    return bool(re.match(r"[+-]?\.?\d", plain(cell)))
 
 
 def is_missing(cell: str) -> bool:
@@ -33,10 +38,17 @@ def unguarded(text: str) -> str:
     return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.replace("\0", " ").split()))
 
 
-def decimal_mark(cells: Sequence[str]) -> str | None:
+def number_text(value: float) -> str:
+    """As no decimal mark can misread it: 1.234 might be thousands, and 1.2340 cannot."""
+    text = repr(value).removesuffix(".0")
+    return text + "0" if _GROUPED["."].fullmatch(text) else text
+
+
+def decimal_mark(cells: Sequence[str], separator: str) -> str | None:
     """The point or the comma; None where the cells are only the likes of 1,234 and so do not tell."""
     cells = [plain(cell) for cell in cells]
-    if not any("," in cell for cell in cells):
+    doubtful = ".," if separator == ";" else ","  # semicolons come from where 1.234 is over a thousand
+    if not any(mark in cell for cell in cells for mark in doubtful):
         return "."
     sure = (mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell))
     return next((mark for mark, _count in Counter(sure).most_common(1)), None)
@@ -46,10 +58,12 @@ def number_in(cell: str, mark: str | None) -> Fraction:
     text = plain(cell).removeprefix("'")
     if is_missing(cell):
         raise InputError(tr("the value is missing."))
-    if mark is None and _GROUPED[","].fullmatch(text):
-        raise InputError(
-            tr("{text} could be a decimal or thousands. Write it with a point or no mark.", text=quoted(cell))
+    if mark is None and any(grouped.fullmatch(text) for grouped in _GROUPED.values()):
+        problem = tr(
+            "{text} could be a decimal or thousands. Add a 0 to a decimal; write thousands with no mark.",
+            text=quoted(cell),
         )
+        raise InputError(problem)
     grouping = "." if mark == "," else ","
     if _GROUPED[grouping].fullmatch(text):
         text = re.sub(f"[{grouping} ']", "", text)
@@ -64,7 +78,7 @@ def number_in(cell: str, mark: str | None) -> Fraction:
 def plain_numbers(texts: list[str], mark: str | None) -> Floats | None:
     """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
     joined = "".join(texts)
-    if "_" in joined or (mark == "," and "." in joined):
+    if "_" in joined or (mark != "." and "." in joined):
         return None
     try:
         values = np.array([text.replace(",", ".") for text in texts] if mark == "," else texts, float)
@@ -80,6 +94,13 @@ def classes_of(labels: list[str], column: str) -> tuple[tuple[str, ...], list[in
         for label in dict.fromkeys(labels)
     }
     spelling = {key: label for label, key in reversed(keys.items())}
+    if len(spelling) > max(2, len(labels) / 2) and all(map(begins_as_number, keys)):
+        problem = tr(
+            "Column {name} holds values such as {text}, which is not a plain number. Remove the units.",
+            name=quoted(column),
+            text=quoted(labels[0]),
+        )
+        raise InputError(problem)
     if len(spelling) > MAX_CLASSES:
         problem = tr(
             "Column {name} has more than {most} different texts, too many for classes.",

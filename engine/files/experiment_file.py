@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -135,6 +136,16 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
             "rows": rows,
         }
     return (_readable(contents) + "\n").encode("utf-8", "replace")
+
+
+def check_replaceable(path: Path) -> None:
+    """A slip on the command line must not cost a user their table."""
+    if path.suffix.lower() == ".epochlab" or not path.is_file():
+        return
+    if (data := read_bytes(path)) and not re.search(rb'"format":\s*"epochlab"', data):
+        raise InputError(
+            tr("{name} is not an experiment file, so it was not replaced.", name=quoted(path.name))
+        )
 
 
 def save(session: Session, path: Path) -> None:

@@ -5,19 +5,27 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+from engine.files.cells import number_text
 from engine.numerals import plain
 from engine.table import MAX_ROWS, too_many_rows
 from engine.text import InputError, quoted, tr
 
 MAX_BYTES, TITLE_ROWS = 300_000_000, 100
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
-Grid = Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
+_NUMBER = r"[+-]?\d+([.,]\d+)?"
+
+
+class Grid(NamedTuple):
+    rows: Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
+    separator: str = ""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -59,34 +67,41 @@ def _workbook_grid(data: bytes, name: str) -> Grid:
 
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(sheet.iter_rows() if sheet else (), 1):
-            yield (
-                number,
-                [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in cells],
-            )
+            yield number, [number_text(cell) if isinstance(cell, float) else str(cell) for cell in cells]
 
-    return rows
+    return Grid(rows)
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
     if separator == " ":
         lines = [plain(line).replace("\t", " ") for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=separator != "\t")
+    reader, taken = read(lines), 0
     try:
-        yield from enumerate(reader, 1)
+        for number, cells in enumerate(reader, 1):
+            if reader.line_num > taken + 1:  # a cell of several lines, or one that swallowed other rows
+                next(read(lines[taken : reader.line_num], strict=True))
+            yield number, cells
+            taken = reader.line_num
     except csv.Error:
         raise InputError(
-            tr("Row {row} cannot be read. Is a quotation mark left open?", row=reader.line_num)
+            tr("Row {row} cannot be read. Is a quotation mark left open?", row=taken + 1)
         ) from None
 
 
+def _splits_most(lines: list[str], separator: str) -> bool:
+    """Titles and notes are the few that it does not."""
+    widths = Counter(len(cells) > 1 for line in lines for _number, cells in _split([line], separator))
+    return widths[True] >= max(1, widths[False])
+
+
 def _separator(lines: list[str]) -> str:
-    """The first that splits most lines; titles and notes are the few that it does not."""
     sample = list(islice((line for line in lines if re.search(r"\d", line)), 200))
-    for separator in _SEPARATORS + " ":
-        widths = Counter(len(cells) > 1 for _number, cells in _split(sample, separator))
-        if widths[True] and widths[True] >= widths[False]:
-            return separator
-    return "\t"
+    found = next((separator for separator in _SEPARATORS + " " if _splits_most(sample, separator)), "\t")
+    spaced = rf"({_NUMBER} +)+({_NUMBER}|[^,]+)"  # as in `1,5 200`, where the commas are decimal marks
+    if found == "," and all(re.fullmatch(spaced, plain(line)) for line in lines[:200] if "," in line):
+        return " "
+    return found
 
 
 def text_grid(text: str) -> Grid:
@@ -95,6 +110,8 @@ def text_grid(text: str) -> Grid:
         raise too_many_rows()
     if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
         text = re.sub("[，、]", ",", text)
+    if re.search(rf"^ *({_NUMBER} +){{2,}}\|", text[:5000], re.MULTILINE):  # a truth table: 0 1 | 1
+        text = text.replace("|", " ")
     lines = (
         re.findall(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)", text)
         if "\r" in text
@@ -103,4 +120,4 @@ def text_grid(text: str) -> Grid:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
         lines[0] = "\n"
     separator = declared[1] if declared else _separator(lines)
-    return lambda: _split(lines, separator)
+    return Grid(partial(_split, lines, separator), separator)

@@ -20,29 +20,19 @@ from engine.files.cells import (
     unguarded,
 )
 from engine.files.grid import Grid, Row, file_grid
+from engine.files.head import filled, numbers_rows, split_head
 from engine.numerals import plain
 from engine.table import MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
 from engine.text import InputError, quoted, tr
 
 SAMPLE = 1000
-_RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+")
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+_RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+|-+\+[-+]+")
+_TOTAL = re.compile(r"((grand )?total|sum|average|mean|[合総小]?計|平均値?)s?:?", re.IGNORECASE)
 
 
 def _is_rule(cells: Sequence[str]) -> bool:
     """A line that Markdown puts round a table or under its header."""
     return all(_RULE.fullmatch(cell.strip()) for cell in cells if cell.strip())
-
-
-def _counts_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
-    """The header 0, 1, 2, … that pandas gives unnamed columns, where it cannot be a row of data."""
-    numbers = [str(column) for column in range(len(cells))]
-    if len(cells) < 3 or not below or cells not in (numbers, ["", *numbers[:-1]]):
-        return False
-    return not cells[0] or all("." in row[0] for _number, row in below)
 
 
 class Source:
@@ -51,7 +41,7 @@ class Source:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         sample = list(islice(self._rows_from(1), SAMPLE))
-        widths = Counter(_filled(cells) for _number, cells in sample if any(map(is_numeric, cells)))
+        widths = Counter(filled(cells) for _number, cells in sample if any(map(is_numeric, cells)))
         if not widths:
             raise InputError(tr("The table has no rows of numbers."))
         width = max(widths, key=lambda count: (widths[count], count))
@@ -59,16 +49,16 @@ class Source:
             raise InputError(
                 tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS)
             )
-        header, self.sample = self._split_head(sample, width)
+        header, self.sample = split_head(sample, width, grid.separator)
         self._first = self.sample[0][0]
         longest = max(len(cells) for cells in (header, *(cells for _number, cells in self.sample)))
         self._length = longest
         self._header = header + [""] * (longest - len(header))
         self.sample = [(number, cells + [""] * (longest - len(cells))) for number, cells in self.sample]
-        self._used = [at for at in range(longest) if self._header[at].strip() or _filled(self._column(at))]
+        self._used = [at for at in range(longest) if self._header[at].strip() or filled(self._column(at))]
         self._blank = sorted({*range(longest)} - {*self._used})
-        if header and self._is_index(self._used[0]):
-            del self._used[0]
+        if header and not self._header[self._used[0]].strip() and numbers_rows(self._column(self._used[0])):
+            del self._used[0]  # the index that pandas and R write
         self.has_header = bool(header)
         fallback = default_names(len(self._used))
         self.names = [
@@ -76,37 +66,13 @@ class Source:
         ]
 
     def _rows_from(self, first: int) -> Iterator[Row]:
-        for number, cells in self._grid():
-            filled = number >= first and any(map(str.strip, cells))
-            if filled and not (_filled(cells) == 1 and cells[0].startswith("# ")) and not _is_rule(cells):
+        for number, cells in self._grid.rows():
+            wanted = number >= first and any(map(str.strip, cells))
+            if wanted and not (filled(cells) == 1 and cells[0].startswith("# ")) and not _is_rule(cells):
                 yield number, cells
-
-    @staticmethod
-    def _split_head(sample: list[Row], width: int) -> tuple[list[str], list[Row]]:
-        """The header, if any, and the rows after it. What stands above a header is a title."""
-        header, first = list[str](), None
-        for index, (_number, cells) in enumerate(sample):
-            if not header and _counts_columns(cells, sample[index + 1 :]):
-                header, first = [cell and f"x{cell}" for cell in cells], None
-            elif any(map(is_numeric, cells)):
-                if _filled(cells) >= width and (width < 3 or sum(map(is_numeric, cells)) > 1 or header):
-                    break
-                first = index if first is None else first
-            elif any(is_missing(cell) for cell in cells if cell.strip()):
-                first = index if first is None else first
-            elif _filled(cells) >= max(width - 1, min(width, 2)) and not (_filled(header) >= width > 1):
-                header, first = cells, None  # but under a full header, text is a row to be refused
-            elif header and first is None:
-                first = index
-        return header, sample[index if first is None else first :]
 
     def _column(self, at: int) -> list[str]:
         return [cells[at] for _number, cells in self.sample]
-
-    def _is_index(self, at: int) -> bool:
-        """An unnamed column that counts the rows, as pandas and R write."""
-        counts = [[str(start + step) for step in range(len(self.sample))] for start in (0, 1)]
-        return not self._header[at].strip() and [cell.strip() for cell in self._column(at)] in counts
 
     def preview(self, column: int) -> list[str]:
         return self._column(self._used[column])
@@ -148,6 +114,9 @@ class Source:
             if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
                 raise InputError(tr("Row {row} has more cells than the others.", row=number))
             yield number, cells
+        label = next(filter(str.strip, cells))
+        if _TOTAL.fullmatch(plain(label)) and sum(label in row for _number, row in self.sample) <= 1:
+            raise InputError(tr("Row {row} is {text}, not data. Delete it.", row=number, text=quoted(label)))
 
     def table(self, columns: Sequence[int] | None = None, *, inputs_only: bool = False) -> Table:
         """The chosen columns, in that order. The last may hold class names."""
@@ -156,7 +125,9 @@ class Source:
         labelled = not inputs_only and self.is_text(columns[-1])
         numeric = columns[:-1] if labelled else columns
         places = [self._used[column] for column in numeric]
-        mark = decimal_mark([cell for column in numeric for cell in self.preview(column)])
+        mark = decimal_mark(
+            [cell for column in numeric for cell in self.preview(column)], self._grid.separator
+        )
         rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
         for number, cells in self._data_rows():
             texts = [cells[at] for at in places]

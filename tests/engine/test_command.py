@@ -69,6 +69,8 @@ def test_list_run_and_sweep_load_no_qt():
         ("run playground --set dataset=plane --set loss=cross-entropy", "needs classes"),
         ("sweep and", "--seeds"),
         ("sweep and --seeds 2 --vary tie=on,of", "tie cannot be “of”"),
+        ("sweep and --seeds 2 --vary tie=on --vary rate=1,2", "--vary takes one setting"),
+        ("run and --columns 1,2", "needs --data"),
         ("picture and -o a.bmp", ".png, .svg, .pdf"),
         ("picture and --view nope -o a.png", "regions"),
         ("picture and --size 5x5 -o a.png", "1280x720"),
@@ -99,6 +101,26 @@ def test_predictions_and_csv(command, result, csv_file):
     assert last == {"epoch": "6", "bias": "-2", "w1": "2", "w2": "1", "updates": "0", "wrong": "0"}
 
 
+def test_the_target_is_not_taken_for_an_input_to_predict(command, csv_file):
+    data = csv_file([["a", "b", "t"], [0, 0, 0], [1, 1, 1]])
+    asked = csv_file([["a", "t"], [1, 1]], "asked.csv")
+    assert "“t” is out of place" in command("run", "perceptron", "--data", data, "--predict", asked)[2]
+
+
+def test_a_setting_that_the_users_table_would_override_is_refused(command, csv_file):
+    words = ["run", "perceptron", "--data", csv_file([[0, 0], [1, 1]]), "--set", "gate=xor"]
+    assert "gate applies to built-in data only" in command(*words)[2]
+
+
+def test_saving_replaces_an_experiment_and_nothing_else(command, result, csv_file, tmp_path):
+    data = csv_file([[0, 0], [1, 1]])
+    code, _out, err = command("run", "perceptron", "--data", data, "--save", data)
+    assert (code, "not replaced" in err, data.read_text()) == (2, True, "0,0\n1,1\n")
+    for name in ("and", "xor"):
+        result(name, "--save", tmp_path / "run.json")
+    assert result(tmp_path / "run.json")["scenario"] == "xor"
+
+
 def test_a_class_of_files_gives_a_line_each(command, tmp_path):
     files = [tmp_path / name for name in ("山田.epochlab", "broken.epochlab", "or.epochlab")]
     command("run", "and", "--save", files[0])
@@ -122,6 +144,13 @@ def test_a_sweep_is_the_same_runs(command, result):
     assert four >= 59
     one = next(run for run in sweep["runs"] if (run["value"], run["seed"]) == ("[4]", 7))
     assert one["final"]["loss"] == result("xor-backprop", "--seed", 7, hidden=[4])["final"]["loss"]
+
+
+def test_varying_the_net_leaves_an_opening_preset_as_setting_it_does(command, result):
+    (run,) = json.loads(command("sweep", "backprop-step", "--seeds", 1, "--vary", "hidden=3", "--json")[1])[
+        "runs"
+    ]
+    assert run["final"]["loss"] == result("backprop-step", hidden=3)["final"]["loss"]
 
 
 def test_a_sweep_keeps_what_was_set_and_the_users_table(command, result, csv_file):

@@ -41,6 +41,15 @@ def read(tmp_path):
         "1.5,−2,0\n0.25,1234.5,1\n3,4,1",
         ",0,1,2\n0,1.5,-2,0\n1,0.25,1234.5,1\n2,3,4,1\n",
         "0,1,2\n1.5,-2,0\n0.25,1234.5,1\n3.0,4,1\n",
+        "The first table\na b t\n1.5 -2 0\n0.25 1234.5 1\n3 4 1\n",
+        "Homework 3, class 2B, Monday\na,b,t\n1.5,-2,0\n0.25,1234.5,1\n3,4,1\n",
+        "Homework 3, class 2B\n1.5,-2,0\n0.25,1234.5,1\n3,4,1\n",
+        "a b t\n1,5 -2 0\n0,25 1234,5 1\n3 4 1\n",
+        "1.5 , -2 , 0\n0.25 ,1234.5 ,1\n3 , 4 , 1\n",
+        "a b | t\n----+--\n1.5 -2 | 0\n0.25 1234.5 | 1\n3 4 | 1\n",
+        "a;b;t\n1.500;-2;0\n0.250;1234.5;1\n3.000;4;1\n",
+        ",a,b,t\n7,1.5,-2,0\n0,0.25,1234.5,1\n4,3,4,1\n",
+        '"a\n(cm)",b,t\n"1.5" ,-2,0\n0.25,1234.5,1\n3,4,1\n',
         "# a comment\n  1.5   -2  0\n 0.25 1234.5 1\n 3 4 1\n",
     ],
 )
@@ -91,6 +100,15 @@ def test_xlsx(tmp_path):
         ("1,2,0\n1,2,1,7\n3,4,1", "Row 2 has more cells"),
         ("1,2,0\n1,inf,1\n3,4,1", "Row 2, column 2"),
         ("1,234\t0\n2,500\t1", "decimal or thousands"),
+        ("50;2;950\n60;3;1.300\n80;3;1.750", "Row 2, column 3: “1.300” could be a decimal or thousands"),
+        ('x,t\n1,a\n2,"b\n3,a\n4,b\n', "Row 3 cannot be read. Is a quotation mark left open"),
+        ('x,t\n1,a\n2,"b\n3,a\n4,"b\n5,a', "Row 3 cannot be read"),
+        ("area,price\n50,1,200\n60,1,500", "Row 1 has 2 names, but the rows under it have 3 cells"),
+        ("x,y\n1,5,2,5\n2,5,3,5", "2 names, but the rows under it have 4"),
+        ('"a" "t"\n"1" 50 0\n"2" 60 1\n"3" 70 1', "2 names, but the rows under it have 3"),
+        ("x,t\n1,10 kg\n2,12 kg\n3,15 kg", "such as “10 kg”"),
+        ("x,t\n1,#DIV/0!\n2,#VALUE!\n3,#REF!\n4,5", "Row 2, column 2 .t.: the value is missing"),
+        ("x,t\nabc,cat\n2,dog\n3,cat", "Row 2, column 1"),
         ("", "no rows of numbers"),
         ("a,b,t\n", "no rows of numbers"),
         (",".join(["1"] * 200), "limit is 128"),
@@ -99,6 +117,25 @@ def test_xlsx(tmp_path):
 def test_a_bad_cell_is_named_and_never_dropped(text, message, read):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_number_in_a_workbook_is_never_taken_for_thousands(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([1.234, "2,5"], [2.125, "3,5"], [7, "4,5"]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").values.tolist() == [[1.234, 2.5], [2.125, 3.5], [7, 4.5]]
+
+
+def test_classes_may_begin_with_a_digit(read):
+    assert read("".join(f"{x},{x % 3 + 1}年\n" for x in range(9))).labels == ("1年", "2年", "3年")
+
+
+@pytest.mark.parametrize("word", ["Total", "合計", "Average:"])
+def test_a_row_of_totals_is_not_trained_on(word, read):
+    with pytest.raises(InputError, match=f"Row 4 is “{word}”, not data"):
+        read(f"id,a,t\nA,1,2\nB,3,4\n{word},4,6", columns=["a", "t"])
+    assert len(read(f"id,a,t\n{word},1,2\nB,3,4\n{word},4,6", columns=["a", "t"])) == 3
 
 
 def test_too_many_rows(read):

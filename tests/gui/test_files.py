@@ -2,6 +2,7 @@ import json
 import re
 import xml.etree.ElementTree as ET
 
+import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -140,6 +141,15 @@ def test_picture_writes_each_format(view, qapp, command, tmp_path):
     assert len(image.getcolors(10**6)) > 200
     assert ET.parse(tmp_path / "p.svg").find(".//{*}image") is not None
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("size", [(400, 300), (200, 200), (501, 333)])
+def test_a_small_picture_of_the_window_is_shrunk_and_not_squeezed(size, qapp, command, tmp_path):
+    command("picture", "and", "--size", "{}x{}".format(*size), "-o", tmp_path / "p.png")
+    image = Image.open(tmp_path / "p.png").convert("RGB")
+    assert image.size == size
+    red, _green, blue = np.moveaxis(np.asarray(image, int), 2, 0)
+    assert (red > blue + 10).mean() > 0.02  # the region where it does not fire
 
 
 def test_opening_a_file_neither_loses_kept_work_nor_saves_into_the_wrong_file(launch, tmp_path, command):
