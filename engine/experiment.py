@@ -135,7 +135,7 @@ class Experiment:
         replaced = {"table": table is not self.table, "seed": seed != self.seed}
         touched = {*differing, *(name for name, is_new in replaced.items() if is_new)}
         reset = {other for key in differing for other in settings.about(key).resets}
-        self.check_locks(touched | reset & {"table", "weights"} | ({"weights"} if change.weights else set()))
+        self.check_locks(touched | reset & {"table"} | ({"weights"} if change.weights else set()))
 
         answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}
         base = replace(self, answers=answers) if change.answers else self
@@ -158,13 +158,14 @@ class Experiment:
         return replace(self, seed=seed)._with_own_answers(self)
 
     def _with_own_answers(self, before: "Experiment") -> Self:
-        """Each built-in table has its own. Answers follow a table that is edited, and leave with it."""
-        if not (self.answers or self.other_answers) or self.learner.exercise in ("", before.learner.exercise):
+        """Each built-in table keeps its own. An edited table starts with a copy, which leaves with it."""
+        if not (self.answers or self.other_answers) or self.learner.exercise == before.learner.exercise:
             return self
         others = dict(self.other_answers)
         if before.learner.exercise and self.answers:
             others[before.learner.exercise] = self.answers
-        return replace(self, answers=others.pop(self.learner.exercise, {}), other_answers=others)
+        answers = others.pop(self.learner.exercise, {}) if self.learner.exercise else self.answers
+        return replace(self, answers=answers, other_answers=others)
 
     def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
         if change.fresh:

@@ -72,7 +72,11 @@ def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def as_rows(entries: list[dict[str, Any]]) -> list[list[Any]]:
-    columns = list(dict.fromkeys(key for entry in entries for key in entry))
+    columns: list[str] = []
+    for keys in dict.fromkeys(map(tuple, entries)):
+        for place, key in enumerate(keys):
+            if key not in columns:  # beside its neighbour, so that a w3 follows w2
+                columns.insert(columns.index(keys[place - 1]) + 1 if place else 0, key)
     return [
         columns,
         *(["" if entry.get(key) is None else entry[key] for key in columns] for entry in entries),

@@ -36,8 +36,11 @@ def chart(sweep: Sweep, look: Mapping[str, Any]) -> Plot:
 
 
 def counts(sweep: Sweep) -> Sheet:
-    median_end = tr("{name}, median", name=tr(sweep.learner.curve_label))
-    headings = ["", tr("successes"), tr("converged"), tr("diverged"), tr("Median length"), median_end]
+    medians = (
+        tr("{name}, median", name=tr(name))
+        for name in (sweep.scenario.clock.epochs, sweep.learner.curve_label)
+    )
+    headings = ["", tr("successes"), tr("converged"), tr("diverged"), *medians]
     lines = [
         [
             sweep.title(group),

@@ -99,6 +99,7 @@ class Files:
             self._from_session(lambda session: experiment_file.save(session, path))
             player.kept_in(path)
             self._window.memory.remember_file(path)
+            self._window.memory.saved(player.experiment)
             self._window.show_title()
             self._saved(path)
 

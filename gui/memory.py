@@ -48,12 +48,19 @@ class Memory:
             self.problems.append(str(error))
             return None
         self._ours.add(scenario.id)
+        self._newest[scenario.id] = experiment
         return experiment if experiment.scenario is scenario else None
 
     def keep(self, experiment: Experiment) -> None:
         """In the background. Settings alone are not kept, so a scenario opens ready for its lesson."""
         self._newest[experiment.scenario.id] = experiment
         self._in_background(lambda: self._update(experiment))
+
+    def saved(self, experiment: Experiment) -> None:
+        """A hand-out that is safe in its file must not come back in place of the scenario's lesson."""
+        kept = self._newest.get(experiment.scenario.id)
+        if (experiment.note or experiment.locked) and kept and kept.handiwork == experiment.handiwork:
+            self.keep(Experiment.opening(experiment.scenario))
 
     def set_aside(self, experiment: Experiment) -> None:
         """Keep it among the recent files, where later work does not overwrite it."""

@@ -26,8 +26,14 @@ class Menus:
             fill(menu)
             menu.aboutToShow.connect(self._update)
 
+    @property
+    def restyling(self) -> list[QAction]:
+        """Those whose keys work in Many seeds too, which may cover the menus."""
+        return [self.actions["language"], self.actions["dark"]]
+
     def remove(self) -> None:
         for action in self.actions.values():
+            action.setShortcuts([])  # at once, or its successor's keys would be ambiguous
             self._window.removeAction(action)
         self._window.menuBar().clear()
         for menu in self._menus:

@@ -104,6 +104,7 @@ class Window(QMainWindow):
             self.stage.enlarge(self.stage.show_panel(enlarged.panel))
         for dialog in self.findChildren(SweepDialog):
             dialog.rebuild()
+            dialog.addActions(self.menus.restyling)
 
     def _build_scenario(self) -> None:
         self.stage = Stage(self.player, self.attempt)
@@ -199,15 +200,16 @@ class Window(QMainWindow):
                 dialog.hide()  # it would cover the run
 
         dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
+        dialog.addActions(self.menus.restyling)
         if earlier:
             dialog.take_over(earlier)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 
     def edit_handout(self) -> None:
-        dialog = HandoutDialog(self.player.experiment, self)
+        dialog = HandoutDialog(self.player.experiment, self.player.position, self)
         if dialog.exec():
-            self.player.swap(dialog.applied_to(self.player.experiment), self.player.position)
+            self.player.swap(*dialog.handout())
         dialog.deleteLater()
 
     def show_guide(self) -> None:

@@ -72,6 +72,8 @@ def editable(plot: Plot, lens: Lens, scene: Scene[GaussLearner], heights: Floats
         return replace(plot, handles=[handles])
     if tool.value == "resize":
         rims = np.vstack([spots + np.eye(2)[axis] * sigmas[:, [d]] for axis, d in enumerate(dimensions)])
+        low, high = np.array([[plot.x.low, plot.y.low], [plot.x.high, plot.y.high]])
+        rims = np.clip(rims, low + (high - low) / 30, high - (high - low) / 30)  # a wide one stays in reach
         return replace(
             plot, marks=[*plot.marks, Points(rims, "accent", "square", 7)], handles=[Handles(rims, resize)]
         )

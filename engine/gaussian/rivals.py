@@ -91,8 +91,10 @@ def gallery(scene: GaussScene) -> Gallery:
         return Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line)
 
     tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
-    note = tr("Click a map to teach that point: colour shows what one update moves.") if teaching else ""
-    return Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note)
+    note = tr("Click a map: colour shows what one update there moves. An even tint is the output's bias.")
+    return Gallery(
+        tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note if teaching else ""
+    )
 
 
 def target(scene: GaussScene) -> Figure:

@@ -61,7 +61,8 @@ def output_scale(data: Dataset, output: int = 0) -> Scale:
         high = max(-low, high, 0.1)
         low = -high
     low, high = span(low, high, 0) if high > low else span(low, high, 0.5)
-    return Scale(low, high, data.target_names[output] if data.table.canvas is None else tr("output"))
+    name = data.target_names[output]
+    return Scale(low, high, tr("output") if data.table.canvas or name == "t" else name)
 
 
 def class_colour(data: Dataset, index: int) -> Colour:

@@ -107,7 +107,7 @@ def _trouble(frame: Frame[NetLearner]) -> str:
     pinned = output in UNIT_RANGES and np.abs(y[..., None] - UNIT_RANGES[output]).min(axis=-1).max() < 1e-3
     if pinned and loss > 0.01:
         return tr(
-            "The output is saturated: large steps drove it to where its slope is 0. Lower the learning rate."
+            "The output is saturated: large steps drove it to where its slope is 0. Lower the rate and reset."
         )
     if learner.solved(frame.state, learner.named(records[recent.argmin()])):
         return ""  # noise has taken it just outside a good fit
@@ -115,7 +115,10 @@ def _trouble(frame: Frame[NetLearner]) -> str:
         return tr("The loss jumps about: each step overshoots. Lower the learning rate.")
     idle = [kind for kind in idle_units(frame).values() if kind == "dead"]
     if 2 * len(idle) > sum(net.widths[1:-1]):
-        return tr("Most hidden units are dead: they output 0 on every row. Lower the rate or try leaky ReLU.")
+        return tr(
+            "Most hidden units are dead: they output 0 on every row. "
+            "Lower the rate and reset, or try leaky ReLU."
+        )
     if epoch >= SETTLING_EPOCHS and all(layer.activation == "linear" for layer in net.layers[:-1]):
         return tr("Without a non-linear hidden unit the network is one linear function of its features.")
     # A run that has never left its first plateau may yet do so, and is given longer.

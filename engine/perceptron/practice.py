@@ -74,7 +74,8 @@ def _slips(frame: Frame[Perceptron], index: int, column: int) -> Iterator[tuple[
         yield w - s.rate * step.factor * xi, tr("the change has the wrong sign")
         yield w + step.factor * xi, tr("the learning rate was left out")
         yield w + s.rate * step.factor, tr("the change was not multiplied by the input")
-        yield w + s.rate * sign * xi, tr("with ±1 outputs, t − y is ±2")
+        if abs(step.factor) == 2:
+            yield w + s.rate * sign * xi, tr("with ±1 outputs, t − y is ±2")
         yield s.rate * step.factor * xi, tr("this is the change; write the new weight")
 
 

@@ -174,7 +174,8 @@ def verdict(scene: PerceptronScene) -> Verdict:
 
 
 def findings(scene: PerceptronScene) -> dict[str, Any]:
-    learner, found = scene.learner, dict[str, Any]()
+    learner = scene.learner
+    found: dict[str, Any] = {"table": learner.exercise}
     if scene.frame.stop != "converged" and (proof := scene.later(separability, learner)):
         found |= {"separability": proof.kind, "proof_rows": list(proof.rows)}
     if learner.cycle and scene.frame.stop == "cycle":

@@ -14,14 +14,16 @@ from PySide6.QtWidgets import (
 )
 
 from engine.experiment import Experiment
+from engine.run import Position
 from engine.text import tr
 from gui import theme, widgets
 
 
 class HandoutDialog(QDialog):
-    def __init__(self, experiment: Experiment, parent: QWidget) -> None:
+    def __init__(self, experiment: Experiment, position: Position, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Note and locks"))
+        self._experiment, self._position = experiment, position
         self.note, self.locks = QPlainTextEdit(experiment.note, tabChangesFocus=True), QListWidget()
         names = experiment.lock_names
         self._keys = list(names)
@@ -40,13 +42,17 @@ class HandoutDialog(QDialog):
         self.clears = QCheckBox(tr("Remove my practice answers, for every table"))
         layout.addWidget(self.clears)
         self.clears.setVisible(bool(experiment.answers or experiment.other_answers))
+        self.rewinds = QCheckBox(tr("Go back to the start, so that the file hides the result"))
+        layout.addWidget(self.rewinds)
+        self.rewinds.setVisible(position != Position())
         layout.addWidget(widgets.dialog_buttons(self, tr("Apply"))[0])
         self.resize(theme.current().size(400), theme.current().size(480))
 
-    def applied_to(self, experiment: Experiment) -> Experiment:
+    def handout(self) -> tuple[Experiment, Position]:
+        experiment = replace(self._experiment, note=self.note.toPlainText(), locked=self._locked())
         if self.clears.isChecked():
             experiment = replace(experiment, answers={}, other_answers={})
-        return replace(experiment, note=self.note.toPlainText(), locked=self._locked())
+        return experiment, Position() if self.rewinds.isChecked() else self._position
 
     def _locked(self) -> frozenset[str]:
         return frozenset(

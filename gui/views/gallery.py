@@ -1,7 +1,9 @@
 """Small maps of one area, side by side."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip
 
 from engine.figures import Gallery
@@ -13,6 +15,8 @@ from gui.views.marks import Mapping, paint_marks
 from gui.views.pointer import KeyPointer
 from gui.widgets import tooltip
 
+TITLE_SIZES = 0.92, 0.82, 0.72
+
 
 class GalleryView(View[Gallery]):
     def __init__(self) -> None:
@@ -22,6 +26,12 @@ class GalleryView(View[Gallery]):
 
     def _title_lines(self, figure: Gallery) -> int:
         return max(tile.title.count("\n") + bool(tile.title) for tile in figure.tiles)
+
+    def _widest_title(self, relative: float) -> int:
+        lines = (
+            {line for tile in self.figure.tiles for line in tile.title.split("\n")} if self.figure else {""}
+        )
+        return max(map(QFontMetrics(theme.current().font(relative)).horizontalAdvance, lines))
 
     def tile_rects(self) -> list[QRectF]:
         if not self.figure:
@@ -39,11 +49,13 @@ class GalleryView(View[Gallery]):
             (n for n in range(1, count + 1) if count % 2 or n % 2 == 0 or count == 2), key=side_with
         )
         side, rows = max(4, int(side_with(columns))), -(-count // columns)
-        left = int(room.center().x() - (columns * (side + gap) - gap) / 2)
+        # Spare width goes to titles that are wider than their tiles.
+        pitch = max(side + gap, min(self._widest_title(TITLE_SIZES[0]) + gap, int(room.width() / columns)))
+        left = int(room.center().x() - ((columns - 1) * pitch + side) / 2)
         top = int(room.center().y() - (rows * (side + gap + title) - gap) / 2) + title
         places = (divmod(index, columns) for index in range(count))
         return [
-            QRectF(left + column * (side + gap), top + row * (side + gap + title), side, side)
+            QRectF(left + column * pitch, top + row * (side + gap + title), side, side)
             for row, column in places
         ]
 
@@ -51,6 +63,11 @@ class GalleryView(View[Gallery]):
         if not self.figure:
             return
         figure, look, rects = self.figure, theme.current(), self.tile_rects()
+        apart = (right.left() - left.left() for left, right in pairwise(rects))
+        width = min((step for step in apart if step > 0), default=rects[0].width()) - 2
+        fitting = (relative for relative in TITLE_SIZES if self._widest_title(relative) <= width)
+        size = next(fitting, TITLE_SIZES[-1])
+        overhang = max(0, min(self._widest_title(size), width) - rects[0].width()) / 2
         with QPainter(self) as painter:
             for tile, rect in zip(figure.tiles, rects, strict=True):
                 paint_marks(painter, tile.marks, Mapping(rect, figure.x, figure.y))
@@ -59,10 +76,11 @@ class GalleryView(View[Gallery]):
                 )
                 painter.drawRect(rect)
                 if tile.title:
-                    self._paint_title(painter, tile.title, rect)
+                    painter.setFont(look.font(size))
+                    self._paint_title(painter, tile.title, rect, width)
             whole = QRectF(
                 rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
-            )
+            ).adjusted(-overhang, 0, overhang, 0)
             painter.setFont(look.font(0.88))
             painter.setPen(look.colour("muted"))
             across, up = (
@@ -81,17 +99,13 @@ class GalleryView(View[Gallery]):
                 extra = max(0, min(look.size(150), self.height() - 8) - whole.height()) / 2
                 keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
 
-    def _paint_title(self, painter: QPainter, title: str, rect: QRectF) -> None:
+    def _paint_title(self, painter: QPainter, title: str, rect: QRectF, width: float) -> None:
         look = theme.current()
-        for relative in (0.92, 0.82, 0.72):
-            painter.setFont(look.font(relative))
-            if max(map(painter.fontMetrics().horizontalAdvance, title.split("\n"))) <= rect.width():
-                break
         painter.setPen(look.colour("ink"))
         for up, line in enumerate(reversed(title.split("\n")), 1):
-            text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(rect.width()) + 4)
+            text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(width) + 1)
             box = QRectF(
-                rect.left() - 3, rect.top() - look.size(16) * up - 1, rect.width() + 6, look.size(17)
+                rect.center().x() - width, rect.top() - look.size(16) * up - 1, 2 * width, look.size(17)
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 

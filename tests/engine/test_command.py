@@ -135,6 +135,14 @@ def test_a_class_of_files_gives_a_line_each(command, tmp_path):
     ]
 
 
+def test_marks_name_the_table_and_keep_the_weights_together(command, tmp_path):
+    for gate in ("or", "majority"):
+        command("run", "and", "--set", f"gate={gate}", "--save", tmp_path / f"{gate}.epochlab")
+    out = command("run", tmp_path / "or.epochlab", tmp_path / "majority.epochlab", "--csv")[1]
+    assert [row["table"] for row in rows_of(out)] == ["or", "majority"]
+    assert "bias,w1,w2,w3" in out
+
+
 def test_a_sweep_is_the_same_runs(command, result):
     sweep = json.loads(
         command("sweep", "xor-backprop", "--seeds", 60, "--vary", "hidden=[2],[4]", "--json")[1]

@@ -17,7 +17,7 @@ from engine.scenarios import SCENARIOS
 from engine.session import Session
 from engine.table import Table
 from engine.text import InputError
-from tests.helpers import apply, figure, session_of
+from tests.helpers import apply, experiment_of, figure, session_of
 
 RELEASED = sorted((Path(__file__).parents[1] / "data").glob("format-*/*.epochlab"))
 
@@ -78,7 +78,10 @@ def test_one_file_keeps_the_practice_answers_of_each_table(result, tmp_path):
     marks = [result(path)["practice"], result(path, gate="or")["practice"]]
     assert [(one["table"], one["cells_right"]) for one in marks] == [("nand", 1), ("or", 2)]
     apply(session, figure(session, "data").edit({(0, 0): "2"}))  # an edited table takes its answers along
-    assert (session.experiment.answers, list(session.experiment.other_answers)) == ({"1,1": "0"}, ["or"])
+    assert session.experiment.answers == {"1,1": "0"}
+    apply(session, Change(answers={"1,1": "7"}))
+    apply(session, Change({"gate": "xor"}))
+    assert session.experiment.other_answers == {"or": {"1,1": "0", "1,2": "0"}, "nand": {"1,1": "0"}}
 
 
 def test_a_diverged_run_reopens_as_diverged():
@@ -115,6 +118,15 @@ def test_locked_data_cannot_be_swapped_for_other_built_in_data():
     session.load(replace(session.experiment, locked=frozenset({"table"})))
     with pytest.raises(InputError, match="locked: Rows of data"):
         apply(session, Change({"gate": "xor"}))
+
+
+def test_locked_weights_stop_a_change_of_table_only_if_it_would_clear_them():
+    at_zero, typed = (
+        replace(experiment_of("and", weights=w), locked=frozenset({"weights"})) for w in ([], [1, 2, 3])
+    )
+    assert at_zero.changed(Change({"gate": "nand"}), Position())[0].settings.gate == "nand"
+    with pytest.raises(InputError, match="locked: Initial weights"):
+        typed.changed(Change({"gate": "nand"}), Position())
 
 
 def test_a_newer_file_says_so():

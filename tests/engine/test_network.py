@@ -313,11 +313,11 @@ def test_one_taught_point_moves_rbf_nearby_and_the_sigmoid_net_afar():
     session = session_of("compare", 1)
     apply(session, Change(look={"show": "teach"}))
     far = {
-        tile.title: np.abs(tile.marks[0].values[: len(tile.marks[0].values) // 4]).max()
+        tile.title: np.ptp(tile.marks[0].values[: len(tile.marks[0].values) // 4])
         for tile in figure(session, "maps").tiles
     }
     assert far["Sigmoid net"] > 0.2
-    assert far["RBF"] < far["Sigmoid net"]
+    assert far["RBF"] < 0.001  # only the bias reaches so far, and it moves all alike
 
 
 def test_a_frozen_hidden_layer_is_the_first_tasks():

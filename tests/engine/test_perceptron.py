@@ -209,6 +209,12 @@ def test_practice_recognises_the_usual_slips(settings, cell, typed, hint):
     assert sheet.tone(*cell) == "bad"
 
 
+def test_a_hint_does_not_speak_of_outputs_that_the_table_lacks():
+    session = session_of("and", gate="or")
+    apply(session, figure(session, "practice").edit({(2, 7): "2"}))
+    assert snapshot_of(session, []).caption.endswith("— the row was right, so nothing should change")
+
+
 def test_a_whole_right_table_is_finished():
     session = session_of("and", 6)
     key = cells(figure(session, "steps"))

@@ -34,7 +34,11 @@ def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
     user.choose(dialog.vary, "Hidden layers")
     QTest.keyClicks(dialog.values, "4")
     QTest.mouseClick(dialog.start, LEFT)
-    user.press(Key.Key_L, CONTROL)
+    for key in (Key.Key_D, Key.Key_L):
+        dialog.activateWindow()
+        wait_until(dialog.isActiveWindow)
+        QTest.keyClick(dialog, key, CONTROL)
+    assert theme.current().dark
     wait_until(lambda: not dialog.running)
     headings, counts = dialog.cards["counts"].view.rows()
     assert (headings[1], counts[1], dialog.start.text()) == ("成功", "20 / 20", "実行")

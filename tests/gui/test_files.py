@@ -34,6 +34,22 @@ def test_a_hand_out_is_saved_and_opens_locked_at_its_place(launch, tmp_path, res
     assert student.window.memory.recent() == [path]
 
 
+def test_a_saved_hand_out_can_open_at_the_start_and_leaves_the_lesson_alone(launch, tmp_path, result):
+    def fill_in(dialog):
+        dialog.note.setPlainText("Homework")
+        QTest.keyClick(dialog.rewinds, Key.Key_Space)
+        dialog.accept()
+
+    teacher = launch("and")
+    teacher.set("gate", "NOR")
+    teacher.press(Key.Key_End)
+    teacher.menu("handout", fill_in)
+    teacher.menu("save", tmp_path / "a.epochlab")
+    teacher.window.close()
+    assert result(tmp_path / "a.epochlab")["epochs"] == 0
+    assert launch("and").view("data").rows()[1] == ["0", "0", "0"]
+
+
 def test_a_dropped_damaged_file_leaves_the_work_alone(launch, tmp_path):
     user, path, mime = launch("and"), tmp_path / "bad.epochlab", QMimeData()
     user.press(Key.Key_Down, times=2)
