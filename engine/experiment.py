@@ -169,7 +169,7 @@ class Experiment:
 
     def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
         if change.fresh:
-            return self.scenario.resolve(change.settings), change.table
+            return self.scenario.resolve(change.settings, change.table), change.table
         changes, table = dict(change.settings), self.table
         if change.table is not None:
             table = change.table
@@ -178,13 +178,12 @@ class Experiment:
             if len(table.names) != len(old.names):
                 stale.append("weights")
             changes = {key: () for key in stale if hasattr(before, key)} | changes
-        settings = self.scenario.revise(before, changes)
-        built_in = [key for key in changes if settings.about(key).chooses_data]
-        if change.table is None and any(map(settings.options, built_in)):
+        built_in = [key for key in changes if key in dict(before) and before.about(key).chooses_data]
+        if change.table is None and any(map(before.options, built_in)):
             table = None  # built-in data has been chosen in its place
         elif built_in and table is not None and change.table is None:
             raise built_in_only(built_in[0])
-        return settings, table
+        return self.scenario.revise(before, changes, self.table, table), table
 
     @property
     def lock_names(self) -> dict[str, str]:

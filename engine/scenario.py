@@ -92,6 +92,8 @@ class Scenario:
     speed: Speed
     defaults: Mapping[str, Any] = field(default_factory=dict)
     tuning: Callable[[Any], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
+    # The same for a user's table too. These yield to a value that the user has chosen.
+    suiting: Callable[[Any, Table | None], Mapping[str, Any]] = lambda _settings, _table: {}
     presets: Sequence[Preset] = ()
     main_split: float = 0.65  # with four slots, the first's share of its column
     side_split: float = 0.5  # the second slot's share of its column
@@ -129,17 +131,27 @@ class Scenario:
             )
         return found[name]
 
-    def resolve(self, given: Mapping[str, Any]) -> Settings:
+    def resolve(self, given: Mapping[str, Any], table: Table | None = None) -> Settings:
         """Whole settings from some."""
         chosen = self.settings.read({**self.defaults, **given})
-        return self.settings.read({**self.defaults, **self.tuning(chosen), **given})
+        return self.settings.read(
+            {**self.defaults, **self.tuning(chosen), **self.suiting(chosen, table), **given}
+        )
 
-    def revise(self, settings: Settings, changes: Mapping[str, Any]) -> Settings:
-        """Settings after a change, with those that depend on it set anew."""
+    def revise(
+        self, settings: Settings, changes: Mapping[str, Any], had: Table | None, table: Table | None
+    ) -> Settings:
+        """Settings after a change, with those that depend on it or on the table set anew."""
         revised = self.settings.read({**dict(settings), **changes})
         changed = [key for key in changes if getattr(revised, key) != getattr(settings, key)]
         stale = {other for key in changed for other in self.settings.about(key).resets}
         kept = {key: value for key, value in revised if key in changes or key not in stale}
-        old, new = self.tuning(settings), self.tuning(self.settings.read({**self.defaults, **kept}))
-        retuned = set() if old == new else {*old, *new} - changes.keys()
-        return self.resolve({key: value for key, value in kept.items() if key not in retuned})
+        chosen = self.settings.read({**self.defaults, **kept})
+        old, new = self.tuning(settings), self.tuning(chosen)
+        retuned = set() if old == new else {*old, *new}
+        if suited := {*self.suiting(settings, had), *self.suiting(chosen, table)}:
+            usual = self.resolve({key: value for key, value in settings if key not in suited}, had)
+            retuned |= {key for key in suited if getattr(settings, key) == getattr(usual, key)}
+        return self.resolve(
+            {key: value for key, value in kept.items() if key in changes or key not in retuned}, table
+        )

@@ -9,7 +9,7 @@ def experiment_of(name, table=None, seed=0, **settings):
     scenario = SCENARIOS[name]
     if table is None and not settings and not seed:
         return Experiment.opening(scenario)
-    return Experiment(scenario, scenario.resolve(settings), table, seed).checked()
+    return Experiment(scenario, scenario.resolve(settings, table), table, seed).checked()
 
 
 def session_of(name, *position, **given):

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from engine.gaussian.settings import GaussSettings
+from engine.network.settings import has_hidden_layers
+from engine.table import Table
+
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
     "mlp": {"hidden": (20, 8, 8), "activation": "tanh", "rate": 0.035, "first_pace": 31, "spread": 1.8},
@@ -46,6 +50,18 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
         "whole": {"rate": 0.15, "first_pace": 2.2, "gaussian_pace": 0.017},
     },
 }
+
+
+def suiting(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
+    """The tuning was for plain descent to one output of ±0.4. Anything else needs smaller steps."""
+    classes, rate = len(table.labels) if table else 0, TUNED[settings.model]["rate"]
+    suited: dict[str, Any] = {}
+    if classes > 2 and has_hidden_layers(settings):
+        rate /= 10
+        suited = {"rate": round(rate, 9), "hidden": (max(5, 2 * classes),)}
+    if settings.optimiser != "descent":
+        suited["rate"] = 0.001 if settings.optimiser == "adam" else round(rate / 10, 9)
+    return suited
 
 
 def model_defaults(model: str) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Scaling(NamedTuple):
         return values * self.size + self.shift
 
 
-def _class_values(table: Table, settings: TableSettings) -> Floats:
+def class_values(table: Table, settings: TableSettings) -> Floats:
     """The distinct targets if they are classes, else none."""
     if table.labels:
         if settings.targets > 1 or settings.task == "values":
@@ -97,7 +97,7 @@ class Dataset:
         self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
         self.names, self.target_names = table.names[: self.inputs], table.names[self.inputs :]
         self.features = [name for name in FEATURES if name in features] if self.inputs > 1 else []
-        self.class_values = _class_values(table, settings)
+        self.class_values = class_values(table, settings)
         self.classes = len(self.class_values)
         self.output = self._output_activation(output, cross_entropy)
         self.training, self.test = self._split(settings.test_share, seed)
@@ -192,6 +192,12 @@ class Dataset:
                 self.class_of_row[rows, None] == np.arange(self.classes), self.ends[1], self.ends[0]
             )
         return self.t_scaling.inward(self.t[rows])
+
+    @cached_property
+    def variances(self) -> list[float]:
+        """Of the training and the test targets, summed over the outputs, in the network's units."""
+        parts = (rows if len(rows) > 1 else self.training for rows in (self.training, self.test))
+        return [float(self.encoded_targets(rows).var(axis=0).sum()) for rows in parts]
 
     def answers(self, y: Floats) -> list[list[float | str]]:
         """Outputs in the user's terms: quantities in their units, and classes by name."""

@@ -13,6 +13,7 @@ from engine.learner import Learner, Metrics, Stretch, check_inputs
 from engine.network import descent
 from engine.network.dataset import SPLIT_FROM_ROWS, Dataset
 from engine.network.descent import METRICS, RECORD_ALL_UNTIL, RECORD_EVERY, Recipe, Rows, Scratch, train
+from engine.network.fit import Standard
 from engine.network.models import build, dense_weights, random_weights, set_dense, watched_weights
 from engine.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.network.passes import BLOCK, Workspace
@@ -22,7 +23,6 @@ from engine.text import mark
 
 _OPTIMISERS = {"descent": descent.DESCENT, "momentum": descent.MOMENTUM, "adam": descent.ADAM}
 ALL_ROWS = MAX_ROWS
-GOOD_ACCURACY, GOOD_FIT = 0.95, 0.9
 
 
 class Working(NamedTuple):
@@ -79,11 +79,10 @@ class NetLearner(NetWeights):
         self.metrics = ("loss", score, *tested)
         if len(data.test):
             self.curve, self.curve_label = 2, mark("Test loss")
-        self._judged_by = "" if len(data.table) < SPLIT_FROM_ROWS else tested[1] or score
-        if self._judged_by:
-            self.success_label = (
-                mark("at least 95% right") if data.classes else mark("at least 90% of the variance explained")
-            )
+        self.standard = Standard(data)
+        self._judged_by_goal = len(data.table) < SPLIT_FROM_ROWS and settings.goal > 0
+        if not self._judged_by_goal:
+            self.success_label = self.standard.label
         self.watched, self.watched_names = watched_weights(net)
         self._recipe = Recipe(
             seed,
@@ -192,12 +191,7 @@ class NetLearner(NetWeights):
         return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
 
     def solved(self, state: Floats, metrics: Metrics) -> bool:
-        if not self._judged_by:
-            return self.converged(metrics)
-        score = metrics[self._judged_by]
-        return (
-            score >= GOOD_ACCURACY if self.data.classes else bool(score <= (1 - GOOD_FIT) * self.data.t.var())
-        )
+        return self.converged(metrics) if self._judged_by_goal else self.standard.met(metrics)
 
     def steps(self, state: Floats, epoch: int) -> int:
         return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)

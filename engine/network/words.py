@@ -98,6 +98,8 @@ def _trouble(frame: Frame[NetLearner]) -> str:
             "The hidden units started equal, so they get equal updates and stay copies of one unit. "
             "Start at random."
         )
+    if epoch >= 20 and learner.standard.overfitted(frame.metrics):
+        return tr("It has overfitted: the test rows do much worse. Try fewer units or an L2 penalty.")
     history = frame.history
     records = history[np.searchsorted(history[:, 0], epoch / 2) :, 1:]
     recent = records[:, 0]
@@ -123,6 +125,8 @@ def _trouble(frame: Frame[NetLearner]) -> str:
         return tr("Without a non-linear hidden unit the network is one linear function of its features.")
     # A run that has never left its first plateau may yet do so, and is given longer.
     left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
+    if learner.standard.is_lopsided and learner.standard.is_guessing(frame.metrics):
+        return tr("Most rows are of one class, and it does little better than always naming that one.")
     if epoch >= SETTLING_EPOCHS * (1 if left_plateau else 5):
         return tr(
             "Stuck: the loss has stopped falling, as in a local minimum. Try a new seed or more hidden units."
@@ -139,10 +143,9 @@ def verdict(scene: NetScene) -> Verdict:
             "Converged: the loss is below {goal}.",
             goal=show(learner.settings.goal),
         )
-        overfitted = frame.metrics.get("test_accuracy", 1) < 0.9
-        return Verdict(
-            f"{text} {tr('But the test rows do worse: it has overfitted.')}" if overfitted else text, "good"
-        )
+        if learner.standard.overfitted(frame.metrics):
+            return Verdict(f"{text} {tr('But the test rows do worse: it has overfitted.')}", "accent")
+        return Verdict(text, "good")
     if not epoch:
         return Verdict(tr("Not trained yet: press Play."))
     if learner.solved(frame.state, frame.metrics):

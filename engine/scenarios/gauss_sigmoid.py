@@ -1,7 +1,8 @@
 from engine.gaussian.learner import gauss_learner
 from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
 from engine.gaussian.settings import GaussSettings
-from engine.gaussian.tuned import model_defaults
+from engine.gaussian.tuned import model_defaults, suiting
+from engine.gaussian.words import verdict
 from engine.network import words
 from engine.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
 from engine.pace import Speed
@@ -15,9 +16,10 @@ SCENARIO = Scenario(
     question=mark("Can local bumps feed a layer that draws sharp, global regions?"),
     settings=GaussSettings,
     tuning=lambda settings: model_defaults(settings.model),
+    suiting=suiting,
     learners=lambda settings, table, seed: [gauss_learner(settings, table, seed)],
     slots=[[OUTPUT, TARGET, ERROR_MAP], [CENTRES, NETWORK, DATA], [UNITS], [SECTION, LOSS, WEIGHTS]],
-    verdict=words.verdict,
+    verdict=verdict,
     premise=words.premise,
     caption=words.caption,
     main=("model", "target", "gaussians", "hidden", "rate", "gaussian_pace"),

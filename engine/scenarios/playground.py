@@ -3,11 +3,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.network import words
-from engine.network.dataset import FEATURES
+from engine.network.dataset import FEATURES, class_values
 from engine.network.learner import NetLearner, plain_net
 from engine.network.panels import ACCURACY, DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
 from engine.network.point_clouds import MANY_CLASSED, SURFACES, point_cloud
-from engine.network.settings import NetSettings, Noise, Points
+from engine.network.settings import MAX_UNITS, NetSettings, Noise, Points
 from engine.pace import Speed
 from engine.scenario import HIDDEN_LAYER, Clock, Preset, Scenario
 from engine.settings import AS_LIST, About, Whole
@@ -70,6 +70,12 @@ def _tuning(settings: Playground) -> dict[str, Any]:
     return adam | ({"loss": "squared", "goal": 0.0001} if settings.dataset in SURFACES else {})
 
 
+def _suiting(settings: Playground, table: Table | None) -> dict[str, Any]:
+    """Two hidden units cannot keep many classes apart."""
+    classes = len(class_values(table, settings)) if table and not settings.weights else 0
+    return {"hidden": [min(4 * classes, MAX_UNITS)]} if classes > 3 else {}
+
+
 SPIRALS = {
     "dataset": "spiral",
     "points": 1000,
@@ -86,6 +92,7 @@ SCENARIO = Scenario(
     settings=Playground,
     defaults={"hidden": [4, 2], "batch": 10, "goal": 0.0005},
     tuning=_tuning,
+    suiting=_suiting,
     learners=_learners,
     slots=[[REGIONS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
     verdict=words.verdict,

@@ -1,15 +1,16 @@
 from typing import Any
 
-from engine.figures import Verdict
 from engine.gaussian.learner import gauss_learner
-from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET, GaussScene
+from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET
 from engine.gaussian.settings import GaussSettings
+from engine.gaussian.tuned import model_defaults, suiting
+from engine.gaussian.words import verdict
 from engine.network import words
-from engine.network.learner import GOOD_FIT
 from engine.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
+from engine.network.settings import has_hidden_layers
 from engine.pace import Speed
 from engine.scenario import GAUSS_SIGMOID, Preset, Scenario
-from engine.text import mark, tr
+from engine.text import mark
 
 USUAL_COUNT = 49
 TWO_GAUSSIANS = {
@@ -21,19 +22,8 @@ TWO_GAUSSIANS = {
 
 
 def _tuning(settings: GaussSettings) -> dict[str, Any]:
-    return {"points": 200 if settings.target in ("wave", "step") else 1000}
-
-
-def _verdict(scene: GaussScene) -> Verdict:
-    if scene.learner.settings.fit == "least-squares" and scene.frame.position.epoch:
-        if scene.frame.metrics.get("mse", 0) > (1 - GOOD_FIT) * scene.learner.data.t.var():
-            return Verdict(
-                tr("Even the best weights fit poorly with these Gaussians. Move, widen or add one."), "bad"
-            )
-        return Verdict(
-            tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."), "good"
-        )
-    return words.verdict(scene)
+    own = model_defaults(settings.model) if has_hidden_layers(settings) else {}
+    return own | {"points": 200 if settings.target in ("wave", "step") else 1000}
 
 
 SCENARIO = Scenario(
@@ -44,9 +34,10 @@ SCENARIO = Scenario(
     settings=GaussSettings,
     defaults={"model": "rbf", "target": "wave", "rate": 0.02, "spread": 0},
     tuning=_tuning,
+    suiting=lambda settings, table: suiting(settings, table) if has_hidden_layers(settings) else {},
     learners=lambda settings, table, seed: [gauss_learner(settings, table, seed, USUAL_COUNT)],
     slots=[[OUTPUT, TARGET, ERROR_MAP], [CENTRES, UNITS, HIDDEN_SPACE], [LOSS, WEIGHTS, NETWORK, DATA]],
-    verdict=_verdict,
+    verdict=verdict,
     premise=words.premise,
     caption=words.caption,
     main=("model", "target", "gaussians", "placement", "fit", "gaussian_pace"),

@@ -6,6 +6,7 @@ from engine.control.fitted import FittedIteration
 from engine.control.fitted_settings import FittedSettings
 from engine.control.scenery import landmarks, state_axes
 from engine.figures import Axis, Gallery, Line, Mark, Plot, Points, Scale, Tile, Verdict
+from engine.network.words import diverged
 from engine.numerals import nice_ceiling, show
 from engine.pace import Speed
 from engine.scenario import REINFORCEMENT, Clock, Panel, Preset, Scenario, Scene
@@ -70,6 +71,8 @@ def _caption(scene: FittedScene) -> str:
 def _verdict(scene: FittedScene) -> Verdict:
     frame, learner = scene.frame, scene.learner
     near, sweeps = learner.solved(frame.state, frame.metrics), f"{frame.position.epoch:,}"
+    if frame.stop == "diverged" and not frame.position.epoch:  # nothing has been fed back yet
+        return diverged(0, learner.settings.rate)
     if frame.stop == "diverged":
         text = tr(
             "Diverged after {sweeps} sweeps: the fit's errors feed the next sweep's targets, and grow. "

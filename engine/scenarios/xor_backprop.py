@@ -6,7 +6,14 @@ from engine.network.point_clouds import XOR
 from engine.network.settings import NetSettings
 from engine.pace import Speed
 from engine.scenario import HIDDEN_LAYER, Panel, Preset, Scenario
+from engine.table import Table
 from engine.text import mark
+
+
+def _suiting(settings: NetSettings, table: Table | None) -> dict[str, bool]:
+    """Large numbers would saturate every sigmoid from the start."""
+    return {"scale": True} if table and not settings.weights and abs(table.values).max() > 10 else {}
+
 
 SCENARIO = Scenario(
     id="xor-backprop",
@@ -22,6 +29,7 @@ SCENARIO = Scenario(
         "test_share": 0,
         "goal": 0.001,
     },
+    suiting=_suiting,
     learners=on_table(XOR),
     slots=[
         [
