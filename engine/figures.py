@@ -191,6 +191,7 @@ class Gallery(Figure):
     y: Axis
     scale: Scale | None = None
     click: Callable[[int, float, float], Change] | None = None
+    legend: Sequence[Mark] = ()  # in place of a colour bar
 
 
 @dataclass(frozen=True, eq=False)

@@ -142,7 +142,10 @@ class Files:
             untouched = player.experiment.same_start(Experiment.opening(player.scenario))
             if untouched and player.scenario.opens_with:
                 changes = dict(player.scenario.resolve(changes))
+            before = player.experiment
             player.apply(Change(changes, table, position=Position()))
+            if before.table is not None:
+                player.table_replaced.emit(before)
 
     def export_picture(self, widget: QWidget) -> None:
         if path := self._choose(

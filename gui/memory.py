@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import platformdirs
@@ -13,7 +14,7 @@ from engine.files.writer import write_whole
 from engine.scenario import Scenario
 from engine.text import InputError
 
-RECENT_FILES = 8
+RECENT_FILES, SET_ASIDE = 8, 5
 
 
 class Memory:
@@ -63,8 +64,12 @@ class Memory:
             self.keep(Experiment.opening(experiment.scenario))
 
     def set_aside(self, experiment: Experiment) -> None:
-        """Keep it among the recent files, where later work does not overwrite it."""
-        path = self._folder / f"{experiment.scenario.id}-own-data{experiment_file.SUFFIX}"
+        """Keep it among the recent files, where later edits do not overwrite it."""
+        name = f"{experiment.scenario.id}-own-data"
+        slots = [str(slot + 1) for slot in range(SET_ASIDE)]
+        slot = dict(pairwise(slots)).get(self.text(name), slots[0])  # in rotation
+        self.preferences.setValue(name, slot)
+        path = self._folder / f"{name}-{slot}{experiment_file.SUFFIX}"
         self._in_background(lambda: self._write(experiment, path))
         self.remember_file(path)
 

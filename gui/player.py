@@ -49,7 +49,7 @@ class _Swap(QUndoCommand):
 
 class Player(QObject):
     handiwork_changed = Signal()
-    table_replaced = Signal(object)  # by built-in data; carries the experiment that had it
+    table_replaced = Signal(object)  # carries the experiment that had the user's table
     ordered = Signal()
 
     def __init__(self, experiment: Experiment, parent: QObject, session: Session | None = None) -> None:

@@ -1,16 +1,20 @@
 """What the scenarios with an agent share."""
 
 import json
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from engine.control import maps, playback, progress
 from engine.control.learner import AgentLearner
+from engine.control.playback import AgentScene
 from engine.control.settings import AgentSettings
 from engine.control.worlds import World
+from engine.figures import Figure
 from engine.scenario import REINFORCEMENT, Clock, Panel, Scenario
 from engine.table import Table
-from engine.text import ASSETS, mark
+from engine.text import ASSETS, mark, tr
 
 # Sutton (1996), with no cooling.
 SUTTON = {
@@ -28,6 +32,16 @@ SUTTON = {
 def _tuned() -> Any:
     """By world and model: the best agent, and settings for "actor-critic" and for "action-values"."""
     return json.loads((ASSETS / "tuned" / "agents.json").read_text("utf-8"))
+
+
+def _of_one_agent(draw: Callable[[AgentScene], Figure]) -> Callable[[AgentScene], Figure]:
+    """In a race, a view of the first agent alone says so."""
+
+    def named(scene: AgentScene) -> Figure:
+        figure, whose = draw(scene), tr("{model} only.", model=scene.learner.label)
+        return replace(figure, note=f"{whose} {figure.note}".strip()) if len(scene.frames) > 1 else figure
+
+    return named
 
 
 def scenario_in(world: World, **particular: Any) -> Scenario:
@@ -60,18 +74,18 @@ def scenario_in(world: World, **particular: Any) -> Scenario:
             [Panel("world", mark("World"), playback.world_view)],
             [
                 Panel("value", mark("Value map"), maps.value_map),
-                Panel("policy", mark("Policy"), maps.policy_map),
-                Panel("reference", mark("True values"), maps.true_values),
+                Panel("policy", mark("Policy"), _of_one_agent(maps.policy_map)),
+                Panel("reference", mark("True values"), _of_one_agent(maps.true_values)),
             ],
             [
-                Panel("centres", mark("Centres, tiles"), maps.features),
-                Panel("units", mark("Units"), maps.unit_maps),
-                Panel("network", mark("Network"), maps.network),
+                Panel("centres", mark("Centres, tiles"), _of_one_agent(maps.features)),
+                Panel("units", mark("Units"), _of_one_agent(maps.unit_maps)),
+                Panel("network", mark("Network"), _of_one_agent(maps.network)),
             ],
             [
                 Panel("error", mark("Learning curve"), progress.learning_curve),
-                Panel("outcomes", mark("Outcomes"), progress.outcomes),
-                Panel("weights", mark("Weights"), progress.trajectories),
+                Panel("outcomes", mark("Outcomes"), _of_one_agent(progress.outcomes)),
+                Panel("weights", mark("Weights"), _of_one_agent(progress.trajectories)),
             ],
         ],
         verdict=progress.verdict,

@@ -9,7 +9,15 @@ from engine.charts import grid, heat, xy
 from engine.control import reference
 from engine.control.dynamics import MOVES
 from engine.control.learner import AgentLearner
-from engine.control.playback import AgentScene, best_path, rollouts, shows_episode, start_at, start_of
+from engine.control.playback import (
+    AgentScene,
+    best_path,
+    episode,
+    rollouts,
+    shows_episode,
+    start_at,
+    start_of,
+)
 from engine.control.scenery import landmarks, state_axes
 from engine.figures import Area, Arrows, Colour, Figure, Gallery, Line, Mark, Plot, Points, Prose, Scale, Tile
 from engine.network import unit_views
@@ -116,7 +124,7 @@ def _tilings(scene: AgentScene) -> Plot:
     upright = xy(edges[:, 0].repeat(2), np.tile(world.box[2:], len(edges)))
     level = xy(np.tile(world.box[:2], len(edges)), edges[:, 1].repeat(2))
     marks: list[Mark] = [Line(np.vstack([upright, level]), "faint", 1, pairs=True)]
-    start = np.array(start_of(world, scene.look))
+    start = episode(scene.frame).states[-2] if shows_episode(scene) else np.array(start_of(world, scene.look))
     for tiling, tile in enumerate(learner.active_tiles(scene.frame.state, start)):
         row, column = divmod(int(tile) % learner.settings.grid**2, learner.settings.grid)
         corner = (column, row) - np.array([tiling, 3 * tiling % count]) / count

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.change import Change
 from engine.charts import grid, heat, xy
-from engine.figures import Figure, Line, Mark, Plot, Points, Scale
+from engine.figures import Axis, Figure, Line, Mark, Plot, Points, Scale
 from engine.gaussian.editing import editable
 from engine.gaussian.learner import GaussLearner
 from engine.network import maps
@@ -82,16 +82,16 @@ def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
     ]
 
 
+def target_scale(learner: GaussLearner) -> Scale | None:
+    return None if learner.data.classes else replace(maps.output_scale(learner.data), label=tr("target"))
+
+
 def target(scene: GaussScene) -> Plot:
     lens = maps.lens_of(scene.frame, scene.look)
     if lens.net.inputs == 1:
         return section(scene)
-    scale = (
-        None
-        if scene.learner.data.classes
-        else replace(maps.output_scale(scene.learner.data), label=tr("target"))
-    )
-    return paintable(with_cut(lens.plot(target_marks(scene.frame, lens), scale), scene, lens), scene)
+    plot = lens.plot(target_marks(scene.frame, lens), target_scale(scene.learner))
+    return paintable(with_cut(plot, scene, lens), scene)
 
 
 def error_scale(learner: GaussLearner) -> Scale:
@@ -105,8 +105,7 @@ def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96) -> list[
         x = grid(lens.box, lens.side(most))
         return [heat(learner.outputs(frame.state, x)[:, 0] - learner.truth(x), lens.box, scale)]
     rows = maps.sample(np.arange(len(data.x)), 600)
-    y = learner.outputs(frame.state, data.x[rows])
-    errors = (data.class_values[y.argmax(axis=1)] if data.classes > 2 else y[:, 0]) - data.t[rows, 0]
+    errors = learner.fitted(frame.state, data.x[rows])[:, 0] - data.t[rows, 0]
     places = lens.projected(data.x[rows]) if data.inputs > 1 else xy(data.x[rows, 0], errors)
     return [Points(places, size=6, shades=(errors, scale))]
 
@@ -116,9 +115,7 @@ def error(scene: GaussScene) -> Plot:
     plot = lens.plot(error_marks(scene.frame, lens), scale)
     if lens.net.inputs > 1:
         return with_cut(plot, scene, lens)
-    return replace(
-        plot, y=replace(plot.y, label=scale.label, low=scale.low, high=scale.high), equal=False, scale=None
-    )
+    return replace(plot, y=Axis(scale.label, scale.low, scale.high), equal=False, scale=None)
 
 
 def section(scene: GaussScene) -> Plot:
@@ -134,12 +131,18 @@ def section(scene: GaussScene) -> Plot:
             data.inputs == 1
         )
         rows = maps.sample(np.flatnonzero(near), 300)
-        marks.append(Points(xy(points[rows, 0], data.t[rows, 0]), "muted", size=6, name=tr("data")))
+        dots, taught = (
+            xy(points[rows, 0], data.t[rows, 0]),
+            np.isin(rows, first.rows_in(scene.frame.position.epoch)[0]),
+        )
+        marks.append(Points(dots[taught], "muted", size=6, name=tr("data")))
+        if len(data.test) or first.settings.withhold != "nothing":
+            marks.append(Points(dots[~taught], "muted", size=6, hollow=True, name=tr("not taught")))
     for index, frame in enumerate(scene.frames):
-        y = frame.learner.outputs(frame.state, x)[:, 0]
+        y = frame.learner.fitted(frame.state, x)[:, 0]
         marks.append(Line(xy(across, y), index, 2.5, name=frame.learner.label))
     note = "" if data.inputs == 1 else tr("Along the dashed line; click a map to move it.")
-    return Plot(lens.axes[0], maps.value_axis(data), marks, note=note)
+    return Plot(lens.axes[0], maps.value_axis(data), marks, note=maps.class_note(data) or note)
 
 
 def centres(scene: GaussScene) -> Figure:

@@ -9,10 +9,18 @@ import numpy as np
 from engine.arrays import Floats
 from engine.background import side_by_side
 from engine.change import Change
-from engine.charts import curves, grid, heat, log_toggle, picked, series, xy
-from engine.figures import Figure, Gallery, Line, Mark, Plot, Points, Scale, Tile
+from engine.charts import curves, grid, heat, log_toggle, picked, series, span, xy
+from engine.figures import Axis, Figure, Gallery, Line, Mark, Plot, Points, Scale, Tile
 from engine.gaussian.learner import GaussLearner
-from engine.gaussian.panels import GaussScene, cut_line, error_marks, error_scale, section, target_marks
+from engine.gaussian.panels import (
+    GaussScene,
+    cut_line,
+    error_marks,
+    error_scale,
+    section,
+    target_marks,
+    target_scale,
+)
 from engine.network import maps
 from engine.network.lens import Lens
 from engine.network.words import METRIC_NAMES
@@ -38,6 +46,10 @@ def current_error(frame: Frame[GaussLearner]) -> float:
     return frame.metrics[error_of(frame)[0]]
 
 
+def _moved_scale() -> Scale:
+    return Scale(-1, 1, tr("change, relative to the cross"))
+
+
 def _moved(frame: Frame[GaussLearner], lens: Lens, point: Floats, x: Floats) -> Floats:
     """How one update at `point` moves the output at each x, as a share of its move at the point."""
     net, taught = lens.net, lens.encode(lens.placed(point[None]))
@@ -47,10 +59,24 @@ def _moved(frame: Frame[GaussLearner], lens: Lens, point: Floats, x: Floats) -> 
     return np.nan_to_num(moved[1:] / (moved[0] or 1), posinf=0, neginf=0)
 
 
-def _as_curve(lens: Lens, values: Floats, scale: Scale) -> Line:
-    """With one input a tile holds a curve, drawn between the tile's own ends of ±1."""
-    heights = 1.4 * (values - (scale.low + scale.high) / 2) / (scale.high - scale.low)
-    return Line(xy(np.linspace(*lens.box[:2], len(values)), heights))
+def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats) -> list[Mark]:
+    learner, data = frame.learner, frame.learner.data
+    if mode == "error":
+        return error_marks(frame, lens, SIDE)
+    if data.inputs == 1:
+        x, rows = maps.along(lens), maps.sample(learner.rows_in(frame.position.epoch)[0], 100)
+        if mode == "teach":
+            return [
+                Line(xy(x[:, 0], _moved(frame, lens, point, x))),
+                Points(xy(point[:1], 1), "ink", "cross", 14),
+            ]
+        dots = Points(xy(data.x[rows, 0], data.t[rows, 0]), "muted", size=4)
+        return [dots, Line(xy(x[:, 0], learner.fitted(frame.state, x)[:, 0]))]
+    if mode == "teach":
+        moved = _moved(frame, lens, point, lens.placed(grid(lens.box, lens.side(SIDE))))
+        return [heat(moved, lens.box, _moved_scale()), Points(point[None], "ink", "cross", 14)]
+    few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
+    return [maps.output_map(learner, lens, most=SIDE), *few]
 
 
 def gallery(scene: GaussScene) -> Gallery:
@@ -60,24 +86,7 @@ def gallery(scene: GaussScene) -> Gallery:
     teaching = mode.value == "teach"
     low, size = np.array(first.box[::2]), np.array(first.box[1::2]) - first.box[::2]
     point = low + size * scene.look.get("taught", (0.7, 0.7))
-    scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}
-    scale = scales.get(mode.value, Scale(-1, 1, tr("change, relative to the cross")))
-
-    def marks(frame: Frame[GaussLearner]) -> list[Mark]:
-        lens = maps.lens_of(frame, scene.look)
-        x = maps.along(lens) if data.inputs == 1 else lens.placed(grid(lens.box, lens.side(SIDE)))
-        if teaching:
-            moved, cross = _moved(frame, lens, point, x), Points(point[None], "ink", "cross", 14)
-            return [
-                _as_curve(lens, moved, scale) if data.inputs == 1 else heat(moved, lens.box, scale),
-                cross,
-            ]
-        if mode.value == "error":
-            return error_marks(frame, lens, SIDE)
-        if data.inputs == 1:
-            return [_as_curve(lens, frame.learner.outputs(frame.state, x)[:, 0], scale)]
-        few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
-        return [maps.output_map(frame.learner, lens, most=SIDE), *few]
+    line = [] if teaching else cut_line(scene, first)
 
     def click(_tile: int, x: float, y: float) -> Change:
         shares = np.clip((np.array([x, y]) - low) / size, 0, 1)
@@ -85,16 +94,24 @@ def gallery(scene: GaussScene) -> Gallery:
             return Change(look={"taught": tuple(shares)})
         return Change(look={"cut": shares[1]} if line else {})
 
-    line = [] if teaching else cut_line(scene, first)
-
     def tile(frame: Frame[GaussLearner]) -> Tile:
-        return Tile(frame.learner.label.replace(", ", "\n"), marks(frame) + line)
+        marks = _tile_marks(frame, maps.lens_of(frame, scene.look), mode.value, point)
+        return Tile(frame.learner.label.replace(", ", "\n"), marks + line)
 
     tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
-    note = tr("Click a map: colour shows what one update there moves. An even tint is the output's bias.")
-    return Gallery(
-        tiles, *first.axes, scale, click, controls=[*first.controls, mode], note=note if teaching else ""
-    )
+    scale = {"output": maps.output_scale(data), "error": error_scale(scene.learner), "teach": _moved_scale()}[
+        mode.value
+    ]
+    figure = Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode])
+    if data.inputs == 1:  # a tile holds a curve
+        note = tr("Click a plot: the curve shows what one update there moves.") if teaching else ""
+        return replace(figure, y=Axis(scale.label, *span(scale.low, scale.high, 0.2)), scale=None, note=note)
+    if teaching:
+        note = tr("Click a map: colour shows what one update there moves. An even tint is the output's bias.")
+        return replace(figure, note=note)
+    if mode.value == "output" and data.classes:
+        return replace(figure, scale=None, legend=maps.class_key(data))
+    return figure
 
 
 def target(scene: GaussScene) -> Figure:
@@ -104,8 +121,7 @@ def target(scene: GaussScene) -> Figure:
     taught = (
         maps.data_marks(scene.frame, lens, test=False) if scene.learner.settings.withhold != "nothing" else []
     )
-    scale = replace(maps.output_scale(scene.learner.data), label=tr("target"))
-    return lens.plot([*target_marks(scene.frame, lens), *taught], scale)
+    return lens.plot([*target_marks(scene.frame, lens), *taught], target_scale(scene.learner))
 
 
 def error_curves(scene: GaussScene, style: Callable[[int, Line], Line] = lambda _index, line: line) -> Plot:

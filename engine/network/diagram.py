@@ -88,10 +88,9 @@ def map_diagram(
 
     def unit_at(layer: int, unit: int, bias: float | None) -> Unit:
         if layer not in heats:
-            heats[layer] = (
-                unit,
-                unit_heats(values[layer][:, unit : unit + PAGE], activations[layer], lens.box),
-            )
+            least_peak = 1 if layer < 0 else 1e-12  # an input held near 0 must not look fully on
+            page = values[layer][:, unit : unit + PAGE]
+            heats[layer] = unit, unit_heats(page, activations[layer], lens.box, least_peak)
         named = input_names if layer < 0 else output_names if layer == len(net.layers) - 1 else ()
         first, maps = heats[layer]
         name = named[unit] if named else unit_name(net, layer, unit)

@@ -224,6 +224,11 @@ class NetLearner(NetWeights):
         """In the user's units; with three or more classes, a score for each."""
         return self.data.t_scaling.outward(self.net.values(state, self.data.encode(x)))
 
+    def fitted(self, state: Floats, x: Floats) -> Floats:
+        """To set beside the targets: as `outputs`, but with three or more classes the likeliest."""
+        y = self.outputs(state, x)
+        return self.data.class_values[y.argmax(axis=1), None] if self.data.classes > 2 else y
+
     def final(self, state: Floats) -> dict[str, Any]:
         final: dict[str, Any] = {
             "weights": dense_weights(self.net, state),

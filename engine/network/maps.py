@@ -28,7 +28,7 @@ from engine.network.models import unit_name
 from engine.network.units import UNIT_RANGES
 from engine.run import Frame
 from engine.scenario import Scene
-from engine.text import tr
+from engine.text import first_few, tr
 
 NetScene = Scene[NetLearner]
 POINTS_DRAWN = 1000
@@ -99,6 +99,16 @@ def row_marks(
     return marks
 
 
+def class_key(data: Dataset) -> list[Mark]:
+    """A legend alone, for a map with no points."""
+    return row_marks(data, np.arange(0), xy([], [])) if data.classes else []
+
+
+def class_note(data: Dataset) -> str:
+    """What the numbers on an axis of classes stand for."""
+    return first_few([f"{index} = {name}" for index, name in enumerate(data.table.labels)], 5)
+
+
 def data_marks(frame: Frame[NetLearner], lens: Lens, *, test: bool, output: int = 0) -> list[Mark]:
     data = frame.learner.data
     training, held = sample(frame.learner.rows_in(frame.position.epoch)[0]), sample(data.test)
@@ -136,9 +146,7 @@ def value_axis(data: Dataset, output: int = 0) -> Axis:
 def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
     """With one input, the output is a curve through the data."""
     learner, data, x = frame.learner, frame.learner.data, along(lens)
-    y = learner.outputs(lens.weights, x)
-    if data.classes > 2:
-        y = data.class_values[y.argmax(axis=1), None]
+    y = learner.fitted(lens.weights, x)
     training, test = sample(learner.rows_in(frame.position.epoch)[0]), sample(data.test)
     marks: list[Mark] = [
         Points(xy(data.x[training, 0], data.t[training, output]), "muted", size=6, name=tr("data"))
@@ -147,7 +155,7 @@ def _curve(frame: Frame[NetLearner], lens: Lens, output: int) -> Plot:
         held = xy(data.x[test, 0], data.t[test, output])
         marks.append(Points(held, "muted", size=6, hollow=True, name=tr("test")))
     marks.append(Line(xy(x[:, 0], y[:, output]), "ink", 3, name=tr("output")))
-    return Plot(lens.axes[0], value_axis(data, output), marks)
+    return Plot(lens.axes[0], value_axis(data, output), marks, note=class_note(data))
 
 
 def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
@@ -161,10 +169,15 @@ def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
         marks.append(contour(field, float(data.class_values.mean())))
     shows = {"training": tr("Training points")} | ({"all": tr("With test points")} if len(data.test) else {})
     points = picked(scene.look, "points", shows | {"none": tr("No points")}, tr("Points shown"))
-    if points.value != "none":
+    notes, rows = [slice_note(lens)], frame.learner.rows_in(frame.position.epoch)[0]
+    if points.value == "none":
+        marks += class_key(data)
+    else:
         marks += data_marks(frame, lens, test=points.value == "all", output=output)
+        if len(rows) > POINTS_DRAWN:
+            notes.append(tr("One point in {n} is drawn.", n=round(len(rows) / len(sample(rows)))))
     controls = [*lens.controls, *choices, *([points] if len(data.table) > 30 else [])]
-    return replace(lens.plot(marks, field.scale, slice_note(lens)), controls=controls)
+    return replace(lens.plot(marks, field.scale, " ".join(notes).strip()), controls=controls)
 
 
 def unit_lines(lens: Lens) -> list[Mark]:

@@ -36,10 +36,10 @@ def _unit_scale(activation: str) -> Scale:
     return Scale(-1, 1, tr("share of its peak"))
 
 
-def unit_heats(values: Floats, activation: str, box: Box) -> list[Heat]:
+def unit_heats(values: Floats, activation: str, box: Box, least_peak: float = 1e-12) -> list[Heat]:
     """A map for each column. A unit with no bounds is shown relative to its own peak."""
     if activation not in UNIT_RANGES:
-        values = values / np.maximum(np.abs(values).max(axis=0), 1e-12)
+        values = values / np.maximum(np.abs(values).max(axis=0), least_peak)
     scale = _unit_scale(activation)
     return [heat(column, box, scale) for column in np.ascontiguousarray(values.T)]
 

@@ -44,9 +44,9 @@ def _scaling(scaling: Scaling, names: tuple[str, ...]) -> str:
     return first_few(formulas, 2)
 
 
-def data_premise(learner: NetLearner) -> str:
-    data = learner.data
-    parts = [trn("{n} training row", "{n} training rows", len(data.training))]
+def data_premise(scene: NetScene) -> str:
+    data, taught = scene.learner.data, scene.learner.rows_in(scene.frame.position.epoch)[0]
+    parts = [trn("{n} training row", "{n} training rows", len(taught))]
     if len(data.test):
         parts.append(trn("{n} test row", "{n} test rows", len(data.test)))
     pairs = (data.x_scaling, data.names), (data.t_scaling, data.target_names)
@@ -57,7 +57,7 @@ def data_premise(learner: NetLearner) -> str:
 def premise(scene: NetScene) -> str:
     net = scene.learner.net
     count = trn("{n} parameter", "{n} parameters", net.parameter_count)
-    return f"{'-'.join(map(str, net.widths))}  ·  {count}  ·  {data_premise(scene.learner)}"
+    return f"{'-'.join(map(str, net.widths))}  ·  {count}  ·  {data_premise(scene)}"
 
 
 def caption(scene: NetScene) -> str:

@@ -91,7 +91,7 @@ SCENARIO = Scenario(
         [SECTION, Panel("standings", mark("Standings"), _standings)],
     ],
     verdict=_verdict,
-    premise=lambda scene: words.data_premise(scene.learner),
+    premise=words.data_premise,
     caption=lambda scene: (
         tr("Parameters")
         + ":  "

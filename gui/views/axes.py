@@ -126,7 +126,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
     def _place_legend(self, figure: Plot, names: Sequence[str], room: QRectF) -> QRectF:
         """Returns what is left for the marks, beside the legend and the colour bar."""
         look = theme.current()
-        bar, side = look.size(keys.BAR_WIDTH if figure.scale else 20), look.size(keys.SIDE_LEGEND)
+        bar, side = keys.bar_width(figure.scale), look.size(keys.SIDE_LEGEND)
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
         if (
             names

@@ -1,12 +1,12 @@
 """A network's units, weights and biases. Clicking a weight or a bias edits it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from engine.figures import Colour, Diagram, Unit
@@ -20,6 +20,7 @@ from gui.widgets import tooltip
 
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
 FEW_EDGES, LABELLED_EDGES, SMOOTH_EDGES = 6, 9, 60
+SMALL_FONT = 0.77
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -64,6 +65,7 @@ class DiagramView(View[Diagram]):
         self._editing: tuple[Diagram, Weight] | None = None
         self._centres: list[list[QPointF]] = []
         self._numbers: list[_Numbers] = []
+        self._name_widths: list[float] = []
         self._radius, self._roomy, self._crowded = 0.0, True, False
 
     def _arrange(self, figure: Diagram) -> None:
@@ -76,7 +78,10 @@ class DiagramView(View[Diagram]):
         self._radius = max(
             4, min((pitch - text - 2) / 2, look.size(23), self.width() / len(figure.columns) / 5)
         )
-        left, right = (self._radius + look.size(10 if self._roomy else margin) for margin in (44, 34))
+        self._name_widths = [self._room_for_names(figure.columns[side]) for side in (0, -1)]
+        left, right = (
+            self._radius + (look.size(10) if self._roomy else width + 4) for width in self._name_widths
+        )
         left, right = max(left, look.size(34)), max(right, look.size(44))
         gap = (self.width() - left - right) / (len(figure.columns) - 1)
         self._centres = []
@@ -90,6 +95,12 @@ class DiagramView(View[Diagram]):
             )
 
         self._numbers = [_numbers_between(*pair) for pair in pairwise(self._centres)]
+
+    def _room_for_names(self, column: Sequence[Unit]) -> float:
+        """Beside the inputs or the outputs."""
+        look = theme.current()
+        widest = max(QFontMetrics(look.font(SMALL_FONT)).horizontalAdvance(unit.name) for unit in column)
+        return max(look.size(32), min(widest + 4, self.width() / 5))
 
     def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
         reach = QPointF(self._radius, 0)
@@ -212,14 +223,18 @@ class DiagramView(View[Diagram]):
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
                     self._paint_unit(painter, unit, centre)
-                    painter.setFont(look.font(0.88 if self._roomy else 0.77))
+                    painter.setFont(look.font(0.88 if self._roomy else SMALL_FONT))
                     if unit.bias is not None:
                         self._paint_bias(painter, figure, (index - 1, row, 0), unit.bias, gap)
                     if self._roomy:
                         self._paint_name(painter, unit, centre, gap)
                     elif index in (0, last):
-                        aside = QPointF((self._radius + look.size(20)) * (1 if index else -1), 0)
-                        self._write(painter, centre + aside, unit.name, "muted", look.size(42))
+                        width = self._name_widths[index > 0]
+                        aside = QPointF((self._radius + 2 + width / 2) * (1 if index else -1), 0)
+                        name = painter.fontMetrics().elidedText(
+                            unit.name, Qt.TextElideMode.ElideMiddle, int(width)
+                        )
+                        self._write(painter, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     self._write(
                         painter, QPointF(centres[0].x(), look.size(6)), figure.headings[index], "muted", gap

@@ -38,7 +38,8 @@ class GalleryView(View[Gallery]):
             return []
         look, count = theme.current(), len(self.figure.tiles)
         gap, title = look.size(6 if count <= 16 else 2), look.size(16) * self._title_lines(self.figure)
-        room = QRectF(self.rect()).adjusted(look.size(22), 2, -look.size(keys.BAR_WIDTH), -look.size(20))
+        aside = look.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
+        room = QRectF(self.rect()).adjusted(look.size(22), 2, -aside, -look.size(20))
 
         def side_with(columns: int) -> float:
             rows = -(-count // columns)
@@ -95,6 +96,11 @@ class GalleryView(View[Gallery]):
             keys.paint_turned(
                 painter, QPointF(whole.left() - look.size(12), whole.center().y()), self.height(), up
             )
+            entries = keys.legend_entries(figure.legend)
+            places = keys.legend_places(
+                [entry.name for entry in entries], 0, len(entries), look.size(keys.SIDE_LEGEND)
+            )
+            keys.paint_legend(painter, entries, places, whole.topRight() + QPointF(look.size(2), 0))
             if figure.scale:
                 extra = max(0, min(look.size(150), self.height() - 8) - whole.height()) / 2
                 keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))

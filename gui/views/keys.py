@@ -79,6 +79,17 @@ def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -
     painter.restore()
 
 
+def _title_offset(scale: Scale) -> int:
+    """From the bar to its title, which stands beyond the middle number."""
+    look, middle = theme.current(), show((scale.low + scale.high) / 2, 4)
+    return look.size(22) + max(look.size(10), QFontMetrics(look.font(LEGEND_FONT)).horizontalAdvance(middle))
+
+
+def bar_width(scale: Scale | None) -> int:
+    look = theme.current()
+    return max(look.size(BAR_WIDTH), _title_offset(scale) + look.size(17)) if scale else look.size(20)
+
+
 def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
     look = theme.current()
     bar = QRectF(beside.right() + look.size(8), beside.top(), look.size(9), beside.height())
@@ -93,13 +104,8 @@ def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
         (scale.low, align.AlignBottom),
     ):
         painter.drawText(ticks, place, show(value, 4))
-    offset = look.size(20) + max(look.size(10), painter.fontMetrics().horizontalAdvance(show(middle, 4)))
-    paint_turned(
-        painter,
-        QPointF(bar.left() + offset + look.size(2), bar.center().y()),
-        bar.height() - look.size(24),
-        scale.label,
-    )
+    centre = QPointF(bar.left() + _title_offset(scale), bar.center().y())
+    paint_turned(painter, centre, bar.height() - look.size(24), scale.label)
 
 
 def read_out(marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, x: float, y: float, over_time: bool) -> str:

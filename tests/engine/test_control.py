@@ -12,7 +12,7 @@ from engine.control.settings import AGENTS, APPROXIMATORS
 from engine.control.worlds import GRIDWORLD, HILL_CAR, MOUNTAIN_CAR, PUDDLE_WORLD
 from engine.report import report
 from engine.run import Position
-from tests.helpers import frame_of, session_of
+from tests.helpers import figure, frame_of, session_of
 
 
 def test_the_mountain_car_matches_gymnasium_step_for_step():
@@ -142,3 +142,10 @@ def test_value_iteration_names_the_sweep_that_converged_however_long_it_goes_on(
     converged = session.position.epoch
     session.seek(Position(converged + 100))
     assert report(session)["verdict"].startswith(f"Converged in {converged} sweeps.")
+
+
+def test_the_lit_tile_follows_the_step_and_a_race_names_whose_it_is():
+    session = session_of("puddle-world", 3, 4, model="table", rival="cmac")
+    tiles, frame = figure(session, "centres"), session.scene().frame
+    assert tiles.marks[-1].points[0].tolist() == frame.learner.log(frame.origin, 3)[3, :2].tolist()
+    assert tiles.note.startswith("Look-up table only.")

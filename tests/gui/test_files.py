@@ -10,6 +10,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.files import experiment_file
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
 
@@ -109,6 +110,16 @@ def test_a_table_replaced_by_a_built_in_one_can_be_opened_at_the_next_launch(lau
     again.window.menus.recent.parent().aboutToShow.emit()
     again.answering(again.window.menus.recent.actions()[0].trigger, None)
     assert again.view("data").rows()[1] == ["1/7", "0", "0"]
+
+
+def test_each_table_that_a_pasted_one_replaces_is_set_aside(launch):
+    user = launch("and")
+    for x in (5, 6, 7):
+        QApplication.clipboard().setText(f"{x},0\n1,1")
+        user.menu("paste", lambda dialog: dialog.accept())
+    user.window.close()
+    kept = [experiment_file.load(path).experiment.table for path in user.window.memory.recent()]
+    assert [table.values[0, 0] for table in kept] == [6, 5]
 
 
 def test_csv_worksheet_and_gif(launch, tmp_path):
