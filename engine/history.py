@@ -18,7 +18,9 @@ def _extremes(rows: Floats, buckets: Ints) -> Floats:
     lasts = np.append(firsts[1:], len(rows)) - 1
     # Epochs 0 and 1 are both kept: one starts a plot and the other a report.
     ends = [0, min(1, len(rows) - 1), len(rows) - 1]
-    return rows.take(np.unique(np.concatenate([order[firsts], order[lasts], ends])), axis=0)
+    kept = np.zeros(len(rows), bool)
+    kept[order[firsts]] = kept[order[lasts]] = kept[ends] = True
+    return rows.compress(kept, axis=0)
 
 
 def _span(epochs: Any, most: int) -> Any:

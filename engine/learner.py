@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from engine.arrays import Floats, Ints
 from engine.table import Table
 from engine.text import InputError, mark, tr
@@ -16,11 +18,16 @@ Metrics = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Stretch(Generic[State]):
-    """Some epochs of training: the state after them, and a record of each."""
+    """Some epochs of training: the state after them, and their records."""
 
     state: State
-    records: Floats  # a row an epoch: the learner's metrics, then the weights that it watches
+    records: Floats  # the learner's metrics, then the weights that it watches
     diverged: bool = False  # the epoch after these blew up
+    skipped: int = 0  # epochs with no record. Those that are `recorded` have one, and so has the last.
+
+    @property
+    def epochs(self) -> int:
+        return len(self.records) + self.skipped
 
 
 class Learner(ABC, Generic[State]):
@@ -70,9 +77,9 @@ class Learner(ABC, Generic[State]):
     @abstractmethod
     def with_weights(self, state: State, weights: list[Any]) -> State: ...
 
-    def recorded(self, epochs: Ints) -> Ints:
-        """Those of some epochs that go into the history. A stretch's last record is always filled in."""
-        return epochs
+    def recorded(self, first: int, last: int) -> Ints:
+        """The epochs of that span that go into the history."""
+        return np.arange(first, last + 1)
 
     def steps(self, state: State, epoch: int) -> int:
         """How many steps that epoch takes from `state`."""

@@ -17,7 +17,7 @@ from engine.text import InputError, tr
 
 MAX_EPOCHS = 1_000_000_000
 # A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
-KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 32_768
+KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 131_072
 PACE_MEMORY = 0.95
 
 Stop = Literal["converged", "cycle", "limit", "diverged"]
@@ -197,11 +197,11 @@ class Run:
         count = min(self._chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
         began, cpu_began = time.perf_counter(), time.thread_time()
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)
-        done = len(stretch.records)
+        done = stretch.epochs
         self._learn_pace(done, time.perf_counter() - began, time.thread_time() - cpu_began, learner.holds_gil)
         if done:
-            recorded = learner.recorded(np.arange(epoch + 1, epoch + done + 1))
-            self.history.extend(recorded, stretch.records[recorded - epoch - 1])
+            recorded = learner.recorded(epoch + 1, epoch + done)
+            self.history.extend(recorded, stretch.records[: len(recorded)])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
             self.checkpoints.keep(epoch + done, point, done, self.seconds_an_epoch)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):

@@ -21,6 +21,7 @@ from engine.text import InputError, tr
 FRAME_SECONDS = 1 / 60
 TRAINING_TO_DRAWING = 12  # flat out, this much longer goes to training than to figures
 LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
+REST_EVERY, REST_SECONDS = 0.005, 0.00005
 
 
 class News(NamedTuple):
@@ -145,8 +146,12 @@ class Worker:
 
     def _train_a_burst(self, piece: Callable[[], bool]) -> bool:
         """Where figures and painting take their time from training."""
-        began = time.perf_counter()
+        began = rested = time.perf_counter()
         while not piece():
+            # Between short pieces numpy lets go of the GIL so briefly that the window would never get it.
+            if time.perf_counter() > rested + REST_EVERY:
+                time.sleep(REST_SECONDS)
+                rested = time.perf_counter()
             self._painted.wait(LONGEST_BURST)
             lost = self._drawing_seconds + self._painting_seconds
             burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * lost), LONGEST_BURST)

@@ -126,9 +126,9 @@ class LeastSquares(GaussLearner):
         triangle, targets = np.hsplit(folded, [-net.outputs])
         block[:, first:] = np.linalg.lstsq(triangle, targets, rcond=1e-10)[0].T
         same_rows = self.settings.switch + 1 - epoch if epoch <= self.settings.switch else count
-        return Stretch(
-            read_only(solved), np.tile(self.measure(solved), (1 if to_goal else min(count, same_rows), 1))
-        )
+        done = 1 if to_goal else min(count, same_rows)
+        records = np.tile(self.measure(solved), (len(self.recorded(epoch, epoch + done - 2)) + 1, 1))
+        return Stretch(read_only(solved), records, skipped=done - len(records))
 
     def converged(self, metrics: Metrics) -> bool:
         return True

@@ -173,24 +173,26 @@ def train(
     scratch: Scratch,
     state: Floats,
     first_epoch: int,
+    count: int,
     rows_per_epoch: int,
     goal: float,
     all_until: int,
     watched: Ints,
     records: Floats,
 ) -> int:
-    """Train `state` in place, an epoch for each row of `records`: its metrics, then the watched weights.
+    """Train `state` in place for `count` epochs. A record holds the metrics, then the watched weights.
 
     Returns the epochs done, fewer if the loss reaches `goal`; or −n if the n-th blew up.
     A short `rows_per_epoch` stops part of the way through, and 0 only measures.
-    Measuring costs a third of training, so past `all_until` only one record in RECORD_EVERY
-    and the last are filled in; a curve that long is thinned anyway.
+    Measuring costs a third of training, so past `all_until` only one epoch in RECORD_EVERY
+    and the last have a record; a curve that long is thinned anyway.
     """
-    in_order = scratch.order[:0]
-    for done in range(len(records)):
+    in_order, filled = scratch.order[:0], 0
+    for done in range(count):
         _train_epoch(work, recipe, training, scratch, state, first_epoch + done, rows_per_epoch)
-        epoch, record = first_epoch + done, records[done]
-        due = epoch <= all_until or epoch % RECORD_EVERY == 0 or done + 1 == len(records)
+        epoch, record = first_epoch + done, records[filled]
+        due = epoch <= all_until or epoch % RECORD_EVERY == 0 or done + 1 == count
+        filled += due
         if not due and goal < 0:
             continue
         record[0], record[1] = _measure(work, recipe, training, in_order, state, math.inf if due else goal)
@@ -205,4 +207,4 @@ def train(
             return -(done + 1)
         if record[0] <= goal:
             return done + 1
-    return len(records)
+    return count

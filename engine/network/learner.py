@@ -50,6 +50,15 @@ class _Trained(NamedTuple):
     done: int  # epochs, or −n if the n-th blew up
     order: Ints  # of the rows in the last epoch
 
+    def stretch(self, *, diverged: bool = False) -> Stretch[Floats]:
+        return Stretch(self.state, self.records, diverged, self.done - len(self.records))
+
+
+def _recorded(first: int, last: int, all_until: int) -> Ints:
+    sparse_from = max(first, all_until + 1)
+    sparse = np.arange(sparse_from + -sparse_from % RECORD_EVERY, last + 1, RECORD_EVERY)
+    return np.append(np.arange(first, min(last, all_until) + 1), sparse)
+
 
 class NetWeights(Learner[Floats]):
     """A learner whose state begins with a network's flat weight vector."""
@@ -138,7 +147,11 @@ class NetLearner(NetWeights):
         all_until: int = RECORD_ALL_UNTIL,
     ) -> _Trained:
         (taught, rows), (work, scratch, watched) = lesson, self._tools
-        state, records = aligned_copy(state), np.empty((count, METRICS + len(watched)))
+
+        def records_in(epochs: int) -> int:
+            return len(_recorded(epoch, epoch + epochs - 2, all_until)) + (epochs > 0)
+
+        state, records = aligned_copy(state), np.empty((records_in(count), METRICS + len(watched)))
         scratch = scratch._replace(order=np.arange(len(taught)))
         stop = min(stop, len(taught))
         done = train(
@@ -149,6 +162,7 @@ class NetLearner(NetWeights):
             scratch,
             state,
             epoch,
+            count,
             stop,
             goal,
             all_until,
@@ -157,6 +171,8 @@ class NetLearner(NetWeights):
         )
         if done < 0:  # NaN left in the padding would spoil later calls
             del self._tools
+        if abs(done) < count:
+            records = records[: records_in(abs(done))]
         return _Trained(read_only(state), records, done, scratch.order)
 
     def initial_weights(self) -> Floats:
@@ -172,16 +188,17 @@ class NetLearner(NetWeights):
 
     def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
         lesson, goal = self.rows_in(epoch), self.settings.goal if to_goal and self.settings.goal else -1.0
-        after, records, done, _order = self._train(state, lesson, epoch, count, ALL_ROWS, goal)
-        if done >= 0:
-            return Stretch(after, records[:done])
+        trained = self._train(state, lesson, epoch, count, ALL_ROWS, goal)
+        if trained.done >= 0:
+            return trained.stretch()
         # Not every epoch was measured: find the first that blew up, and stop before it.
-        first_blown = -self._train(state, lesson, epoch, -done, ALL_ROWS, all_until=epoch + count).done
-        sound = self._train(state, lesson, epoch, first_blown - 1, ALL_ROWS)
-        return Stretch(sound.state, sound.records, diverged=True)
+        first_blown = -self._train(
+            state, lesson, epoch, -trained.done, ALL_ROWS, all_until=epoch + count
+        ).done
+        return self._train(state, lesson, epoch, first_blown - 1, ALL_ROWS).stretch(diverged=True)
 
-    def recorded(self, epochs: Ints) -> Ints:
-        return epochs.compress((epochs <= RECORD_ALL_UNTIL) | (epochs % RECORD_EVERY == 0))
+    def recorded(self, first: int, last: int) -> Ints:
+        return _recorded(first, last, RECORD_ALL_UNTIL)
 
     def measure(self, state: Floats) -> Floats:
         records = self._train(state, self.rows_in(0), 0, 1, 0).records

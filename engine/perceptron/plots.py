@@ -53,7 +53,8 @@ def trajectories(scene: PerceptronScene) -> Plot:
     # Many turns of a loop would merge into solid bars.
     end = epoch - epoch % -(LOOP_EPOCHS // 2)
     x = replace(plot.x, low=end - LOOP_EPOCHS, high=end)
-    return replace(plot, x=x, note=tr("Only the latest epochs."))
+    shown = [replace(line, points=line.points[line.points[:, 0] >= x.low]) for line in lines]
+    return replace(plot, x=x, marks=shown, note=tr("Only the latest epochs."))
 
 
 def _solutions(learner: Perceptron, weights: Floats, box: Box, across: int, up: int) -> Floats:

@@ -1,4 +1,4 @@
-"""How soon any epoch of a million-epoch run is on screen. It needs a display, and two hours to train."""
+"""How soon any epoch of a million-epoch run is on screen. It needs a display, and 80 minutes to train."""
 
 import os
 import tempfile
@@ -40,11 +40,13 @@ def measure(session):
         window.show()
         for presenting in (False, True):
             window.present(presenting)
-            milliseconds_to_show(window, last)  # one-off jobs, such as the reference solution
+            for epoch in (1, last):  # for one-off jobs, such as the reference solution
+                milliseconds_to_show(window, epoch)
             epochs = np.random.default_rng(int(presenting)).integers(0, last + 1, JUMPS).tolist()
             times = [milliseconds_to_show(window, epoch) for epoch in epochs]
             found += [np.median(times), max(times)]
         window.close()
+        window.deleteLater()
     return found
 
 
