@@ -1,5 +1,6 @@
 """Starting Qt: for the window, and for pictures that need no display."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -30,11 +31,14 @@ from gui.card import Card
 from gui.memory import Memory
 from gui.window import NO_JAPANESE_FONT, Window
 
+M_ARENA_MAX = -8  # from glibc's malloc.h
 LEAST_WINDOW = 960, 540  # a smaller picture of the window is this, shrunk
 
 
 @cache
 def application() -> QApplication:
+    if sys.platform == "linux":  # with a heap for each thread, each scenario would hold on to what it freed
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     found = QApplication.instance()
     app = found if isinstance(found, QApplication) else QApplication(["epochlab"])
     app.setApplicationName("EpochLab")
