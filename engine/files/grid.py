@@ -98,7 +98,7 @@ def _splits_most(lines: list[str], separator: str) -> bool:
 def _separator(lines: list[str]) -> str:
     sample = list(islice((line for line in lines if re.search(r"\d", line)), 200))
     found = next((separator for separator in _SEPARATORS + " " if _splits_most(sample, separator)), "\t")
-    spaced = rf"({_NUMBER} +)+({_NUMBER}|[^,]+)"  # as in `1,5 200`, where the commas are decimal marks
+    spaced = rf"({_NUMBER} +)+({_NUMBER}|[^\W\d][^,]*)"  # as in `1,5 200`, where the commas are decimal marks
     if found == "," and all(re.fullmatch(spaced, plain(line)) for line in lines[:200] if "," in line):
         return " "
     return found

@@ -10,26 +10,23 @@ from engine.text import mark
 
 Side = Literal["", "test_"]  # how its metrics' names begin
 MOST_WRONG, MOST_UNEXPLAINED = 0.05, 0.1
+GUESSING = 0.7  # with this share of the plain guess's errors, it has learnt next to nothing
 
 
 class Standard:
     def __init__(self, data: Dataset) -> None:
         self._data = data
-        # The share of rows that always naming the commonest class gets wrong.
-        self._guess_wrong = (
-            1 - float(np.bincount(data.class_of_row).max()) / len(data.table) if data.classes else 1
-        )
+        commonest = np.bincount(data.class_of_row).max() if data.classes else 0
+        self._guess_wrong = 1 - int(commonest) / len(data.table)  # by always naming that class
         self.is_lopsided = self._guess_wrong / 2 < MOST_WRONG
 
     @property
     def label(self) -> str:
         if self.is_lopsided:
             return mark("at most half the errors of always naming the commonest class")
-        return (
-            mark("at least 95% right")
-            if self._data.classes
-            else mark("at least 90% of the variance explained")
-        )
+        if self._data.classes:
+            return mark("at least 95% right")
+        return mark("at least 90% of the variance explained")
 
     def _within(self, metrics: Metrics, side: Side, slack: float = 1) -> bool:
         if self._data.classes:
@@ -39,13 +36,12 @@ class Standard:
 
     def is_guessing(self, metrics: Metrics) -> bool:
         """On the training rows, since the test rows may lack a rare class."""
-        return bool(self._data.classes) and 0 < 0.7 * self._guess_wrong <= 1 - metrics["accuracy"]
+        return bool(self._data.classes) and 0 < GUESSING * self._guess_wrong <= 1 - metrics["accuracy"]
 
     def met(self, metrics: Metrics) -> bool:
         """By the test rows, if there are any."""
-        return self._within(metrics, "test_" if "test_loss" in metrics else "") and not self.is_guessing(
-            metrics
-        )
+        side: Side = "test_" if "test_loss" in metrics else ""
+        return self._within(metrics, side) and not self.is_guessing(metrics)
 
     def overfitted(self, metrics: Metrics) -> bool:
         if "test_loss" not in metrics or self.is_guessing(metrics) or self._within(metrics, "test_", slack=2):

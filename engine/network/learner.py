@@ -192,10 +192,8 @@ class NetLearner(NetWeights):
         if trained.done >= 0:
             return trained.stretch()
         # Not every epoch was measured: find the first that blew up, and stop before it.
-        first_blown = -self._train(
-            state, lesson, epoch, -trained.done, ALL_ROWS, all_until=epoch + count
-        ).done
-        return self._train(state, lesson, epoch, first_blown - 1, ALL_ROWS).stretch(diverged=True)
+        measured = self._train(state, lesson, epoch, -trained.done, ALL_ROWS, all_until=epoch + count)
+        return self._train(state, lesson, epoch, -measured.done - 1, ALL_ROWS).stretch(diverged=True)
 
     def recorded(self, first: int, last: int) -> Ints:
         return _recorded(first, last, RECORD_ALL_UNTIL)

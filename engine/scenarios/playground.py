@@ -71,8 +71,8 @@ def _tuning(settings: Playground) -> dict[str, Any]:
 
 
 def _suiting(settings: Playground, table: Table | None) -> dict[str, Any]:
-    """Two hidden units cannot keep many classes apart."""
-    classes = len(class_values(table, settings)) if table and not settings.weights else 0
+    """Two hidden units cannot keep many classes apart. Painting does not change the net."""
+    classes = len(class_values(table, settings)) if table and not table.canvas else 0
     return {"hidden": [min(4 * classes, MAX_UNITS)]} if classes > 3 else {}
 
 

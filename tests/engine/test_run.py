@@ -83,6 +83,16 @@ def test_going_back_in_a_long_run_shows_the_curve_that_a_short_one_has(epoch):
     np.testing.assert_array_equal(found[:-3], expected[:-3])  # the last bucket is cut short
 
 
+def test_a_late_divergence_is_found_at_the_same_epoch_whatever_the_chunks(monkeypatch):
+    def diverged(chunk):
+        monkeypatch.setattr(run, "MAX_CHUNK", chunk)
+        return report(session_of("xor-backprop", 10**5, hidden=[], output="linear", batch=4, rate=1.28))
+
+    one_by_one = diverged(1)
+    assert (one_by_one["stop"], one_by_one["epochs"] > 2000) == ("diverged", True)
+    assert diverged(13) == diverged(4096) == one_by_one
+
+
 @pytest.mark.parametrize("chunk", [3, 4096])
 def test_the_automatic_stop_is_at_the_first_epoch_that_meets_the_goal(chunk, monkeypatch):
     monkeypatch.setattr(run, "MAX_CHUNK", chunk)
