@@ -140,7 +140,7 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
 
 def check_replaceable(path: Path) -> None:
     """A slip on the command line must not cost a user their table."""
-    if path.suffix.lower() == ".epochlab" or not path.is_file():
+    if path.suffix.lower() == SUFFIX or not path.is_file():
         return
     if (data := read_bytes(path)) and not re.search(rb'"format":\s*"epochlab"', data):
         raise InputError(

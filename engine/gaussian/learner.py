@@ -14,7 +14,7 @@ from engine.gaussian.tuned import TUNED
 from engine.learner import Metrics, Stretch
 from engine.network.dataset import Dataset
 from engine.network.descent import Rows
-from engine.network.learner import NetLearner
+from engine.network.learner import NetLearner, record_count
 from engine.network.models import build, random_weights, set_gaussians
 from engine.network.net import Layer
 from engine.network.settings import MODEL_NAMES, has_gaussians
@@ -127,7 +127,7 @@ class LeastSquares(GaussLearner):
         block[:, first:] = np.linalg.lstsq(triangle, targets, rcond=1e-10)[0].T
         same_rows = self.settings.switch + 1 - epoch if epoch <= self.settings.switch else count
         done = 1 if to_goal else min(count, same_rows)
-        records = np.tile(self.measure(solved), (len(self.recorded(epoch, epoch + done - 2)) + 1, 1))
+        records = np.tile(self.measure(solved), (record_count(epoch, done), 1))
         return Stretch(read_only(solved), records, skipped=done - len(records))
 
     def converged(self, metrics: Metrics) -> bool:

@@ -131,10 +131,8 @@ def section(scene: GaussScene) -> Plot:
             data.inputs == 1
         )
         rows = maps.sample(np.flatnonzero(near), 300)
-        dots, taught = (
-            xy(points[rows, 0], data.t[rows, 0]),
-            np.isin(rows, first.rows_in(scene.frame.position.epoch)[0]),
-        )
+        dots = xy(points[rows, 0], data.t[rows, 0])
+        taught = np.isin(rows, first.rows_in(scene.frame.position.epoch)[0])
         marks.append(Points(dots[taught], "muted", size=6, name=tr("data")))
         if len(data.test) or first.settings.withhold != "nothing":
             marks.append(Points(dots[~taught], "muted", size=6, hollow=True, name=tr("not taught")))

@@ -99,9 +99,8 @@ def gallery(scene: GaussScene) -> Gallery:
         return Tile(frame.learner.label.replace(", ", "\n"), marks + line)
 
     tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
-    scale = {"output": maps.output_scale(data), "error": error_scale(scene.learner), "teach": _moved_scale()}[
-        mode.value
-    ]
+    scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}
+    scale = _moved_scale() if teaching else scales[mode.value]
     figure = Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode])
     if data.inputs == 1:  # a tile holds a curve
         note = tr("Click a plot: the curve shows what one update there moves.") if teaching else ""

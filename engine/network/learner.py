@@ -60,6 +60,11 @@ def _recorded(first: int, last: int, all_until: int) -> Ints:
     return np.append(np.arange(first, min(last, all_until) + 1), sparse)
 
 
+def record_count(first: int, epochs: int, all_until: int = RECORD_ALL_UNTIL) -> int:
+    """In a stretch from epoch `first`: those that go into the history, and always the last."""
+    return len(_recorded(first, first + epochs - 2, all_until)) + (epochs > 0)
+
+
 class NetWeights(Learner[Floats]):
     """A learner whose state begins with a network's flat weight vector."""
 
@@ -147,11 +152,8 @@ class NetLearner(NetWeights):
         all_until: int = RECORD_ALL_UNTIL,
     ) -> _Trained:
         (taught, rows), (work, scratch, watched) = lesson, self._tools
-
-        def records_in(epochs: int) -> int:
-            return len(_recorded(epoch, epoch + epochs - 2, all_until)) + (epochs > 0)
-
-        state, records = aligned_copy(state), np.empty((records_in(count), METRICS + len(watched)))
+        state = aligned_copy(state)
+        records = np.empty((record_count(epoch, count, all_until), METRICS + len(watched)))
         scratch = scratch._replace(order=np.arange(len(taught)))
         stop = min(stop, len(taught))
         done = train(
@@ -172,7 +174,7 @@ class NetLearner(NetWeights):
         if done < 0:  # NaN left in the padding would spoil later calls
             del self._tools
         if abs(done) < count:
-            records = records[: records_in(abs(done))]
+            records = records[: record_count(epoch, abs(done), all_until)]
         return _Trained(read_only(state), records, done, scratch.order)
 
     def initial_weights(self) -> Floats:

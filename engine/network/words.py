@@ -123,10 +123,10 @@ def _trouble(frame: Frame[NetLearner]) -> str:
         )
     if epoch >= SETTLING_EPOCHS and all(layer.activation == "linear" for layer in net.layers[:-1]):
         return tr("Without a non-linear hidden unit the network is one linear function of its features.")
-    # A run that has never left its first plateau may yet do so, and is given longer.
-    left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
     if learner.standard.is_lopsided and learner.standard.is_guessing(frame.metrics):
         return tr("Most rows are of one class, and it does little better than always naming that one.")
+    # A run that has never left its first plateau may yet do so, and is given longer.
+    left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
     if epoch >= SETTLING_EPOCHS * (1 if left_plateau else 5):
         return tr(
             "Stuck: the loss has stopped falling, as in a local minimum. Try a new seed or more hidden units."
