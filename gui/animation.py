@@ -3,21 +3,18 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from engine.core.text import tr
 from engine.files.writer import write_whole
-from engine.run import Position
-from engine.text import tr
+from engine.runs.run import Position
 from gui import waiting
+from gui.desk import Desk
 from gui.export import image_of
-
-if TYPE_CHECKING:
-    from gui.window import Window
 
 GIF_WIDTH, GIF_FRAMES = 1280, 60
 SLOW_MILLISECONDS, FAST_MILLISECONDS = 700, 120
@@ -32,13 +29,13 @@ def _still(widget: QWidget) -> Still:
     return (image.width(), image.height()), bytes(image.constBits())
 
 
-def record(window: "Window", steps: int) -> tuple[list[Still], int]:
+def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
     """From the start to where the run stands, or the whole run if it stands at the start.
 
     With `steps` an epoch, a short run is shown step by step. Also returns a frame's milliseconds.
     """
-    here, frames = window.player.position, []
-    last = here.epoch or window.stage.transport.timeline.maximum()
+    here, frames = desk.player.position, []
+    last = here.epoch or desk.stage.transport.timeline.maximum()
     by_step = 0 < last * steps <= GIF_FRAMES
     if by_step:
         places = [
@@ -50,15 +47,15 @@ def record(window: "Window", steps: int) -> tuple[list[Still], int]:
             Position(int(epoch)) for epoch in np.unique(np.round(last * np.linspace(0, 1, GIF_FRAMES) ** 2))
         ]
     try:
-        with waiting.progress_dialog(window, tr("Recording…"), len(places)) as dialog:
+        with waiting.progress_dialog(desk, tr("Recording…"), len(places)) as dialog:
             for done, place in enumerate(places):
                 dialog.setValue(done)
-                window.player.go(place)
-                waiting.wait_until(lambda: window.settled, dialog)
-                window.stage.hold_still()
-                frames.append(_still(window.stage.enlarged or window.stage))
+                desk.player.go(place)
+                waiting.wait_until(lambda: desk.settled, dialog)
+                desk.stage.hold_still()
+                frames.append(_still(desk.stage.enlarged or desk.stage))
     finally:
-        window.player.go(here)
+        desk.player.go(here)
     return frames, SLOW_MILLISECONDS if by_step or len(frames) < GIF_FRAMES / 2 else FAST_MILLISECONDS
 
 

@@ -16,17 +16,18 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.experiment.scenario import AnyScenario
+
 import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
 from pyqtgraph.util.garbage_collector import GarbageCollector  # isort: skip
 
-from engine import text
-from engine.experiment import Experiment
-from engine.run import Position
-from engine.scenario import Scenario
-from engine.session import Session
-from engine.snapshot import snapshot_of
-from engine.text import ASSETS, InputError, tr
-from gui import export, theme
+from engine.core import text
+from engine.core.text import ASSETS, InputError, tr
+from engine.experiment.experiment import Experiment
+from engine.experiment.session import Session
+from engine.experiment.snapshot import snapshot_of
+from engine.runs.run import Position
+from gui import export, themes
 from gui.card import Card
 from gui.memory import Memory
 from gui.window import NO_JAPANESE_FONT, Window
@@ -56,14 +57,17 @@ def application() -> QApplication:
 
 def _lacks_font() -> bool:
     """Falls back to English if Japanese could not be shown."""
-    lacking = text.language() == "ja" and not theme.japanese_families()
+    lacking = text.language() == "ja" and not themes.japanese_families()
     if lacking:
         text.set_language("en")
     return lacking
 
 
 def open_window(
-    scenario: Scenario, opening: tuple[Experiment, Position] | None, path: Path | None, language: str | None
+    scenario: AnyScenario,
+    opening: tuple[Experiment, Position] | None,
+    path: Path | None,
+    language: str | None,
 ) -> None:
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
@@ -77,10 +81,10 @@ def open_window(
     lacks_font = _lacks_font()
     window = Window(scenario, memory)
     if opening:
-        window.open_run(*opening, path)
+        window.desk.open_run(*opening, path)
     if lacks_font:
-        window.stage.tell(NO_JAPANESE_FONT)
-    sys.excepthook = lambda _kind, error, _traceback: window.report_bug(error)
+        window.desk.stage.tell(NO_JAPANESE_FONT)
+    sys.excepthook = lambda _kind, error, _traceback: window.desk.report_bug(error)
     signal.signal(signal.SIGINT, lambda *_signal: window.close())
     window.show()
     app.exec()
@@ -94,7 +98,7 @@ def _without_display() -> QApplication:
     app = application()
     if _lacks_font():
         raise InputError(NO_JAPANESE_FONT)
-    theme.apply(theme.Theme())
+    themes.apply(themes.Theme())
     return app
 
 
@@ -107,8 +111,8 @@ def _lay_out(widget: QWidget, size: tuple[int, int]) -> None:
 def take_picture(session: Session, view: str | None, size: tuple[int, int], path: Path) -> None:
     app, scenario = _without_display(), session.experiment.scenario
     if view:
-        card = Card({view: tr(scenario.panels[view].title)}, view)
-        card.setStyleSheet(theme.style_sheet())
+        card = Card({view: tr(scenario.layout.panels[view].title)}, view)
+        card.setStyleSheet(themes.style_sheet())
         _lay_out(card, size)
         card.show_figure(replace(snapshot_of(session, [view]).figures[view], controls=()))
         app.processEvents()
@@ -121,10 +125,10 @@ def take_picture(session: Session, view: str | None, size: tuple[int, int], path
         try:
             ratio = min(1, size[0] / LEAST_WINDOW[0], size[1] / LEAST_WINDOW[1])
             _lay_out(window, (round(size[0] / ratio), round(size[1] / ratio)))
-            while not window.settled:
+            while not window.desk.settled:
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             app.processEvents()
-            window.stage.hold_still()
+            window.desk.stage.hold_still()
             export.save_picture(window, path, ratio)
         finally:
             window.close()

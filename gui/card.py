@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
 
-from engine.change import Change
-from engine.figures import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from engine.figures.change import Change
+from engine.figures.kinds import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
+from gui import themes, widgets
 from gui.views.base import View
 from gui.views.diagram import DiagramView
 from gui.views.gallery import GalleryView
@@ -49,7 +49,7 @@ class Card(QFrame):
 
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
         widgets.by_tab_only(self.tabs, tr("Views"))
-        self.tabs.setFont(theme.current().font(1.0, bold=True))
+        self.tabs.setFont(themes.current().font(1.0, bold=True))
         self.tabs.setUsesScrollButtons(False)
         for title in titles.values():
             self.tabs.setTabToolTip(self.tabs.addTab(title), title)
@@ -127,8 +127,8 @@ class Card(QFrame):
                 control.label, control.icon, lambda: self._press(index)
             ), lambda _value: None
 
-        def chosen(value: object) -> None:
-            self._ask(lambda: Change(look={control.key: value}))
+        def chosen(value: Any) -> None:
+            self._ask(lambda: control.choose(value))
 
         if isinstance(control, Toggle):
             box = QCheckBox(control.label)
@@ -139,7 +139,7 @@ class Card(QFrame):
             control.label, {value: text[:28] for value, text in control.options.items()}, chosen
         )
         chooser.setToolTip(control.label)
-        chooser.setMinimumWidth(theme.current().size(44))
+        chooser.setMinimumWidth(themes.current().size(44))
         return chooser, chooser.show_value
 
     def _show_controls(self, controls: Sequence[Control]) -> None:
@@ -167,7 +167,7 @@ class Card(QFrame):
                 self._bar_layout.addWidget(button)
             for child in self.bar.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
                 if self._bar_layout.indexOf(child) >= 0:
-                    child.setFont(theme.current().font(0.92))
+                    child.setFont(themes.current().font(0.92))
                     child.show()
             self._place_bar()
         for control, fill in zip(controls, self._fillers, strict=True):

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from engine.files.writer import write_whole
-from gui import theme
+from gui import themes
 from gui.card import Card
 
 PAGE_BREAK = "<p style='page-break-before: always'></p>"
@@ -31,7 +31,7 @@ def _render(widget: QWidget, device: QPaintDevice) -> None:
         widget.without_controls() if isinstance(widget, Card) else nullcontext(),
         QPainter(device) as painter,
     ):
-        painter.fillRect(widget.rect(), theme.current().colour("paper"))
+        painter.fillRect(widget.rect(), themes.current().colour("paper"))
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
 
@@ -86,7 +86,7 @@ def save_pages(pages: Sequence[str], path: Path) -> None:
     wide = pages[0].count("<th>") > 14
     turn = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
     pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), turn, QMarginsF()))
-    font = QFont(theme.current().font())
+    font = QFont(themes.current().font())
     font.setPointSize(6 if wide else 10)
     document.setDefaultFont(font)
     document.setHtml(f"<body style='color: black'>{PAGE_BREAK.join(pages)}</body>")

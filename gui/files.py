@@ -2,27 +2,25 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from engine import report
-from engine.background import Result, in_background
-from engine.change import Change
-from engine.experiment import Experiment
+from engine.core.background import Result, in_background
+from engine.core.text import InputError, quoted, tr
+from engine.experiment import report
+from engine.experiment.experiment import Experiment
+from engine.experiment.session import Session
+from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
 from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes, write_whole
-from engine.run import Position
-from engine.session import Session
-from engine.text import InputError, quoted, tr
+from engine.runs.run import Position
 from gui import animation, export, waiting
+from gui.desk import Desk
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.unsaved import wants_saving
-
-if TYPE_CHECKING:
-    from gui.window import Window
 
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
 
@@ -42,19 +40,19 @@ CSV_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
 
 
 class Files:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
 
     def _slowly(self, job: Callable[[], Result]) -> Result:
-        return waiting.awaited(in_background(job), self._window, tr("Working…"))
+        return waiting.awaited(in_background(job), self._desk, tr("Working…"))
 
     def _from_session(self, question: Callable[[Session], Result]) -> Result:
-        return waiting.awaited(self._window.player.ask(question), self._window, tr("Working…"))
+        return waiting.awaited(self._desk.player.ask(question), self._desk, tr("Working…"))
 
     def _choose(self, title: str, filters: dict[str, str], suggestion: str = "") -> Path | None:
         """`filters` maps patterns to their names. With a suggested name, the dialog saves."""
-        memory = self._window.memory
-        dialog = QFileDialog(self._window, title, memory.text("folder"))
+        memory = self._desk.memory
+        dialog = QFileDialog(self._desk, title, memory.text("folder"))
         patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
         dialog.setNameFilters(list(patterns))
         if suggestion:
@@ -72,7 +70,7 @@ class Files:
         return path
 
     def _saved(self, path: Path) -> None:
-        self._window.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
+        self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
 
     def choose_experiment(self) -> None:
         if path := self._choose(
@@ -87,34 +85,34 @@ class Files:
             self._import(lambda: file_grid(path))
 
     def open_experiment(self, path: Path) -> None:
-        self._window.open_run(*self._slowly(lambda: experiment_file.load(path)), path)
+        self._desk.open_run(*self._slowly(lambda: experiment_file.load(path)), path)
 
     def save(self, *, ask: bool = False) -> None:
-        self._window.setFocus()  # commits a value that is still being typed
-        player = self._window.player
+        self._desk.window().setFocus()  # commits a value that is still being typed
+        player = self._desk.player
         path = None if ask else player.path
         if path := path or self._choose(
             tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
         ):
             self._from_session(lambda session: experiment_file.save(session, path))
             player.kept_in(path)
-            self._window.memory.remember_file(path)
-            self._window.memory.saved(player.experiment)
-            self._window.show_title()
+            self._desk.memory.remember_file(path)
+            self._desk.memory.saved(player.experiment)
+            self._desk.show_title()
             self._saved(path)
 
     def may_quit(self) -> bool:
         """Offers to save each file that has changed."""
-        window = self._window
-        window.setFocus()  # commits a value that is still being typed
-        for player in window.players.values():
+        desk = self._desk
+        desk.window().setFocus()  # commits a value that is still being typed
+        for player in desk.players.values():
             for place in player.unsaved_places():
                 assert place.path
-                window.show_scenario(player.scenario)
+                desk.show_scenario(player.scenario)
                 if place.path != player.path:
                     player.put_back(place)
-                answer = wants_saving(place.path.name, window)
-                if answer is None or (answer and window.guarded(self.save)):
+                answer = wants_saving(place.path.name, desk)
+                if answer is None or (answer and desk.guarded(self.save)):
                     return False
         return True
 
@@ -127,10 +125,10 @@ class Files:
         self._import(lambda: text_grid(text))
 
     def _import(self, grid: Callable[[], Grid]) -> None:
-        player = self._window.player
-        player.scenario.check_takes_data()
+        player = self._desk.player
+        player.scenario.setup.check_takes_data()
         source, settings = self._slowly(lambda: Source(grid())), dict(player.experiment.settings)
-        dialog = ColumnsDialog(source, settings.get("targets", 1), self._window)
+        dialog = ColumnsDialog(source, settings.get("targets", 1), self._desk)
         accepted, inputs, targets = dialog.exec(), dialog.columns("input"), dialog.columns("target")
         dialog.deleteLater()
         if accepted:
@@ -140,8 +138,8 @@ class Files:
             changes = {"targets": len(targets), "task": "auto"} if "targets" in settings else {}
             # An opening preset belongs to the built-in table.
             untouched = player.experiment.same_start(Experiment.opening(player.scenario))
-            if untouched and player.scenario.opens_with:
-                changes = dict(player.scenario.resolve(changes))
+            if untouched and player.scenario.setup.opens_with:
+                changes = dict(player.scenario.setup.resolve(changes))
             before = player.experiment
             player.apply(Change(changes, table, position=Position()))
             if before.table is not None:
@@ -151,7 +149,7 @@ class Files:
         if path := self._choose(
             tr("Export a picture"),
             {"*.png": "PNG", "*.svg": "SVG", "*.pdf": "PDF"},
-            self._window.player.scenario.id,
+            self._desk.player.scenario.id,
         ):
             check_suffix(path, PICTURE_SUFFIXES)
             export.save_picture(widget, path, ratio=2)
@@ -163,23 +161,27 @@ class Files:
     def export_csv(self, kind: str) -> None:
         rows = self._from_session(CSV_ROWS[kind])
         if path := self._choose(
-            tr("Export CSV"), {"*.csv": "CSV"}, f"{self._window.player.scenario.id}-{kind}"
+            tr("Export CSV"), {"*.csv": "CSV"}, f"{self._desk.player.scenario.id}-{kind}"
         ):
             self._slowly(lambda: write_whole(path, csv_bytes(rows)))
             self._saved(path)
 
     def export_worksheet(self) -> None:
-        player = self._window.player
-        if (worksheet := player.scenario.worksheet) and (
+        player = self._desk.player
+        if (worksheet := player.scenario.captions.worksheet) and (
             path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, player.scenario.id)
         ):
             export.save_pages(self._from_session(lambda session: worksheet(session.scene())), path)
             self._saved(path)
 
     def export_gif(self) -> None:
-        scenario = self._window.player.scenario
+        scenario = self._desk.player.scenario
         if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, scenario.id):
-            steps = self._from_session(lambda session: session.steps_in(1)) if scenario.speed.by_step else 0
-            frames, milliseconds = animation.record(self._window, steps)
+            steps = (
+                self._from_session(lambda session: session.steps_in(1))
+                if scenario.timing.speed.by_step
+                else 0
+            )
+            frames, milliseconds = animation.record(self._desk, steps)
             self._slowly(lambda: animation.save_gif(frames, milliseconds, path))
             self._saved(path)

@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 
-from engine.change import Change
-from engine.experiment import MAX_SEED
-from engine.numerals import parse_whole
-from engine.settings import Settings
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.numerals import parse_whole
+from engine.core.settings import Settings
+from engine.core.text import tr
+from engine.experiment.experiment import MAX_SEED
+from engine.figures.change import Change
+from gui import themes, widgets
 from gui.player import Player
 from gui.widgets import Chooser
 
@@ -30,7 +30,7 @@ class _Entry(QLineEdit):
         self.returnPressed.connect(self._finish)
         self.returnPressed.connect(lambda: None if self.property("refused") else self.window().setFocus())
 
-    def _mark(self, refused: bool) -> None:
+    def _flag(self, refused: bool) -> None:
         if bool(self.property("refused")) != refused:
             self.setProperty("refused", refused)
             self.style().polish(self)
@@ -38,7 +38,7 @@ class _Entry(QLineEdit):
     def _finish(self) -> None:
         if self.isModified():
             self.setModified(False)
-            self._mark(bool(self._typed(self.text())))
+            self._flag(bool(self._typed(self.text())))
             if not self.property("refused"):
                 self.show_text(self._shown)
 
@@ -47,7 +47,7 @@ class _Entry(QLineEdit):
         if not self.isModified():
             self.setText(text)
             self.setCursorPosition(0)
-            self._mark(False)
+            self._flag(False)
 
 
 @dataclass
@@ -69,14 +69,16 @@ class Form(QWidget):
         layout.setSpacing(7)
         layout.addWidget(self.note)
         self.presets = Chooser(
-            tr("Presets"), {preset.id: tr(preset.title) for preset in scenario.presets}, self._choose_preset
+            tr("Presets"),
+            {preset.id: tr(preset.title) for preset in scenario.setup.presets},
+            self._choose_preset,
         )
         self.presets.setPlaceholderText(tr("Try a preset…"))
         self.presets.narrow(8)
         self.presets.setCurrentIndex(-1)
         layout.addWidget(self.presets)
-        self.presets.setVisible(bool(scenario.presets))
-        for key in scenario.main:
+        self.presets.setVisible(bool(scenario.setup.presets))
+        for key in scenario.setup.main:
             self._add_setting(key)
         self.seed = _Entry(
             lambda text: self._try(self._seed_row, lambda: Change(seed=parse_whole(text, 0, MAX_SEED)))
@@ -92,13 +94,15 @@ class Form(QWidget):
         self._show_more()
 
     def _choose_preset(self, name: str) -> None:
-        self._try(self.presets, lambda: self._player.scenario.preset(name).change)
+        self._try(self.presets, lambda: self._player.scenario.setup.preset(name).change)
         self.presets.setCurrentIndex(-1)
 
     def _show_more(self) -> None:
-        self.more.setIcon(theme.current().icon("chevron-down" if self.more.isChecked() else "chevron-right"))
+        self.more.setIcon(themes.current().icon("chevron-down" if self.more.isChecked() else "chevron-right"))
         if self.more.isChecked():  # built on demand, to keep switching scenario quick
-            for key in [key for key in self._player.scenario.settings.model_fields if key not in self.rows]:
+            for key in [
+                key for key in self._player.scenario.setup.settings.model_fields if key not in self.rows
+            ]:
                 self._add_setting(key)
         self.refresh(anyway=True)
 
@@ -131,12 +135,12 @@ class Form(QWidget):
         return box
 
     def _add_setting(self, key: str) -> None:
-        about = self._player.scenario.settings.about(key)
+        about = self._player.scenario.setup.settings.about(key)
         field, fill = self._field(key)
         self.rows[key] = _Row(self._add_row(tr(about.label), f"{tr(about.help)} ({key})", field), field, fill)
 
     def _field(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
-        kind = self._player.scenario.settings
+        kind = self._player.scenario.setup.settings
         about = kind.about(key)
         if about.several:
             return self._several(key)
@@ -159,7 +163,7 @@ class Form(QWidget):
         return entry, lambda settings: entry.show_text(settings.as_text(key))
 
     def _several(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
-        field, choices = QWidget(), self._player.scenario.settings.about(key).choices
+        field, choices = QWidget(), self._player.scenario.setup.settings.about(key).choices
         grid, boxes = QGridLayout(field), {value: QCheckBox(tr(text)) for value, text in choices.items()}
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
@@ -182,7 +186,7 @@ class Form(QWidget):
 
     def _offers(self, key: str, settings: Settings) -> bool:
         experiment, about, options = self._player.experiment, settings.about(key), settings.options(key)
-        if key not in experiment.scenario.main and not self.more.isChecked():
+        if key not in experiment.scenario.setup.main and not self.more.isChecked():
             return False
         built_in_only = about.chooses_data and not options and experiment.table is not None
         return about.applies(settings) and len(options) != 1 and not built_in_only

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from engine.guides import Step, guide_for
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from engine.experiment.guides import Step, guide_for
+from gui import themes, widgets
 from gui.player import Player
 
 
@@ -32,7 +32,7 @@ class Guide(QWidget):
         }
         for title, parts in sections.items():
             heading = widgets.label(title, "muted")
-            heading.setFont(theme.current().font(0.9, bold=True))
+            heading.setFont(themes.current().font(0.9, bold=True))
             layout.addSpacing(6)
             for part in (heading, *parts):
                 layout.addWidget(part)

@@ -8,11 +8,11 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QSettings
 
-from engine.experiment import Experiment
+from engine.core.text import InputError
+from engine.experiment.experiment import Experiment
+from engine.experiment.scenario import AnyScenario
 from engine.files import experiment_file
 from engine.files.writer import write_whole
-from engine.scenario import Scenario
-from engine.text import InputError
 
 RECENT_FILES, SET_ASIDE = 8, 5
 
@@ -36,10 +36,10 @@ class Memory:
         paths = dict.fromkeys([path.resolve(), *self.recent()])
         self.preferences.setValue("recent", "\n".join(map(str, list(paths)[:RECENT_FILES])))
 
-    def _path(self, scenario: Scenario) -> Path:
+    def _path(self, scenario: AnyScenario) -> Path:
         return self._folder / f"{scenario.id}{experiment_file.SUFFIX}"
 
-    def restored(self, scenario: Scenario) -> Experiment | None:
+    def restored(self, scenario: AnyScenario) -> Experiment | None:
         path = self._path(scenario)
         if not path.is_file():
             return None

@@ -2,44 +2,38 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from engine.text import LANGUAGES, language, tr
-from gui import theme
-
-if TYPE_CHECKING:
-    from gui.window import Window
+from engine.core.text import tr
+from gui.desk import Desk
+from gui.files import Files
 
 Standard = QKeySequence.StandardKey
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    """The window adds the entries that concern itself."""
+
+    def __init__(self, bar: QMenuBar, desk: Desk, files: Files) -> None:
+        self._bar, self._desk, self._files = bar, desk, files
         self.actions: dict[str, QAction] = {}
-        bar = window.menuBar()
         self._menus = [bar.addMenu(title) for title in (tr("&File"), tr("&Edit"), tr("&View"), tr("&Help"))]
+        self.file, self.edit, self.view, self.help = self._menus
         for fill, menu in zip((self._file, self._edit, self._view, self._help), self._menus, strict=True):
             fill(menu)
             menu.aboutToShow.connect(self._update)
 
-    @property
-    def restyling(self) -> list[QAction]:
-        """Those whose keys work in Many seeds too, which may cover the menus."""
-        return [self.actions["language"], self.actions["dark"]]
-
     def remove(self) -> None:
         for action in self.actions.values():
             action.setShortcuts([])  # at once, or its successor's keys would be ambiguous
-            self._window.removeAction(action)
-        self._window.menuBar().clear()
+            self._desk.window().removeAction(action)
+        self._bar.clear()
         for menu in self._menus:
             menu.deleteLater()
 
-    def _add(
+    def add(
         self,
         menu: QMenu,
         name: str,
@@ -56,86 +50,66 @@ class Menus:
         )
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
-        action.triggered.connect(lambda: self._window.guarded(job))
+        action.triggered.connect(lambda: self._desk.guarded(job))
         if name:
             self.actions[name] = action
-            self._window.addAction(action)  # so that its keys work while the bar is hidden
+            self._desk.window().addAction(action)  # so that its keys work while the bar is hidden
 
     def _file(self, menu: QMenu) -> None:
-        window, files = self._window, self._window.files
-        self._add(menu, "open", tr("Open…"), files.choose_experiment, "Ctrl+O")
+        desk, files = self._desk, self._files
+        self.add(menu, "open", tr("Open…"), files.choose_experiment, "Ctrl+O")
         self.recent = menu.addMenu(tr("Open recent"))
-        self._add(menu, "save", tr("Save"), files.save, "Ctrl+S")
-        self._add(menu, "save-as", tr("Save as…"), partial(files.save, ask=True), "Ctrl+Shift+S")
-        self._add(menu, "handout", tr("Note and locks…"), window.edit_handout)
+        self.add(menu, "save", tr("Save"), files.save, "Ctrl+S")
+        self.add(menu, "save-as", tr("Save as…"), partial(files.save, ask=True), "Ctrl+Shift+S")
+        self.add(menu, "handout", tr("Note and locks…"), desk.edit_handout)
         menu.addSeparator()
-        self._add(menu, "table", tr("Open a table…"), files.choose_table, "Ctrl+T")
+        self.add(menu, "table", tr("Open a table…"), files.choose_table, "Ctrl+T")
         menu.addSeparator()
         self.pictures = menu.addMenu(tr("Export a picture"))
-        self._add(menu, "gif", tr("Export an animation (GIF)…"), files.export_gif)
+        self.add(menu, "gif", tr("Export an animation (GIF)…"), files.export_gif)
         csv = menu.addMenu(tr("Export CSV"))
         for kind, text in (("history", tr("History")), ("weights", tr("Weights")), ("data", tr("Data"))):
-            self._add(csv, f"csv-{kind}", f"{text}…", partial(files.export_csv, kind))
-        self._add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
+            self.add(csv, f"csv-{kind}", f"{text}…", partial(files.export_csv, kind))
+        self.add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
         menu.addSeparator()
-        self._add(menu, "quit", tr("Quit"), window.quit, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
-        window = self._window
-        self._add(menu, "undo", tr("Undo"), lambda: window.player.undo(), Standard.Undo)
-        self._add(menu, "redo", tr("Redo"), lambda: window.player.redo(), "Ctrl+Shift+Z Ctrl+Y")
+        desk = self._desk
+        self.add(menu, "undo", tr("Undo"), lambda: desk.player.undo(), Standard.Undo)
+        self.add(menu, "redo", tr("Redo"), lambda: desk.player.redo(), "Ctrl+Shift+Z Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "paste", tr("Paste a table…"), window.files.paste_table, "Ctrl+Shift+V")
+        self.add(menu, "paste", tr("Paste a table…"), self._files.paste_table, "Ctrl+Shift+V")
         self.copies = menu.addMenu(tr("Copy a picture"))
         menu.addSeparator()
-        self._add(menu, "sweep", tr("Many seeds…"), window.open_sweep, "Ctrl+R")
-        self._add(menu, "defaults", tr("Back to the defaults"), window.restore_defaults)
+        self.add(menu, "sweep", tr("Many seeds…"), desk.open_sweep, "Ctrl+R")
+        self.add(menu, "defaults", tr("Back to the defaults"), desk.restore_defaults)
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
-        self._add(
-            menu,
-            "present",
-            tr("Present"),
-            lambda: window.present(not window.presenting),
-            "F5 F11",
-            window.presenting,
-        )
-        self._add(menu, "sidebar", tr("Scenario list"), window.toggle_sidebar, "Ctrl+B", window.shows_sidebar)
-        self._add(
-            menu,
-            "dark",
-            tr("Dark theme"),
-            lambda: window.set_dark(not theme.current().dark),
-            "Ctrl+D",
-            theme.current().dark,
-        )
-        other = next(code for code in LANGUAGES if code != language())
-        self._add(menu, "language", LANGUAGES[other], partial(window.set_language, other), "Ctrl+L")
+        desk = self._desk
+        self.add(menu, "sidebar", tr("Scenario list"), desk.toggle_sidebar, "Ctrl+B", desk.shows_sidebar)
+        self.add(menu, "next", tr("Next scenario"), partial(desk.turn_scenario, 1), "Ctrl+PgDown")
+        self.add(menu, "previous", tr("Previous scenario"), partial(desk.turn_scenario, -1), "Ctrl+PgUp")
         menu.addSeparator()
-        self._add(menu, "next", tr("Next scenario"), partial(window.turn_scenario, 1), "Ctrl+PgDown")
-        self._add(menu, "previous", tr("Previous scenario"), partial(window.turn_scenario, -1), "Ctrl+PgUp")
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "guide", tr("Guide"), self._window.show_guide, "Ctrl+G")
-        self._add(menu, "shortcuts", tr("Keyboard shortcuts"), self._window.show_shortcuts, "F1")
+        self.add(menu, "guide", tr("Guide"), self._desk.show_guide, "Ctrl+G")
 
     def _update(self) -> None:
-        window, player = self._window, self._window.player
-        self.actions["worksheet"].setEnabled(player.scenario.worksheet is not None)
+        desk, player = self._desk, self._desk.player
+        self.actions["worksheet"].setEnabled(player.scenario.captions.worksheet is not None)
         self.actions["csv-data"].setEnabled(player.experiment.learner.table is not None)
         self.recent.clear()
-        for path in window.memory.recent():
-            self._add(
-                self.recent, "", path.name.replace("&", "&&"), partial(window.files.open_experiment, path)
+        for path in desk.memory.recent():
+            self.add(
+                self.recent, "", path.name.replace("&", "&&"), partial(self._files.open_experiment, path)
             )
         self.recent.setEnabled(not self.recent.isEmpty())
-        parts: dict[str, QWidget] = {tr("The whole window"): window}
-        parts |= {card.tabs.tabText(card.tabs.currentIndex()): card for card in window.stage.visible_cards}
+        parts: dict[str, QWidget] = {tr("The whole window"): desk.window()}
+        parts |= {card.tabs.tabText(card.tabs.currentIndex()): card for card in desk.stage.visible_cards}
         for menu, job in (
-            (self.pictures, window.files.export_picture),
-            (self.copies, window.files.copy_picture),
+            (self.pictures, self._files.export_picture),
+            (self.copies, self._files.copy_picture),
         ):
             menu.clear()
             for title, widget in parts.items():
-                self._add(menu, "", title, partial(job, widget))
+                self.add(menu, "", title, partial(job, widget))

@@ -1,19 +1,20 @@
 """One open scenario: its experiment, its undo history, and the orders sent to its worker."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.background import Result, settle
-from engine.change import Change
-from engine.experiment import Experiment
-from engine.pace import Speed
-from engine.run import Position
-from engine.session import Session
+from engine.core.background import Result, settle
+from engine.experiment.experiment import Experiment
+from engine.experiment.playback import Playback
+from engine.experiment.session import Session
+from engine.experiment.speed import Speed
+from engine.figures.change import Change
+from engine.runs.run import Position
 from gui.worker import Worker
 
 UNDO_LIMIT = 200
@@ -57,8 +58,8 @@ class Player(QObject):
         self.experiment, self.scenario = experiment, experiment.scenario
         self.worker = Worker(experiment, session)
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
-        self.speed = self.scenario.speed
-        self.tabs = [slot[0].id for slot in self.scenario.slots]
+        self.speed = self.scenario.timing.speed
+        self.tabs = [slot[0].id for slot in self.scenario.layout.slots]
         self.path: Path | None = None
         self._on_disk: dict[Path, Experiment] = {}  # as each file was last opened or saved
         self._left: dict[Path, Place] = {}  # files whose place something else has taken
@@ -68,10 +69,10 @@ class Player(QObject):
         self._will_play = False
         self._gesture: tuple[int, Place] | None = None
 
-    def _order(self, order: Callable[[], object], kind: str = "") -> None:
+    def _order(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._heading_for, self._will_play = self.position, self.playing
         self._serial += 1
-        self.worker.post(self._serial, order, kind)
+        self.worker.post(self._serial, lambda: order(self.worker.playback), kind)
         self.ordered.emit()
 
     @property
@@ -87,66 +88,61 @@ class Player(QObject):
     def position(self) -> Position:
         """Where the run stands; or, while an edit or a file is being replayed, where it will."""
         news = self.worker.news
-        if news.snapshot and news.serial == self._serial and not news.replaying:
-            return news.snapshot.position
-        return self._heading_for
+        if not news.snapshot or news.serial != self._serial:
+            return self._heading_for
+        return news.journey.destination if news.journey and news.journey.replaying else news.snapshot.position
 
     @property
     def playing(self) -> bool:
         return self.worker.news.playing if self.up_to_date else self._will_play
 
-    def _stop_with(self, order: Callable[[], object], kind: str = "") -> None:
+    def _stop_with(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._order(order, kind)
         self._will_play = False
 
     def play(self) -> None:
-        self._order(self.worker.play)
+        self._order(Playback.play)
         self._will_play = True
 
     def pause(self) -> None:
-        self._stop_with(self.worker.pause)
+        self._stop_with(Playback.pause)
+
+    def stop(self) -> None:
+        self._stop_with(Playback.stop)
 
     def toggle(self) -> None:
         (self.pause if self.playing else self.play)()
 
     def step(self, place: Callable[[Session], Position]) -> None:
-        self._stop_with(lambda: self.worker.step(place))
+        self._stop_with(lambda playback: playback.step(place))
 
     def go(self, position: Position) -> None:
-        self._stop_with(lambda: self.worker.go(position), "go")
+        self._stop_with(lambda playback: playback.go(position), "go")
         self._heading_for = position
 
     def set_speed(self, speed: Speed) -> None:
         self.speed = speed
-        self._order(lambda: setattr(self.worker, "speed", speed))
+        self._order(lambda playback: setattr(playback, "speed", speed))
 
     def show_panels(self, panels: tuple[str, ...]) -> None:
-        self._order(lambda: setattr(self.worker, "panels", panels), "panels")
-
-    def set_look(self, look: Mapping[str, Any]) -> None:
-        def update() -> None:
-            session = self.worker.session
-            session.look.update(look)
-            session.seek(session.position)  # there may be fewer stages now
-
-        self._order(update)
+        self._order(lambda _playback: setattr(self.worker, "panels", panels), "panels")
 
     def pin(self) -> None:
-        self._order(lambda: self.worker.session.pin())
+        self._order(lambda playback: playback.session.pin())
 
     def unpin(self) -> None:
-        self._order(lambda: self.worker.session.pinned.clear())
+        self._order(lambda playback: playback.session.pinned.clear())
 
     def ask(self, question: Callable[[Session], Result]) -> Future[Result]:
         """Run something on the worker's thread, where the session may be read."""
         answer: Future[Result] = Future()
-        self._order(lambda: settle(answer, lambda: question(self.worker.replayed_session())))
+        self._order(lambda _playback: settle(answer, lambda: question(self.worker.replayed_session())))
         return answer
 
     def _restore(self, place: Place) -> None:
         self.experiment.release()  # it may wait long in the undo history
         self.experiment = place.experiment
-        self._order(lambda: self.worker.load(place.experiment, place.position), "load")
+        self._order(lambda playback: playback.load(place.experiment, place.position), "load")
         self._heading_for = place.position
 
     def _restore_with_file(self, place: Place) -> None:
@@ -207,8 +203,8 @@ class Player(QObject):
         experiment, position = before.experiment.changed(change, before.position)
         if before.experiment.table is not None and experiment.table is None:
             self.table_replaced.emit(before.experiment)
-        if change.look:
-            self.set_look(change.look)
+        if update := change.view:
+            self._order(lambda playback: playback.session.show(update))
         if change.fresh:
             self.open(experiment, position, None)
         elif experiment is not self.experiment:
@@ -221,10 +217,10 @@ class Player(QObject):
         if experiment.edits != self.experiment.edits:
             self.swap(experiment, Position())
         current = self.experiment
-        self._stop_with(lambda: self.worker.rewind(current))
+        self._stop_with(lambda playback: playback.rewind(current))
         self._heading_for = Position()
 
     def set_dragging(self, dragging: bool) -> None:
         """Training waits while the pointer is down, and the whole drag is one edit."""
         self._gesture = (self._serial % 2**30, self._place) if dragging else None
-        self._order(lambda: setattr(self.worker, "held", dragging))
+        self._order(Playback.hold if dragging else Playback.release)

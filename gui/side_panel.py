@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
-from engine.guides import Step
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from engine.experiment.guides import Step
+from gui import themes, widgets
 from gui.form import Attempt, Form
 from gui.guide import Guide
 from gui.player import Player
@@ -37,7 +37,7 @@ class SidePanel(QTabWidget):
     ) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setFixedWidth(theme.current().size(216))
+        self.setFixedWidth(themes.current().size(216))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._player = player
         self.form, self.guide = Form(player, attempt), Guide(player, set_up)
@@ -48,12 +48,12 @@ class SidePanel(QTabWidget):
         self.addTab(_Page(self.form, self.many_seeds, self.pin, self.unpin), tr("Settings"))
         self.addTab(_Page(self.guide), tr("Guide"))
         widgets.by_tab_only(self.tabBar(), tr("Settings and guide"))
-        self.tabBar().setFont(theme.current().font(bold=True))
+        self.tabBar().setFont(themes.current().font(bold=True))
         self.refresh()
 
     def refresh(self) -> None:
         snapshot = self._player.worker.news.snapshot
         self.form.refresh()
         self.many_seeds.setVisible(self._player.experiment.learner.seeded)
-        self.pin.setVisible(self._player.scenario.pins)
+        self.pin.setVisible(self._player.scenario.layout.pins)
         self.unpin.setVisible(bool(snapshot and snapshot.pinned))

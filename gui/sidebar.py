@@ -4,9 +4,9 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from engine.core.text import tr
 from engine.scenarios import SCENARIOS
-from engine.text import tr
-from gui import theme, widgets
+from gui import themes, widgets
 
 
 class Sidebar(QListWidget):
@@ -14,21 +14,24 @@ class Sidebar(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        look, group = theme.current(), ""
+        theme, group = themes.current(), ""
         self.setObjectName("sidebar")
         widgets.by_tab_only(self, tr("Scenarios"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.entries: dict[str, QListWidgetItem] = {}
         for scenario in SCENARIOS.values():
-            if scenario.group != group:
-                group, heading = scenario.group, QListWidgetItem(tr(scenario.group).upper(), self)
+            if scenario.heading.group != group:
+                group, heading = (
+                    scenario.heading.group,
+                    QListWidgetItem(tr(scenario.heading.group).upper(), self),
+                )
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
-                heading.setFont(look.font(0.77, bold=True))
-            self.entries[scenario.id] = QListWidgetItem(tr(scenario.title), self)
-            self.entries[scenario.id].setToolTip(tr(scenario.question))
+                heading.setFont(theme.font(0.77, bold=True))
+            self.entries[scenario.id] = QListWidgetItem(tr(scenario.heading.title), self)
+            self.entries[scenario.id].setToolTip(tr(scenario.heading.question))
         for row in range(self.count()):
-            self.item(row).setSizeHint(QSize(0, look.size(27)))
-        self.setFixedWidth(look.size(168))
+            self.item(row).setSizeHint(QSize(0, theme.size(27)))
+        self.setFixedWidth(theme.size(168))
         self.currentItemChanged.connect(self._announce)
 
     def _announce(self, item: QListWidgetItem) -> None:

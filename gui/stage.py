@@ -7,12 +7,13 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from engine.change import Change
-from engine.snapshot import Snapshot
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from engine.experiment.snapshot import Snapshot
+from engine.figures.change import Change
+from gui import themes, widgets
 from gui.card import Card
 from gui.player import Player
+from gui.progress import Progress
 from gui.transport import Transport
 from gui.views.base import View
 from gui.widgets import FittedText
@@ -40,10 +41,11 @@ class Stage(QWidget):
         self.verdict.setFixedHeight(round(1.6 * self.verdict.height()))  # a long one takes two smaller lines
         self._asked = player.experiment
         self.question.set_text(self._asked.question)
-        self.transport = Transport(player)
+        self.progress, self.transport = Progress(player), Transport(player)
+        self.progress.setFixedHeight(self.verdict.height())
         self.cards = [
             self._card({panel.id: tr(panel.title) for panel in slot}, tab)
-            for slot, tab in zip(scenario.slots, player.tabs, strict=True)
+            for slot, tab in zip(scenario.layout.slots, player.tabs, strict=True)
         ]
 
         self._views = QWidget()
@@ -53,8 +55,9 @@ class Stage(QWidget):
         for widget in (self.question, self.premise):
             layout.addWidget(widget)
         layout.addWidget(self._views, 1)
-        for part in (self.caption, self.verdict, self.transport):
+        for part in (self.caption, self.verdict, self.progress, self.transport):
             layout.addWidget(part)
+        self.progress.hide()
         for card in self.cards:
             card.setParent(self._views)
         self._views.installEventFilter(self)
@@ -97,10 +100,10 @@ class Stage(QWidget):
         """Each card's left, top, width and height, as shares of the whole."""
         if self.enlarged:
             return [(0, 0, 1, 1)] * len(self.cards)
-        if len(self.cards) == 4 and self._views.width() >= theme.current().size(WIDE):
+        if len(self.cards) == 4 and self._views.width() >= themes.current().size(WIDE):
             return [(0, 0, 0.42, 1), (0.42, 0, 0.29, 0.58), (0.71, 0, 0.29, 0.58), (0.42, 0.58, 0.58, 0.42)]
         scenario = self._player.scenario
-        main, side = scenario.main_split if len(self.cards) == 4 else 1, scenario.side_split
+        main, side = scenario.layout.main_split if len(self.cards) == 4 else 1, scenario.layout.side_split
         return [
             (0, 0, 0.54, main),
             (0.54, 0, 0.46, side),
@@ -137,6 +140,9 @@ class Stage(QWidget):
         """Draw as much of the newest snapshot as one frame has time for."""
         snapshot = self._player.worker.news.snapshot
         self.transport.show_state()
+        on_the_way = self.progress.refresh() and not self._message
+        self.verdict.setVisible(not on_the_way)
+        self.progress.setVisible(on_the_way)
         if self._asked is not self._player.experiment:
             self._asked = self._player.experiment
             self.question.set_text(self._asked.question)

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from engine.numerals import nice_ceiling, parse_whole
-from engine.pace import FLAT_OUT, SPEEDS, Speed
-from engine.run import MAX_EPOCHS, Position
-from engine.session import Session
-from engine.snapshot import Snapshot
-from engine.text import InputError, mark, tr
-from gui import theme, widgets
+from engine.core.numerals import nice_ceiling, parse_whole
+from engine.core.text import N_, InputError, tr
+from engine.experiment.session import Session
+from engine.experiment.snapshot import Snapshot
+from engine.experiment.speed import FLAT_OUT, SPEEDS, Speed
+from engine.runs.run import MAX_EPOCHS, Position
+from gui import themes, widgets
 from gui.player import Player
 from gui.widgets import Chooser, FittedText
 
@@ -43,8 +43,8 @@ class Transport(QFrame):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.setObjectName("transport")
-        self._player, self._has_steps, look = player, True, theme.current()
-        clock, self._rows, self._row = player.scenario.clock, QVBoxLayout(self), QHBoxLayout()
+        self._player, self._has_steps, theme = player, True, themes.current()
+        clock, self._rows, self._row = player.scenario.timing.clock, QVBoxLayout(self), QHBoxLayout()
         layout = self._row
         self._rows.setContentsMargins(6, 3, 8, 3)
         self._rows.setSpacing(0)
@@ -56,7 +56,7 @@ class Transport(QFrame):
         def stepper(text: str, unit: str, key: str, place: Callable[[Session], Position]) -> Action:
             return tr(text, unit=unit, key=key), lambda: player.step(place)
 
-        back, forward = mark("One {unit} back ({key})"), mark("One {unit} forward ({key})")
+        back, forward = N_("One {unit} back ({key})"), N_("One {unit} forward ({key})")
         actions: list[tuple[str, str, Action]] = [
             ("reset", "restart", (tr("Reset, with the same seed (Home)"), player.reset)),
             ("epoch-back", "chevron-double-left", stepper(back, epoch, "↑", Session.previous_epoch)),
@@ -70,8 +70,8 @@ class Transport(QFrame):
             self.buttons[name] = widgets.tool_button(text, icon, pressed, pixels=22)
             self.buttons[name].setObjectName(name)
             layout.addWidget(self.buttons[name])
-        self.buttons["play"].setFixedSize(2 * look.size(18), 2 * look.size(18))
-        self._icons = [look.icon(name, "paper") for name in ("play", "pause")]
+        self.buttons["play"].setFixedSize(2 * theme.size(18), 2 * theme.size(18))
+        self._icons = [theme.icon(name, "paper") for name in ("play", "pause")]
         self._playing: bool | None = None  # as the button shows it
 
         self.timeline = QSlider(Qt.Orientation.Horizontal)
@@ -81,10 +81,10 @@ class Transport(QFrame):
         self.timeline.setStyle(style)
         self.timeline.actionTriggered.connect(lambda: player.go(Position(self.timeline.sliderPosition())))
         self.where = FittedText(1, 1.08, bold=True)
-        self.where.setMinimumWidth(look.size(110))
+        self.where.setMinimumWidth(theme.size(110))
         self.go_to = QLineEdit(placeholderText=tr("Go to…"), maxLength=13)
         self.go_to.returnPressed.connect(self._go)
-        self.go_to.setFixedWidth(look.size(56))
+        self.go_to.setFixedWidth(theme.size(56))
         self.go_to.setAccessibleName(tr("Go to {unit} (G)", unit=epoch))
         self.go_to.setToolTip(self.go_to.accessibleName())
         self.speed = Chooser(
@@ -112,7 +112,7 @@ class Transport(QFrame):
     def _speed_text(self, speed: Speed) -> str:
         if speed == FLAT_OUT:
             return tr("Flat out")
-        clock = self._player.scenario.clock
+        clock = self._player.scenario.timing.clock
         unit = clock.epochs if not speed.by_step else clock.step if speed.per_second == 1 else clock.steps
         return tr("{n} {unit}/s", n=f"{speed.per_second:,}", unit=tr(unit))
 
@@ -125,17 +125,17 @@ class Transport(QFrame):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         scenario, epoch = self._player.scenario, snapshot.position.epoch
-        parts = [tr(scenario.clock.nth_epoch, n=f"{epoch:,}")]
+        parts = [tr(scenario.timing.clock.nth_epoch, n=f"{epoch:,}")]
         if snapshot.step:
-            parts.append(tr(scenario.clock.nth_step, n=snapshot.step))
+            parts.append(tr(scenario.timing.clock.nth_step, n=snapshot.step))
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):
             self.buttons[name].setEnabled(snapshot.has_steps)
         if not self.timeline.isSliderDown():
             length = (
-                scenario.epochs
-                if snapshot.furthest <= scenario.epochs
+                scenario.timing.epochs
+                if snapshot.furthest <= scenario.timing.epochs
                 else int(nice_ceiling(snapshot.furthest))
             )
             self.timeline.setMaximum(min(snapshot.end, length))
@@ -145,7 +145,9 @@ class Transport(QFrame):
     def handle(self, event: QKeyEvent) -> bool:
         """The keys that drive a run. A clicker sends PageDown, which takes the scenario's natural step."""
         player, key = self._player, event.key()
-        by_step = self._has_steps and (key in (Key.Key_Left, Key.Key_Right) or player.scenario.speed.by_step)
+        by_step = self._has_steps and (
+            key in (Key.Key_Left, Key.Key_Right) or player.scenario.timing.speed.by_step
+        )
         if key == Key.Key_Space:
             player.toggle()
         elif key in (Key.Key_Right, Key.Key_PageDown, Key.Key_Down):
@@ -169,7 +171,7 @@ class Transport(QFrame):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         """In a narrow window the timeline takes a row of its own."""
-        beside = self.width() >= theme.current().size(800)
+        beside = self.width() >= themes.current().size(800)
         if beside != (self._row.indexOf(self.timeline) >= 0):
             (self._rows if beside else self._row).removeWidget(self.timeline)
             (self._row if beside else self._rows).insertWidget(self._timeline_slot * beside, self.timeline, 3)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from engine.background import Result
-from engine.text import InputError, tr
+from engine.core.background import Result
+from engine.core.text import InputError, tr
 
 QUICK_SECONDS = 0.05
 CLOSING_SECONDS = 0.25  # the longest that closing waits for a thread

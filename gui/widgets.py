@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.figures import Colour
-from engine.text import tr
-from gui import theme
+from engine.core.text import tr
+from engine.figures.kinds import Colour
+from gui import themes
 
 LINE_HEIGHT = 1.46  # of the font's size: room for Japanese
 
@@ -38,7 +38,7 @@ class FittedText(QWidget):
         self, lines: int, relative: float = 1.0, colour: Colour = "ink", *, bold: bool = False
     ) -> None:
         super().__init__()
-        self._font, self._text, self._colour = theme.current().font(relative, bold=bold), "", colour
+        self._font, self._text, self._colour = themes.current().font(relative, bold=bold), "", colour
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.set_lines(lines)
 
@@ -61,7 +61,7 @@ class FittedText(QWidget):
             self.update()
 
     def _fitted(self) -> tuple[QFont, bool]:
-        font, smallest = QFont(self._font), min(self._font.pixelSize(), theme.current().size(10))
+        font, smallest = QFont(self._font), min(self._font.pixelSize(), themes.current().size(10))
         for pixels in range(font.pixelSize(), smallest - 1, -1):
             font.setPixelSize(pixels)
             needed = QFontMetrics(font).boundingRect(
@@ -82,7 +82,7 @@ class FittedText(QWidget):
             text = metrics.elidedText(text.replace("\n", "  "), Qt.TextElideMode.ElideRight, room)
         with QPainter(self) as painter:
             painter.setFont(font)
-            painter.setPen(theme.current().colour(self._colour))
+            painter.setPen(themes.current().colour(self._colour))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
 
 
@@ -107,11 +107,11 @@ def push_button(text: str, pressed: Callable[[], object]) -> QPushButton:
 
 
 def tool_button(text: str, icon: str, pressed: Callable[[], object], pixels: int = 18) -> QToolButton:
-    button, look = QToolButton(), theme.current()
+    button, theme = QToolButton(), themes.current()
     button.setText(text)
     if icon:
-        button.setIcon(look.icon(icon))
-        button.setIconSize(QSize(look.size(pixels), look.size(pixels)))
+        button.setIcon(theme.icon(icon))
+        button.setIconSize(QSize(theme.size(pixels), theme.size(pixels)))
         button.setToolTip(text)
     by_tab_only(button, text)
     button.clicked.connect(lambda: pressed())

@@ -6,22 +6,25 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
-from functools import partial
 from typing import NamedTuple
 
-from engine.background import in_background
-from engine.experiment import Experiment
-from engine.pace import Speed
-from engine.parallel import core_count
-from engine.run import MAX_EPOCHS, Position
-from engine.session import Session
-from engine.snapshot import Snapshot, snapshot_of
-from engine.text import InputError, tr
+from engine.core.background import core_count, in_background
+from engine.core.text import InputError, tr
+from engine.experiment.experiment import Experiment
+from engine.experiment.playback import FRAME_SECONDS, Mode, Piece, Playback
+from engine.experiment.session import Session
+from engine.experiment.snapshot import Snapshot, snapshot_of
+from engine.runs.run import Position
 
-FRAME_SECONDS = 1 / 60
 TRAINING_TO_DRAWING = 12  # flat out, this much longer goes to training than to figures
 LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
 REST_EVERY, REST_SECONDS = 0.005, 0.00005
+
+
+class Journey(NamedTuple):
+    destination: Position
+    epochs_left: int
+    replaying: bool  # the run counts as standing there already
 
 
 class News(NamedTuple):
@@ -29,7 +32,7 @@ class News(NamedTuple):
     serial: int  # of the last order carried out
     playing: bool
     busy: bool  # more news will follow without a further order
-    replaying: bool = False  # on its way back to where a loaded experiment stands
+    journey: Journey | None = None
 
 
 class Worker:
@@ -40,14 +43,9 @@ class Worker:
         self._painted, self._painting_seconds = threading.Event(), 0.0
         self._painted.set()
         # From here down, only orders (which run on the thread) may touch these.
-        self.speed: Speed = experiment.scenario.speed
         self.panels: tuple[str, ...] = ()
-        self.held = False
-        self._session, self._experiment = session, experiment
-        self._target: Position | None = None
-        self._limit: int | None = None  # set while playing
-        self._to_goal = self._replaying = False
-        self._due, self._drawing_seconds, self._serial = 0.0, 0.0, 0
+        self._playback, self._experiment = Playback(session) if session else None, experiment
+        self._drawing_seconds, self._serial = 0.0, 0
 
         self._orders: deque[tuple[int, str, Callable[[], object]]] = deque()
         self._bell, self._closed = threading.Event(), False
@@ -78,73 +76,32 @@ class Worker:
             self._painting_seconds += time.perf_counter() - began
 
     @property
-    def session(self) -> Session:
-        if self._session is None:
-            self._session = Session(self._experiment, scrubbed=True)
-            self._session.look_ahead()
-        self._session.on_job_done = self._bell.set
-        return self._session
+    def playback(self) -> Playback:
+        """Made on the thread, since a start may have to compile or to train."""
+        if self._playback is None:
+            self._playback = Playback(Session(self._experiment))
+            self._playback.session.look_ahead()
+        self._playback.session.on_job_done = self._bell.set
+        return self._playback
 
     def replayed_session(self) -> Session:
-        """A step or a save halfway through a replay would lose the place."""
-        while self._replaying and self._target is not None and not self.session.approach(self._target):
+        """A save halfway through a replay would lose the place."""
+        while self.playback.replaying:
             if self._closed:
                 raise InputError(tr("Cancelled."))
-        return self.session
+            self.playback.advance()
+        return self.playback.session
 
-    def load(self, experiment: Experiment, position: Position) -> None:
-        self._experiment = experiment
-        self.session.load(experiment)
-        self.session.look_ahead()
-        self._target, self._to_goal, self._replaying = position, True, True
-        if self._limit is not None:
-            self._limit = self._limit_from(position)
-
-    def go(self, position: Position) -> None:
-        self._target, self._limit, self._replaying = position, None, False
-
-    def step(self, place: Callable[[Session], Position]) -> None:
-        session = self.replayed_session()
-        self.pause()
-        session.seek(place(session))
-
-    def rewind(self, experiment: Experiment) -> None:
-        self.pause()
-        self.load(experiment, Position())
-        self.session.furthest = Position()
-
-    def pause(self) -> None:
-        self._target = self._limit = None
-
-    def _limit_from(self, position: Position) -> int:
-        """Play stops at the scenario's usual length; pressed again, it goes on."""
-        usual = self._experiment.scenario.epochs
-        return usual if position.order < Position(usual).order else MAX_EPOCHS
-
-    def play(self) -> None:
-        session = self.session
-        if self._target is None and session.position.order >= Position(session.end).order:
-            session.seek(Position())
-        self._limit, self._due = self._limit_from(self._target or session.position), time.perf_counter()
-        self._to_goal = not self._converged()
-
-    def _converged(self) -> bool:
-        position, runs = self.session.position, self.session.runs
-        return (
-            position == Position(position.epoch) and len(runs) == 1 and runs[0].converged_at(position.epoch)
-        )
-
-    def _approach(self, target: Position, to_goal: bool) -> bool:
-        """Train towards a position for a while. True once there."""
-        piece = partial(self.session.approach, target, to_goal=to_goal)
-        takes_turns = self.session.runs[0].learner_after(0).holds_gil or core_count() == 1
+    def _train(self, piece: Piece) -> bool:
+        """For a while. True once it is all done."""
+        takes_turns = self.playback.session.runs[0].learner_after(0).holds_gil or core_count() == 1
         return self._train_a_burst(piece) if takes_turns else piece() or self._train_aside(piece)
 
     @property
     def _interrupted(self) -> bool:
         return bool(self._orders) or self._closed
 
-    def _train_a_burst(self, piece: Callable[[], bool]) -> bool:
+    def _train_a_burst(self, piece: Piece) -> bool:
         """Where figures and painting take their time from training."""
         began = rested = time.perf_counter()
         while not piece():
@@ -159,9 +116,9 @@ class Worker:
                 return False
         return True
 
-    def _train_aside(self, piece: Callable[[], bool]) -> bool:
+    def _train_aside(self, piece: Piece) -> bool:
         """The kernels train on another core, while this thread draws up as many figures as can be shown."""
-        stop, shown = threading.Event(), None
+        stop, session, shown = threading.Event(), self.playback.session, None
 
         def train() -> bool:
             while not (stop.is_set() or self._interrupted):
@@ -172,31 +129,17 @@ class Worker:
         training = in_background(train)
         try:
             while not wait([training], POLL_SECONDS).done:
-                if self.wants_news and self._painted.is_set() and shown != self.session.position:
-                    shown = self.session.position
+                if (
+                    self.wants_news
+                    and self._painted.is_set()
+                    and (shown != session.position or self.playback.destination)
+                ):
+                    shown = session.position
                     self._publish()
         finally:
             stop.set()
             wait([training])
         return training.result()
-
-    def _play_on(self, limit: int) -> None:
-        session, now = self.session, time.perf_counter()
-        rate = self.speed.per_second
-        count = max(1, round(min(rate * (min(now - self._due, 0.1) + FRAME_SECONDS), MAX_EPOCHS)))
-        self._due = max(self._due, now - 0.1) + count / rate
-        if self.speed.by_step:
-            session.seek(session.next_step())
-        else:
-            # The last epoch is taken alone, so that figures find the state before it without a replay.
-            last = min(limit, session.next_epoch().epoch + count - 1)
-            if last - 1 > session.position.epoch:
-                self._approach(Position(last - 1), self._to_goal)
-            if not (self._to_goal and self._converged()):
-                session.seek(Position(min(limit, session.next_epoch().epoch)))
-        ended = session.position.order >= Position(min(limit, session.end)).order
-        if ended or (self._to_goal and self._converged()):
-            self._limit = None
 
     def _turn(self) -> None:
         if not self._orders and not self.news.busy:
@@ -205,28 +148,26 @@ class Worker:
             self._serial, kind, order = self._orders.popleft()
             if not (kind and self._orders and self._orders[0][1] == kind):
                 order()
-        if self._target is not None:
-            if self._approach(self._target, to_goal=False):
-                self._target, self._due = None, time.perf_counter()
-        elif self._limit is not None and not self.held and time.perf_counter() >= self._due:
-            self._play_on(self._limit)
-        if not (self._closed or (self._target is not None and self._orders)):
+        self.playback.advance(self._train)
+        if not (self._closed or (self.playback.destination and self._orders)):
             self._publish()
 
     def _publish(self) -> None:
-        began = time.perf_counter()
-        self.session.look["hurried"] = self._limit is not None or self._target is not None or self.held
-        snapshot = snapshot_of(self.session, self.panels)
-        self._drawing_seconds = (time.perf_counter() - began) * self.session.look["hurried"]
-        self.wants_news, self._painting_seconds = False, 0.0
-        busy = self._limit is not None or self._target is not None or self.session.waiting
-        self.news = News(
-            snapshot,
-            self._serial,
-            self._limit is not None,
-            busy,
-            self._replaying and self._target is not None,
+        began, playback, session = time.perf_counter(), self.playback, self.playback.session
+        snapshot, destination, hurried = (
+            self.news.snapshot,
+            playback.destination,
+            playback.mode is not Mode.PAUSED,
         )
+        if not (
+            destination and snapshot and snapshot.position == session.position
+        ):  # else only progress is new
+            snapshot = snapshot_of(session, self.panels, hurried=hurried)
+        self._drawing_seconds = (time.perf_counter() - began) * hurried
+        self.wants_news, self._painting_seconds = False, 0.0
+        journey = destination and Journey(destination, session.epochs_to(destination), playback.replaying)
+        busy = playback.playing or bool(journey) or session.waiting
+        self.news = News(snapshot, self._serial, playback.playing, busy, journey)
 
     def _serve(self) -> None:
         rest: float | None = None
@@ -237,10 +178,8 @@ class Worker:
             try:
                 self._turn()
             except Exception as error:  # handed to the window, which tells the user
-                self.pause()
+                if self._playback:
+                    self._playback.stop()
                 self.errors.append(error)
                 self.news = News(self.news.snapshot, self._serial, False, False)
-            if self._orders or self._target is not None:
-                rest = 0
-            else:
-                rest = None if self._limit is None or self.held else max(0, self._due - time.perf_counter())
+            rest = 0 if self._orders else self._playback.seconds_to_wait() if self._playback else None

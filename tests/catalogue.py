@@ -1,14 +1,13 @@
 """Finds every text to translate. `python -m tests.catalogue` brings assets/locale/ja.po up to date."""
 
 import ast
-from pathlib import Path
 
 from babel.messages import Catalog, pofile
 
-from engine.guides import guide_for
+from engine.experiment.guides import guide_for
 from engine.scenarios import SCENARIOS
+from tests.helpers import ROOT
 
-ROOT = Path(__file__).parent.parent
 JAPANESE = ROOT / "assets" / "locale" / "ja.po"
 
 
@@ -19,7 +18,7 @@ def messages():
         calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda node: node.lineno):
             name = getattr(call.func, "id", "")
-            if name in ("tr", "mark", "trn") and isinstance(call.args[0], ast.Constant):
+            if name in ("tr", "N_", "trn") and isinstance(call.args[0], ast.Constant):
                 text = (call.args[0].value, call.args[1].value) if name == "trn" else call.args[0].value
                 found.setdefault(text, path.relative_to(ROOT).as_posix())
     for name in SCENARIOS:

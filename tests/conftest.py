@@ -8,7 +8,8 @@ os.environ["LANGUAGE"] = "en"
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine import cli, text
+from engine import cli
+from engine.core import text
 
 settings.register_profile(
     "seeded",

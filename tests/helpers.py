@@ -1,19 +1,26 @@
-from engine.change import Change
-from engine.experiment import Experiment
-from engine.run import Position
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.experiment.experiment import Experiment
+from engine.experiment.session import Session
+from engine.figures.change import Change
+from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
-from engine.session import Session
+
+ROOT = Path(__file__).parent.parent
 
 
 def experiment_of(name, table=None, seed=0, **settings):
     scenario = SCENARIOS[name]
     if table is None and not settings and not seed:
         return Experiment.opening(scenario)
-    return Experiment(scenario, scenario.resolve(settings, table), table, seed).checked()
+    return Experiment(scenario, scenario.setup.resolve(settings, table), table, seed).checked()
 
 
 def session_of(name, *position, **given):
-    session = Session(experiment_of(name, **given), scrubbed=True)
+    session = Session(experiment_of(name, **given))
     session.seek(Position(*position))
     return session
 
@@ -21,12 +28,13 @@ def session_of(name, *position, **given):
 def apply(session, change: Change):
     experiment, position = session.experiment.changed(change, session.position)
     session.load(experiment)
-    session.look.update(change.look)
+    if change.view:
+        session.show(change.view)
     session.seek(position)
 
 
 def figure(session, panel):
-    return session.experiment.scenario.panels[panel].draw(session.scene())
+    return session.experiment.scenario.layout.panels[panel].draw(session.scene())
 
 
 def cells(sheet):
@@ -35,3 +43,14 @@ def cells(sheet):
 
 def frame_of(name, *position, **given):
     return session_of(name, *position, **given).scene().frame
+
+
+def look_at(session, **fields):
+    session.show(lambda view: replace(view, **fields))
+
+
+def states(session):
+    return [
+        frame.state.tolist() if isinstance(frame.state, np.ndarray) else frame.state
+        for frame in session.scene().frames
+    ]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.text import InputError
+from engine.core.text import InputError
 
 
 def main(arguments: Sequence[str], load_gui: Callable[[], Any]) -> int:

@@ -8,19 +8,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine import report, scenarios, tally
-from engine.change import Change
+from engine import scenarios
 from engine.cli import printing
-from engine.experiment import Experiment, built_in_only
+from engine.core.table import Table
+from engine.core.text import InputError, quoted, tr
+from engine.experiment import report
+from engine.experiment.experiment import Experiment, built_in_only
+from engine.experiment.scenario import AnyScenario
+from engine.experiment.session import Session
+from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.reader import read_table
 from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes
-from engine.run import Position
-from engine.scenario import Scenario
-from engine.session import Session
-from engine.sweep import Sweep, split_values
-from engine.table import Table
-from engine.text import InputError, quoted, tr
+from engine.runs.run import Position
+from engine.sweeps import tally
+from engine.sweeps.sweep import Sweep, split_values
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -45,13 +47,13 @@ def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Experim
     else:
         experiment = Experiment.opening(scenarios.find(what))
     if options.preset:
-        preset = experiment.scenario.preset(options.preset)
+        preset = experiment.scenario.setup.preset(options.preset)
         seed = preset.seed if options.seed is None else options.seed
         change = Change({**preset.settings, **settings}, table, seed, fresh=True)
     else:
         # An opening preset belongs to its own table and net; the user's start from the plain defaults.
         own_net = table is not None or {*settings, varied} & {"weights", "hidden", "targets"}
-        fresh = position is None and bool(own_net or not experiment.scenario.opens_with)
+        fresh = position is None and bool(own_net or not experiment.scenario.setup.opens_with)
         change = Change(settings, table, options.seed, fresh=fresh, keeps_edits=True)
     changed = experiment.changed(change, Position())[0]
     if table is not None and (ignored := changed.other_built_in_data & settings.keys()):
@@ -76,8 +78,8 @@ def _progress(total: int, unit: str) -> "tqdm[Any]":
 
 
 def _trained(experiment: Experiment, position: Position | None) -> Session:
-    session, target = Session(experiment), position or Position(experiment.scenario.epochs)
-    with _progress(target.epoch, tr(experiment.scenario.clock.epoch)) as bar:
+    session, target = Session(experiment), position or Position(experiment.scenario.timing.epochs)
+    with _progress(target.epoch, tr(experiment.scenario.timing.clock.epoch)) as bar:
         while not session.approach(target, to_goal=position is None):
             bar.update(session.position.epoch - bar.n)
     return session
@@ -163,12 +165,12 @@ def _list(options: Namespace) -> None:
         print(printing.aligned(report.as_rows(printing.catalogue())[1:]))
 
 
-def _compile_for(scenario: Scenario) -> None:
+def _compile_for(scenario: AnyScenario) -> None:
     experiment = Experiment.opening(scenario)
-    presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.presets)
+    presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.setup.presets)
     for variant in (experiment, *presets):
         scene = _trained(variant, Position(1)).scene()
-        for panel in scenario.panels.values():
+        for panel in scenario.layout.panels.values():
             panel.draw(scene)
 
 
@@ -183,16 +185,18 @@ def _prepare(_options: Namespace) -> None:
 def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment, _position = _asked_for(options.what[0], options)
     check_suffix(options.output, [".pdf"])
-    if experiment.scenario.worksheet is None:
+    if experiment.scenario.captions.worksheet is None:
         raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
-    load_gui().print_worksheet(experiment.scenario.worksheet(Session(experiment).scene()), options.output)
+    load_gui().print_worksheet(
+        experiment.scenario.captions.worksheet(Session(experiment).scene()), options.output
+    )
 
 
 def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment, position = _asked_for(options.what[0], options)
     check_suffix(options.output, PICTURE_SUFFIXES)
-    if options.view and options.view not in experiment.scenario.panels:
-        known = ", ".join(experiment.scenario.panels)
+    if options.view and options.view not in experiment.scenario.layout.panels:
+        known = ", ".join(experiment.scenario.layout.panels)
         raise InputError(
             tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known)
         )

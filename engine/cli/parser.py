@@ -6,24 +6,24 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from engine.experiment import MAX_SEED
-from engine.numerals import parse_whole, plain
-from engine.run import MAX_EPOCHS
-from engine.sweep import MAX_RUNS
-from engine.text import LANGUAGES, InputError, mark, quoted, set_language, system_language, tr
+from engine.core.numerals import parse_whole, plain
+from engine.core.text import LANGUAGES, N_, InputError, quoted, set_language, system_language, tr
+from engine.experiment.experiment import MAX_SEED
+from engine.runs.run import MAX_EPOCHS
+from engine.sweeps.sweep import MAX_RUNS
 
 COMMANDS = ("list", "run", "sweep", "picture", "worksheet", "prepare")
 # argparse looks its own words up with gettext; these are the ones that users meet.
 ARGPARSE_WORDS = (
-    mark("usage: "),
-    mark("options"),
-    mark("positional arguments"),
-    mark("show this help message and exit"),
-    mark("unrecognized arguments: %s"),
-    mark("the following arguments are required: %s"),
-    mark("expected one argument"),
-    mark("not allowed with argument %s"),
-    mark("argument %(argument_name)s: %(message)s"),
+    N_("usage: "),
+    N_("options"),
+    N_("positional arguments"),
+    N_("show this help message and exit"),
+    N_("unrecognized arguments: %s"),
+    N_("the following arguments are required: %s"),
+    N_("expected one argument"),
+    N_("not allowed with argument %s"),
+    N_("argument %(argument_name)s: %(message)s"),
 )
 vars(argparse)["_"] = tr
 

@@ -4,27 +4,27 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine import report
-from engine.experiment import Experiment
-from engine.scenario import Scenario
+from engine.core.text import N_, tr
+from engine.experiment import report
+from engine.experiment.experiment import Experiment
+from engine.experiment.scenario import AnyScenario
 from engine.scenarios import SCENARIOS
-from engine.text import mark, tr
 
 HISTORY_LINES = 30
 HEADINGS = {
-    "epoch": mark("epoch"),
-    "epochs": mark("epochs"),
-    "bias": mark("bias"),
-    "updates": mark("updates"),
-    "wrong": mark("still wrong"),
-    "loss": mark("loss"),
-    "test_loss": mark("test loss"),
-    "accuracy": mark("accuracy"),
-    "test_accuracy": mark("test accuracy"),
-    "runs": mark("runs"),
-    "successes": mark("successes"),
-    "converged": mark("converged"),
-    "diverged": mark("diverged"),
+    "epoch": N_("epoch"),
+    "epochs": N_("epochs"),
+    "bias": N_("bias"),
+    "updates": N_("updates"),
+    "wrong": N_("still wrong"),
+    "loss": N_("loss"),
+    "test_loss": N_("test loss"),
+    "accuracy": N_("accuracy"),
+    "test_accuracy": N_("test accuracy"),
+    "runs": N_("runs"),
+    "successes": N_("successes"),
+    "converged": N_("converged"),
+    "diverged": N_("diverged"),
 }
 
 
@@ -75,16 +75,17 @@ def sweep_text(result: Mapping[str, Any]) -> str:
 
 def catalogue() -> list[dict[str, str]]:
     return [
-        {"id": one.id, "group": tr(one.group), "question": tr(one.question)} for one in SCENARIOS.values()
+        {"id": one.id, "group": tr(one.heading.group), "question": tr(one.heading.question)}
+        for one in SCENARIOS.values()
     ]
 
 
-def described(scenario: Scenario) -> dict[str, Any]:
+def described(scenario: AnyScenario) -> dict[str, Any]:
     settings = Experiment.opening(scenario).settings
     return {
         "id": scenario.id,
-        "question": tr(scenario.question),
-        "epochs": scenario.epochs,
+        "question": tr(scenario.heading.question),
+        "epochs": scenario.timing.epochs,
         "settings": [
             {
                 "key": key,
@@ -92,14 +93,14 @@ def described(scenario: Scenario) -> dict[str, Any]:
                 "range": settings.range_text(key),
                 "help": tr(settings.about(key).help),
             }
-            for key in scenario.setting_keys
+            for key in scenario.setup.setting_keys
         ],
-        "presets": {preset.id: tr(preset.title) for preset in scenario.presets},
-        "views": list(scenario.panels),
+        "presets": {preset.id: tr(preset.title) for preset in scenario.setup.presets},
+        "views": list(scenario.layout.panels),
     }
 
 
-def scenario_text(scenario: Scenario) -> str:
+def scenario_text(scenario: AnyScenario) -> str:
     about = described(scenario)
     lines = [f"{scenario.id}: {about['question']}", ""]
     for setting in about["settings"]:
@@ -112,7 +113,7 @@ def scenario_text(scenario: Scenario) -> str:
         [
             *lines,
             "",
-            f"--epochs  {scenario.epochs}",
+            f"--epochs  {scenario.timing.epochs}",
             f"--preset  {presets}",
             f"--view    {', '.join(about['views'])}",
         ]

@@ -8,16 +8,16 @@ from unicodedata import normalize
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.numerals import LARGEST, as_number, plain
-from engine.table import MAX_CLASSES
-from engine.text import InputError, quoted, tr
+from engine.core.arrays import Floats
+from engine.core.numerals import LARGEST, as_number, plain
+from engine.core.table import MAX_CLASSES
+from engine.core.text import InputError, quoted, tr
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
-_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
+_GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
 
 
 def is_numeric(cell: str) -> bool:
@@ -44,30 +44,30 @@ def number_text(value: float) -> str:
     return text + "0" if _GROUPED["."].fullmatch(text) else text
 
 
-def decimal_mark(cells: Sequence[str], separator: str) -> str | None:
+def decimal_sign(cells: Sequence[str], separator: str) -> str | None:
     """The point or the comma; None where the cells are only the likes of 1,234 and so do not tell."""
     cells = [plain(cell) for cell in cells]
     doubtful = ".," if separator == ";" else ","  # semicolons come from where 1.234 is over a thousand
-    if not any(mark in cell for cell in cells for mark in doubtful):
+    if not any(sign in cell for cell in cells for sign in doubtful):
         return "."
-    sure = (mark for cell in cells for mark in ".," if mark in cell and not _GROUPED[mark].fullmatch(cell))
-    return next((mark for mark, _count in Counter(sure).most_common(1)), None)
+    sure = (sign for cell in cells for sign in ".," if sign in cell and not _GROUPED[sign].fullmatch(cell))
+    return next((sign for sign, _count in Counter(sure).most_common(1)), None)
 
 
-def number_in(cell: str, mark: str | None) -> Fraction:
+def number_in(cell: str, sign: str | None) -> Fraction:
     text = plain(cell).removeprefix("'")
     if is_missing(cell):
         raise InputError(tr("the value is missing."))
-    if mark is None and any(grouped.fullmatch(text) for grouped in _GROUPED.values()):
+    if sign is None and any(grouped.fullmatch(text) for grouped in _GROUPED.values()):
         problem = tr(
             "{text} could be a decimal or thousands. Add a 0 to a decimal; write thousands with no mark.",
             text=quoted(cell),
         )
         raise InputError(problem)
-    grouping = "." if mark == "," else ","
+    grouping = "." if sign == "," else ","
     if _GROUPED[grouping].fullmatch(text):
         text = re.sub(f"[{grouping} ']", "", text)
-    value = as_number(_TRUTH.get(text.lower(), text.replace(mark or ".", ".")))
+    value = as_number(_TRUTH.get(text.lower(), text.replace(sign or ".", ".")))
     if value is None:
         raise InputError(tr("{text} is not a number.", text=quoted(cell)))
     if abs(value) > LARGEST:
@@ -75,13 +75,13 @@ def number_in(cell: str, mark: str | None) -> Fraction:
     return value
 
 
-def plain_numbers(texts: list[str], mark: str | None) -> Floats | None:
+def plain_numbers(texts: list[str], sign: str | None) -> Floats | None:
     """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
     joined = "".join(texts)
-    if "_" in joined or (mark != "." and "." in joined):
+    if "_" in joined or (sign != "." and "." in joined):
         return None
     try:
-        values = np.array([text.replace(",", ".") for text in texts] if mark == "," else texts, float)
+        values = np.array([text.replace(",", ".") for text in texts] if sign == "," else texts, float)
     except ValueError:
         return None
     return values if np.abs(values).max(initial=0) <= LARGEST else None

@@ -11,15 +11,16 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine import scenarios
-from engine.experiment import MAX_SEED, Experiment
+from engine.core.geometry import Box
+from engine.core.numerals import LARGEST, parse_number
+from engine.core.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table
+from engine.core.text import InputError, quoted, tr
+from engine.experiment.experiment import MAX_SEED, Experiment
+from engine.experiment.report import table_rows
+from engine.experiment.session import Session
 from engine.files.grid import read_bytes
 from engine.files.writer import write_whole
-from engine.numerals import LARGEST, parse_number
-from engine.report import table_rows
-from engine.run import MAX_EPOCHS, Edit, Position, Run
-from engine.session import Session
-from engine.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Box, Table
-from engine.text import InputError, quoted, tr
+from engine.runs.run import MAX_EPOCHS, Edit, Position, Run
 
 VERSION, SUFFIX = 2, ".epochlab"
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
@@ -108,7 +109,7 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
         "locked": sorted(experiment.locked),
         "seed": experiment.seed,
         "settings": experiment.settings.as_json(),
-        "position": position._asdict(),
+        "position": dict(zip(_Position.model_fields, position, strict=True)),
         "diverged": bool(frames) and not position.step and all(frame.diverged for frame in frames),
         "edits": [
             {
@@ -215,7 +216,7 @@ def decoded(data: bytes) -> Saved:
         ]
     experiment = Experiment(
         scenario,
-        scenario.resolve(saved.settings),
+        scenario.setup.resolve(saved.settings),
         table,
         saved.seed,
         tuple(sorted(edits, key=lambda edit: edit.epoch)),
@@ -228,7 +229,7 @@ def decoded(data: bytes) -> Saved:
     for learner, course in experiment.courses:
         if moved := [(replace(edit, epoch=0), later) for edit, later in course if edit.weights]:
             Run(learner, moved)
-    position = Position(**saved.position.model_dump())
+    position = Position(*saved.position.model_dump().values())
     # That a run diverges is known only on trying the next epoch.
     return Saved(experiment, position._replace(epoch=position.epoch + saved.diverged))
 

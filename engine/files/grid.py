@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.core.numerals import plain
+from engine.core.table import MAX_ROWS, too_many_rows
+from engine.core.text import InputError, quoted, tr
 from engine.files.cells import number_text
-from engine.numerals import plain
-from engine.table import MAX_ROWS, too_many_rows
-from engine.text import InputError, quoted, tr
 
 MAX_BYTES, TITLE_ROWS = 300_000_000, 100
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells

@@ -9,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.numerals import plain
+from engine.core.table import MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
+from engine.core.text import InputError, quoted, tr
 from engine.files.cells import (
     classes_of,
-    decimal_mark,
+    decimal_sign,
     is_missing,
     is_numeric,
     number_in,
@@ -20,10 +23,7 @@ from engine.files.cells import (
     unguarded,
 )
 from engine.files.grid import Grid, Row, file_grid
-from engine.files.head import filled, numbers_rows, split_head
-from engine.numerals import plain
-from engine.table import MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
-from engine.text import InputError, quoted, tr
+from engine.files.header import filled, numbers_rows, split_header
 
 SAMPLE = 1000
 _RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+|-+\+[-+]+")
@@ -49,7 +49,7 @@ class Source:
             raise InputError(
                 tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS)
             )
-        header, self.sample = split_head(sample, width, grid.separator)
+        header, self.sample = split_header(sample, width, grid.separator)
         self._first = self.sample[0][0]
         longest = max(len(cells) for cells in (header, *(cells for _number, cells in self.sample)))
         self._length = longest
@@ -100,9 +100,9 @@ class Source:
             tr("Row {row}, column {column}: {problem}", row=number, column=name, problem=problem)
         )
 
-    def _number(self, cell: str, mark: str | None, number: int, column: int) -> Fraction:
+    def _number(self, cell: str, sign: str | None, number: int, column: int) -> Fraction:
         try:
-            return number_in(cell, mark)
+            return number_in(cell, sign)
         except InputError as error:
             raise self._refuse(number, column, str(error)) from None
 
@@ -125,16 +125,16 @@ class Source:
         labelled = not inputs_only and self.is_text(columns[-1])
         numeric = columns[:-1] if labelled else columns
         places = [self._used[column] for column in numeric]
-        mark = decimal_mark(
+        sign = decimal_sign(
             [cell for column in numeric for cell in self.preview(column)], self._grid.separator
         )
         rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
         for number, cells in self._data_rows():
             texts = [cells[at] for at in places]
-            values = plain_numbers(texts, mark)
+            values = plain_numbers(texts, sign)
             if values is None:
                 exact = [
-                    self._number(text, mark, number, column)
+                    self._number(text, sign, number, column)
                     for text, column in zip(texts, numeric, strict=True)
                 ]
                 values = np.array(exact, float)

@@ -9,8 +9,8 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from engine.numerals import as_number, plain
-from engine.text import InputError, quoted, tr
+from engine.core.numerals import as_number, plain
+from engine.core.text import InputError, quoted, tr
 
 Rows = Iterable[Sequence[object]]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")

@@ -3,8 +3,8 @@
 import copyreg
 from importlib import import_module
 
-from engine.scenario import Scenario
-from engine.text import InputError, quoted, tr
+from engine.core.text import InputError, quoted, tr
+from engine.experiment.scenario import AnyScenario, Scenario
 
 _MODULES = (
     "and_gate",
@@ -23,11 +23,11 @@ _MODULES = (
     "mountain_car",
     "value_iteration",
 )
-_ALL: list[Scenario] = [import_module(f"{__name__}.{name}").SCENARIO for name in _MODULES]
+_ALL: list[AnyScenario] = [import_module(f"{__name__}.{name}").SCENARIO for name in _MODULES]
 SCENARIOS = {scenario.id: scenario for scenario in _ALL}
 
 
-def find(name: str) -> Scenario:
+def find(name: str) -> AnyScenario:
     if name.lower() not in SCENARIOS:
         known = ", ".join(SCENARIOS)
         raise InputError(

@@ -1,13 +1,14 @@
-from dataclasses import replace
+from engine.core.text import N_
+from engine.experiment.scenario import PERCEPTRON, Heading
+from engine.scenarios.perceptron_family import perceptron_scenario
 
-from engine.perceptron.family import BASE
-from engine.text import mark
-
-SCENARIO = replace(
-    BASE,
-    id="and",
-    title="AND",
-    question=mark("AND: can one line separate these four points?"),
-    question_of_other_data=mark("Can one line separate these points?"),
-    defaults={"gate": "and"},
+SCENARIO = perceptron_scenario(
+    "and",
+    Heading(
+        PERCEPTRON,
+        "AND",
+        N_("AND: can one line separate these four points?"),
+        N_("Can one line separate these points?"),
+    ),
+    gate="and",
 )

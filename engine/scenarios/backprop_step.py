@@ -1,14 +1,13 @@
-from engine.figures import Verdict
-from engine.network import arithmetic, by_hand, maps, words
-from engine.network.learner import NetLearner, plain_net
-from engine.network.maps import NetScene
-from engine.network.panels import DATA, LOSS
-from engine.network.settings import NetSettings
-from engine.numerals import show
-from engine.pace import Speed
-from engine.scenario import HIDDEN_LAYER, Panel, Preset, Scenario
-from engine.table import Table
-from engine.text import mark, tr
+from engine.core.table import Table
+from engine.core.text import N_
+from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Panel, Scenario, Timing
+from engine.experiment.setup import Preset, Setup
+from engine.experiment.speed import Speed
+from engine.learners.network.learner import NetLearner, plain_net
+from engine.learners.network.settings import NetSettings
+from engine.panels.network import by_hand, captions
+from engine.panels.network.panels import DATA, LOSS
+from engine.panels.network.view_state import NetViewState
 
 # The worked example in Matt Mazur's "A Step by Step Backpropagation Example".
 MAZUR = {
@@ -25,53 +24,42 @@ def _learners(settings: NetSettings, table: Table | None, seed: int) -> list[Net
     return [plain_net(settings, table, seed)]
 
 
-def _caption(scene: NetScene) -> str:
-    working, done = by_hand.worked(scene)
-    stage = arithmetic.heading(scene.learner, working, done[-1]) + "\n" if working else ""
-    if scene.frame.position.hidden:
-        return stage
-    return stage + tr(
-        "Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], arithmetic.DIGITS)
-    )
-
-
-def _verdict(scene: NetScene) -> Verdict:
-    return words.verdict(scene) if scene.frame.stop != "limit" else Verdict("")
-
-
-SCENARIO = Scenario(
-    id="backprop-step",
-    group=HIDDEN_LAYER,
-    title=mark("One step by hand"),
-    question=mark("Where does each number of a back-propagation step come from?"),
-    settings=NetSettings,
-    defaults={
-        "activation": "sigmoid",
-        "output": "sigmoid",
-        "rate": 0.5,
-        "shuffle": False,
-        "scale": False,
-        "test_share": 0,
-    },
-    learners=_learners,
-    slots=[
-        [Panel("formulas", mark("Arithmetic"), by_hand.formulas)],
-        [Panel("network", mark("Network"), by_hand.signal_diagram)],
+SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
+    "backprop-step",
+    Heading(
+        HIDDEN_LAYER,
+        N_("One step by hand"),
+        N_("Where does each number of a back-propagation step come from?"),
+    ),
+    Setup(
+        NetSettings,
+        _learners,
+        main=("hidden", "weights", "rate", "activation", "learn_bias", "targets"),
+        defaults={
+            "activation": "sigmoid",
+            "output": "sigmoid",
+            "rate": 0.5,
+            "shuffle": False,
+            "scale": False,
+            "test_share": 0,
+        },
+        presets=[Preset("mazur", N_("Mazur's worked example"), MAZUR)],
+        opens_with="mazur",
+        keeps_place=lambda _settings: True,
+    ),
+    Timing(1, Speed(1, by_step=True), phases=by_hand.phase_count),
+    Layout(
         [
-            Panel("changes", mark("Changes"), by_hand.changes),
-            DATA,
-            LOSS,
-            Panel("regions", mark("Output"), lambda scene: maps.regions(scene, by_hand.shown_weights(scene))),
+            [Panel("formulas", N_("Arithmetic"), by_hand.formulas)],
+            [Panel("network", N_("Network"), by_hand.signal_diagram)],
+            [
+                Panel("changes", N_("Changes"), by_hand.changes),
+                DATA,
+                LOSS,
+                Panel("regions", N_("Output"), by_hand.shown_regions),
+            ],
         ],
-    ],
-    verdict=_verdict,
-    premise=words.premise,
-    caption=_caption,
-    main=("hidden", "weights", "rate", "activation", "learn_bias", "targets"),
-    epochs=1,
-    speed=Speed(1, by_step=True),
-    stages=by_hand.stage_count,
-    keeps_place=lambda _settings: True,
-    presets=[Preset("mazur", mark("Mazur's worked example"), MAZUR)],
-    opens_with="mazur",
+        NetViewState(),
+    ),
+    Captions(captions.premise, by_hand.caption, by_hand.verdict),
 )

@@ -1,34 +1,39 @@
-from engine.gaussian.learner import gauss_learner
-from engine.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
-from engine.gaussian.settings import GaussSettings
-from engine.gaussian.tuned import model_defaults, suiting
-from engine.gaussian.words import verdict
-from engine.network import words
-from engine.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
-from engine.pace import Speed
-from engine.scenario import GAUSS_SIGMOID, Preset, Scenario
-from engine.text import mark
+from engine.core.text import N_
+from engine.experiment.scenario import GAUSS_SIGMOID, Captions, Heading, Layout, Scenario, Timing
+from engine.experiment.setup import Preset, Setup
+from engine.experiment.speed import Speed
+from engine.learners.gaussian.learner import GaussLearner, gauss_learner
+from engine.learners.gaussian.settings import GaussSettings
+from engine.learners.gaussian.tuned import model_defaults, suiting
+from engine.panels.gaussian.captions import verdict
+from engine.panels.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
+from engine.panels.gaussian.view_state import GaussViewState
+from engine.panels.network import captions
+from engine.panels.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
 
-SCENARIO = Scenario(
-    id="gauss-sigmoid",
-    group=GAUSS_SIGMOID,
-    title=mark("Gauss-Sigmoid"),
-    question=mark("Can local bumps feed a layer that draws sharp, global regions?"),
-    settings=GaussSettings,
-    tuning=lambda settings: model_defaults(settings.model),
-    suiting=suiting,
-    learners=lambda settings, table, seed: [gauss_learner(settings, table, seed)],
-    slots=[[OUTPUT, TARGET, ERROR_MAP], [CENTRES, NETWORK, DATA], [UNITS], [SECTION, LOSS, WEIGHTS]],
-    verdict=verdict,
-    premise=words.premise,
-    caption=words.caption,
-    main=("model", "target", "gaussians", "hidden", "rate", "gaussian_pace"),
-    epochs=200,
-    speed=Speed(30),
-    look={"points": "none", "log": True, "cut": 0.7},
-    keeps_place=lambda settings: settings.fit == "least-squares",
-    presets=[
-        Preset("terraces", mark("Three terraces"), {"target": "terraces"}),
-        Preset("paint", mark("Paint your own target"), {"target": "blank"}),
-    ],
+SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
+    "gauss-sigmoid",
+    Heading(
+        GAUSS_SIGMOID,
+        N_("Gauss-Sigmoid"),
+        N_("Can local bumps feed a layer that draws sharp, global regions?"),
+    ),
+    Setup(
+        GaussSettings,
+        lambda settings, table, seed: [gauss_learner(settings, table, seed)],
+        main=("model", "target", "gaussians", "hidden", "rate", "gaussian_pace"),
+        tuning=lambda settings: model_defaults(settings.model),
+        suiting=suiting,
+        presets=[
+            Preset("terraces", N_("Three terraces"), {"target": "terraces"}),
+            Preset("paint", N_("Paint your own target"), {"target": "blank"}),
+        ],
+        keeps_place=lambda settings: settings.fit == "least-squares",
+    ),
+    Timing(200, Speed(30)),
+    Layout(
+        [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, NETWORK, DATA], [UNITS], [SECTION, LOSS, WEIGHTS]],
+        GaussViewState(log=True, points="none", cut=0.7),
+    ),
+    Captions(captions.premise, captions.caption, verdict),
 )

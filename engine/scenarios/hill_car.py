@@ -1,16 +1,20 @@
-from engine.control.family import scenario_in
-from engine.control.worlds import HILL_CAR
-from engine.pace import Speed
-from engine.scenario import Preset
-from engine.text import mark
+from engine.core.text import N_
+from engine.experiment.scenario import REINFORCEMENT, Heading
+from engine.experiment.setup import Preset
+from engine.experiment.speed import Speed
+from engine.learners.control.worlds import HILL_CAR
+from engine.scenarios.agent_family import scenario_in
 
 SCENARIO = scenario_in(
     HILL_CAR,
-    id="hill-car",
-    title=mark("Hill car"),
-    question=mark("The engine is too weak for the hill. Can the car learn to back up first?"),
-    defaults={"model": "gauss-sigmoid"},
+    "hill-car",
+    Heading(
+        REINFORCEMENT,
+        N_("Hill car"),
+        N_("The engine is too weak for the hill. Can the car learn to back up first?"),
+    ),
+    model="gauss-sigmoid",
     epochs=20_000,
     speed=Speed(3000),
-    presets=[Preset("race", mark("Race the sigmoid net"), {"rival": "mlp"})],
+    presets=[Preset("race", N_("Race the sigmoid net"), {"rival": "mlp"})],
 )

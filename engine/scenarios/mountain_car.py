@@ -1,19 +1,21 @@
-from engine.control.family import SUTTON, scenario_in
-from engine.control.worlds import MOUNTAIN_CAR
-from engine.pace import Speed
-from engine.scenario import Preset
-from engine.text import mark
+from engine.core.text import N_
+from engine.experiment.scenario import REINFORCEMENT, Heading
+from engine.experiment.setup import Preset
+from engine.experiment.speed import Speed
+from engine.learners.control.worlds import MOUNTAIN_CAR
+from engine.scenarios.agent_family import SUTTON, scenario_in
 
 SCENARIO = scenario_in(
     MOUNTAIN_CAR,
-    id="mountain-car",
-    title=mark("Mountain car"),
-    question=mark("Can coarse tiles learn to swing the car out of the valley?"),
-    defaults={"model": "cmac"},
+    "mountain-car",
+    Heading(
+        REINFORCEMENT, N_("Mountain car"), N_("Can coarse tiles learn to swing the car out of the valley?")
+    ),
+    model="cmac",
     epochs=5000,
     speed=Speed(1000),
     presets=[
-        Preset("race", mark("Race Gauss-Sigmoid"), {"rival": "gauss-sigmoid"}),
-        Preset("sutton", mark("Sutton's CMAC"), SUTTON | {"tilings": 10, "grid": 9, "exploration": 0}),
+        Preset("race", N_("Race Gauss-Sigmoid"), {"rival": "gauss-sigmoid"}),
+        Preset("sutton", N_("Sutton's CMAC"), SUTTON | {"tilings": 10, "grid": 9, "exploration": 0}),
     ],
 )

@@ -1,25 +1,23 @@
-from dataclasses import replace
+from engine.core.text import N_
+from engine.experiment.scenario import PERCEPTRON, Heading
+from engine.experiment.setup import Preset
+from engine.scenarios.perceptron_family import perceptron_scenario
 
-from engine.perceptron.family import BASE
-from engine.scenario import Preset
-from engine.text import mark
-
-SCENARIO = replace(
-    BASE,
-    id="perceptron",
-    title=mark("Your own table"),
-    question=mark("Type in a textbook's exercise: do you get its numbers?"),
+SCENARIO = perceptron_scenario(
+    "perceptron",
+    Heading(PERCEPTRON, N_("Your own table"), N_("Type in a textbook's exercise: do you get its numbers?")),
+    gate="or",
     epochs=1000,
     presets=[
-        Preset("exercise", mark("An exercise from the seed"), {"gate": "exercise"}),
+        Preset("exercise", N_("An exercise from the seed"), {"gate": "exercise"}),
         Preset(
             "rounding",
-            mark("Where floating point goes wrong"),
+            N_("Where floating point goes wrong"),
             {"gate": "and", "tie": "on", "rate": "0.1", "arithmetic": "float"},
         ),
         Preset(
             "threshold",
-            mark("A fixed threshold, no bias"),
+            N_("A fixed threshold, no bias"),
             {
                 "gate": "and",
                 "tie": "on",

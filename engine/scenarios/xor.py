@@ -1,14 +1,15 @@
-from dataclasses import replace
+from engine.core.text import N_
+from engine.experiment.scenario import PERCEPTRON, Heading
+from engine.scenarios.perceptron_family import perceptron_scenario
 
-from engine.perceptron.family import BASE
-from engine.text import mark
-
-SCENARIO = replace(
-    BASE,
-    id="xor",
-    title="XOR",
-    question=mark("XOR: what happens when no line can?"),
-    question_of_other_data=mark("Can one line separate these points?"),
-    defaults={"gate": "xor"},
-    look={"space_x": 0, "space_y": 2},  # the one view in which the loop's four states are apart
+SCENARIO = perceptron_scenario(
+    "xor",
+    Heading(
+        PERCEPTRON,
+        "XOR",
+        N_("XOR: what happens when no line can?"),
+        N_("Can one line separate these points?"),
+    ),
+    gate="xor",
+    space=(0, 2),  # the one view in which the loop's four states are apart
 )

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
+from engine.core.text import tr
 from engine.files.reader import Source
-from engine.text import tr
-from gui import theme, widgets
+from gui import themes, widgets
 from gui.widgets import Chooser
 
 PREVIEW_ROWS = 12
@@ -40,7 +40,7 @@ class ColumnsDialog(QDialog):
         layout = QVBoxLayout(self)
         for part in (self.preview, self.summary, buttons):
             layout.addWidget(part)
-        self.resize(theme.current().size(640), theme.current().size(440))
+        self.resize(themes.current().size(640), themes.current().size(440))
         self._check()
 
     def columns(self, role: str) -> list[int]:

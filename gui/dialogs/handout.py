@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.experiment import Experiment
-from engine.run import Position
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from engine.experiment.experiment import Experiment
+from engine.runs.run import Position
+from gui import themes, widgets
 
 
 class HandoutDialog(QDialog):
@@ -46,7 +46,7 @@ class HandoutDialog(QDialog):
         layout.addWidget(self.rewinds)
         self.rewinds.setVisible(position != Position())
         layout.addWidget(widgets.dialog_buttons(self, tr("Apply"))[0])
-        self.resize(theme.current().size(400), theme.current().size(480))
+        self.resize(themes.current().size(400), themes.current().size(480))
 
     def handout(self) -> tuple[Experiment, Position]:
         experiment = replace(self._experiment, note=self.note.toPlainText(), locked=self._locked())

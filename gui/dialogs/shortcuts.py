@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
-from engine.text import tr
-from gui import theme, widgets
+from engine.core.text import tr
+from gui import themes, widgets
 
 
 class ShortcutsDialog(QDialog):
@@ -38,7 +38,7 @@ class ShortcutsDialog(QDialog):
         for side, entries in enumerate((keys, menus)):
             for row, (key, meaning) in enumerate(entries):
                 name = QLabel(key)
-                name.setFont(theme.current().font(bold=True))
+                name.setFont(themes.current().font(bold=True))
                 grid.addWidget(name, row, 2 * side)
                 grid.addWidget(QLabel(meaning), row, 2 * side + 1)
         grid.addWidget(widgets.push_button(tr("Close"), self.accept), grid.rowCount(), 3)

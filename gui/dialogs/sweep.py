@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine import tally
-from engine.background import in_background
-from engine.change import Change
-from engine.experiment import Experiment
-from engine.sweep import MAX_RUNS, Outcome, Sweep, split_values
-from engine.text import InputError, mark, tr
-from gui import theme, widgets
+from engine.core.background import in_background
+from engine.core.text import N_, InputError, tr
+from engine.experiment.experiment import Experiment
+from engine.figures.change import Change
+from engine.sweeps import tally
+from engine.sweeps.sweep import MAX_RUNS, Outcome, Sweep, split_values
+from gui import themes, widgets
 from gui.card import Card
 from gui.waiting import CLOSING_SECONDS
 from gui.widgets import Chooser
@@ -35,22 +35,22 @@ class SweepDialog(QDialog):
         super().__init__(parent)
         self._experiment, self._open_run = experiment, open_run
         self.scenario = experiment.scenario
-        self._look = dict(experiment.scenario.look)
+        self._view = experiment.scenario.layout.view
         self.sweep: Sweep | None = None
         self.last_opened: Experiment | None = None  # while the window shows it, "Many seeds" returns here
         self._job: Future[None] | None = None
         self._done = 0
-        self._status = mark("Press Run to train this scenario from many seeds.")
+        self._status = N_("Press Run to train this scenario from many seeds.")
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._show)
         self._frame = QVBoxLayout(self)
         self._frame.setContentsMargins(0, 0, 0, 0)
         self._build()
-        look = theme.current()
-        self.resize(min(look.size(900), parent.width() - 30), min(look.size(640), parent.height() - 30))
+        theme = themes.current()
+        self.resize(min(theme.size(900), parent.width() - 30), min(theme.size(640), parent.height() - 30))
 
     def _build(self) -> None:
-        self.setWindowTitle(tr("Many seeds") + f" – {tr(self.scenario.title)}")
+        self.setWindowTitle(tr("Many seeds") + f" – {tr(self.scenario.heading.title)}")
         self.progress, self.message = QProgressBar(value=0), widgets.label("", "muted")
         self.progress.setAccessibleName(tr("Progress"))
         titles = {"counts": tr("Successes"), "curves": tr("Median curves"), "runs": tr("Runs")}
@@ -78,7 +78,7 @@ class SweepDialog(QDialog):
         settings = self._experiment.settings
         options = {
             key: tr(settings.about(key).label)
-            for key in self.scenario.setting_keys
+            for key in self.scenario.setup.setting_keys
             if settings.about(key).applies(settings)
             and key not in self._experiment.locked
             and len(settings.options(key)) != 1
@@ -113,7 +113,7 @@ class SweepDialog(QDialog):
     def take_over(self, earlier: "SweepDialog") -> None:
         """Its runs stay in view until Run is pressed."""
         self.sweep, self._done = earlier.sweep, earlier._done
-        self._say(mark("These runs are from before your change. Run uses the settings as they are now."))
+        self._say(N_("These runs are from before your change. Run uses the settings as they are now."))
         earlier.reject()
         self._show()
 
@@ -130,7 +130,7 @@ class SweepDialog(QDialog):
     def _start_or_cancel(self) -> None:
         if self.sweep and self.running:
             self.sweep.cancel()
-            self._say(mark("Cancelled."))
+            self._say(N_("Cancelled."))
             return
         key = self.vary.values[self.vary.currentIndex()]
         try:
@@ -147,12 +147,13 @@ class SweepDialog(QDialog):
 
         self._done = 0
         self._job = in_background(work)
-        self._say(mark("Success: {success}. Click a run to open it; “Many seeds” brings you back."))
+        self._say(N_("Success: {success}. Click a run to open it; “Many seeds” brings you back."))
         self._show()
         self._timer.start()
 
     def _gesture(self, make: Callable[[], Change], _view: object) -> None:
-        self._look.update(make().look)
+        if update := make().view:
+            self._view = update(self._view)
         self._show()
 
     def _show(self) -> None:
@@ -168,7 +169,7 @@ class SweepDialog(QDialog):
             self.progress.setMaximum(len(self.sweep))
             self.progress.setValue(self._done)
             self.cards["counts"].show_figure(tally.counts(self.sweep))
-            self.cards["curves"].show_figure(tally.chart(self.sweep, self._look))
+            self.cards["curves"].show_figure(tally.chart(self.sweep, self._view))
             self.cards["runs"].show_figure(tally.runs(self.sweep, partial(self._open, self.sweep)))
 
     def _open(self, sweep: Sweep, outcome: Outcome) -> Change:

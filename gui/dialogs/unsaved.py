@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from engine.text import quoted, tr
+from engine.core.text import quoted, tr
 
 Role = QMessageBox.ButtonRole
 

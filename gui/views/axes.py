@@ -10,10 +10,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from engine.charts import xy
-from engine.figures import Axis, Mark, Plot
-from engine.numerals import nice_ceiling, show
-from gui import theme
+from engine.core.geometry import xy
+from engine.core.numerals import nice_ceiling, show
+from engine.figures.kinds import Axis, Mark, Plot
+from gui import themes
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 
@@ -24,28 +24,31 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
     """Round ticks, short labels and true minus signs."""
 
     def __init__(self, side: str) -> None:
-        look = theme.current()
+        theme = themes.current()
         self.axis = Axis("", 0, 1)
-        super().__init__(side, pen=look.colour("faint"), textPen=look.colour("muted"))
+        super().__init__(side, pen=theme.colour("faint"), textPen=theme.colour("muted"))
         self.setStyle(
-            tickFont=look.font(TICK_FONT), tickLength=3, hideOverlappingLabels=look.size(40), tickTextOffset=2
+            tickFont=theme.font(TICK_FONT),
+            tickLength=3,
+            hideOverlappingLabels=theme.size(40),
+            tickTextOffset=2,
         )
         self.enableAutoSIPrefix(False)
-        self.label.setFont(look.font(LABEL_FONT))
+        self.label.setFont(theme.font(LABEL_FONT))
 
     def show_axis(self, axis: Axis, room: int) -> None:
         self.axis, metrics = axis, QFontMetrics(self.label.font())
         self.setLabel(escape(metrics.elidedText(axis.label, Qt.TextElideMode.ElideRight, room - 12)) or " ")
         self.setRange(axis.low, axis.high)
 
-    def marked(self, length: float) -> list[float]:
+    def ticks(self, length: float) -> list[float]:
         low, high = self.axis.low, self.axis.high
         if not self.axis.label:
             return []
         if self.axis.log and high - low < 2:
             thirds = (k + part for k in range(int(np.floor(low)), int(high) + 2) for part in (0, np.log10(3)))
             return [value for value in thirds if low - 0.01 <= value <= high + 0.01]
-        gap = theme.current().size(26 if self.orientation == "left" else 52)
+        gap = themes.current().size(26 if self.orientation == "left" else 52)
         least = (high - low) * gap / max(length, gap)
         # One tick alone gives no scale, so on a short axis they may stand closer.
         return max(
@@ -59,7 +62,7 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
         return [float(f"{k * step:.13g}") for k in range(first, last + 1)]
 
     def tickValues(self, _low: float, _high: float, size: float) -> list[tuple[float, list[float]]]:
-        return [(1.0, self.marked(size))]
+        return [(1.0, self.ticks(size))]
 
     def tickStrings(self, values: Sequence[float], *_scale: float) -> list[str]:
         return [show(10**value if self.axis.log else value, 6) for value in values]
@@ -83,7 +86,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
     """Not a PlotWidget, whose view box, menus and buttons would go unused and take 15 ms to build."""
 
     def __init__(self, parent: QWidget, marks: Callable[[], Sequence[Mark]]) -> None:
-        super().__init__(parent, background=theme.current().colour("paper"))
+        super().__init__(parent, background=themes.current().colour("paper"))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._marks = marks
@@ -102,45 +105,45 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
 
     def arrange(self, figure: Plot) -> None:
         """Nothing moves unless the axes, the legend, the colour bar or the size has changed."""
-        look, names = theme.current(), [entry.name for entry in keys.legend_entries(figure.marks)]
+        theme, names = themes.current(), [entry.name for entry in keys.legend_entries(figure.marks)]
         self._figure, key = figure, (figure.x, figure.y, figure.equal, figure.scale, names, self.size())
         if key == self._arranged_for:
             return
         self._arranged_for = key
         self._bottom.show_axis(figure.x, self.width())
         self._left.show_axis(figure.y, self.height())
-        ticks = self._left.tickStrings([*self._left.marked(self.height()), 0])
-        widest = max(map(QFontMetrics(look.font(TICK_FONT)).horizontalAdvance, ticks))
-        left, bottom = look.size(24) + max(widest, look.size(22)), look.size(35)
+        ticks = self._left.tickStrings([*self._left.ticks(self.height()), 0])
+        widest = max(map(QFontMetrics(theme.font(TICK_FONT)).horizontalAdvance, ticks))
+        left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(35)
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
         self.mapping = Mapping(rect, figure.x, figure.y)
         self._left.setWidth(left)
         self._left.setGeometry(QRectF(rect.left() - left, rect.top(), left, rect.height()))
         self._bottom.setHeight(bottom)
         self._bottom.setGeometry(QRectF(rect.left(), rect.bottom(), rect.width(), bottom))
-        levels = [] if figure.equal else self._left.marked(rect.height())
+        levels = [] if figure.equal else self._left.ticks(rect.height())
         heights = self.mapping.pixels(xy(figure.x.low, levels))[:, 1]
         self._grid = [QLineF(rect.left(), y, rect.right(), y) for y in heights]
         self._canvas.update()
 
     def _place_legend(self, figure: Plot, names: Sequence[str], room: QRectF) -> QRectF:
         """Returns what is left for the marks, beside the legend and the colour bar."""
-        look = theme.current()
-        bar, side = keys.bar_width(figure.scale), look.size(keys.SIDE_LEGEND)
+        theme = themes.current()
+        bar, side = keys.bar_width(figure.scale), theme.size(keys.SIDE_LEGEND)
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
         if (
             names
             and figure.equal
-            and room.width() - bar - side >= _aspect(figure) * (room.height() - look.size(24))
+            and room.width() - bar - side >= _aspect(figure) * (room.height() - theme.size(24))
         ):
-            rect = _fitted(figure, room.adjusted(0, look.size(8), -bar - side, 0))
+            rect = _fitted(figure, room.adjusted(0, theme.size(8), -bar - side, 0))
             self._legend, self._legend_lines = keys.legend_places(names, 0, len(names), side), 0
-            self._legend_corner = rect.topRight() + QPointF(bar - look.size(12), 0)
+            self._legend_corner = rect.topRight() + QPointF(bar - theme.size(12), 0)
             return rect
         self._legend = keys.legend_places(names, room.width(), MOST_LEGEND_LINES)
         # Room for a line is kept once it has been needed, so that the plot does not jump.
         self._legend_lines = max(self._legend_lines, self._legend[-1].line + 1) if self._legend else 0
-        top = look.size(8 + keys.LEGEND_LINE * self._legend_lines)
+        top = theme.size(8 + keys.LEGEND_LINE * self._legend_lines)
         rect = _fitted(figure, room.adjusted(0, top, -bar, 0))
         used = max((place.right for place in self._legend), default=0)
         self._legend_corner = QPointF(max(0, min(rect.left(), self.width() - used - 4)), rect.top() - top + 2)
@@ -154,7 +157,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         if self._figure is None:
             return
         rect = self.mapping.rect
-        painter.setPen(QPen(theme.current().colour("faint", 0.5), 0))
+        painter.setPen(QPen(themes.current().colour("faint", 0.5), 0))
         painter.drawLines(self._grid)
         paint_marks(painter, self._marks(), self.mapping)
         if not rect.adjusted(-4, -4, 4, 4).contains(exposed):

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.change import Change
-from engine.figures import Figure
+from engine.figures.change import Change
+from engine.figures.kinds import Figure
 
 Shown = TypeVar("Shown", bound=Figure)
 

@@ -9,10 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
-from engine.figures import Colour, Diagram, Unit
-from engine.numerals import show
-from engine.text import tr
-from gui import theme
+from engine.core.numerals import show
+from engine.core.text import tr
+from engine.figures.kinds import Colour, Diagram, Unit
+from gui import themes
 from gui.views.base import View
 from gui.views.marks import kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
@@ -27,7 +27,7 @@ CENTRED = Qt.AlignmentFlag.AlignCenter
 def _level_colour(level: float) -> QColor:
     """From −1 to 1 on the diverging scale."""
     return QColor.fromRgba(
-        int(theme.current().ramp(diverging=True)[int(min(max(128 * (level + 1), 0), 255))])
+        int(themes.current().ramp(diverging=True)[int(min(max(128 * (level + 1), 0), 255))])
     )
 
 
@@ -49,7 +49,7 @@ def _numbers_between(starts: list[QPointF], ends: list[QPointF]) -> _Numbers:
     if min(len(starts), len(ends)) == 1 or count > LABELLED_EDGES:
         return _Numbers(0.5, count <= LABELLED_EDGES)
     share = max((0.37, 0.63, 0.28, 0.72), key=closest)
-    return _Numbers(share, count <= FEW_EDGES or closest(share) >= theme.current().size(22))
+    return _Numbers(share, count <= FEW_EDGES or closest(share) >= themes.current().size(22))
 
 
 class DiagramView(View[Diagram]):
@@ -69,26 +69,26 @@ class DiagramView(View[Diagram]):
         self._radius, self._roomy, self._crowded = 0.0, True, False
 
     def _arrange(self, figure: Diagram) -> None:
-        look, tallest = theme.current(), max(map(len, figure.columns))
-        top = look.size(14) * any(figure.headings)
+        theme, tallest = themes.current(), max(map(len, figure.columns))
+        top = theme.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
-        self._roomy = pitch >= look.size(58)  # for a name above each unit
-        self._crowded = pitch < look.size(40)  # then biases stand beside their units, not under them
-        text = look.size(30 if self._roomy else 0 if self._crowded else 13)
+        self._roomy = pitch >= theme.size(58)  # for a name above each unit
+        self._crowded = pitch < theme.size(40)  # then biases stand beside their units, not under them
+        text = theme.size(30 if self._roomy else 0 if self._crowded else 13)
         self._radius = max(
-            4, min((pitch - text - 2) / 2, look.size(23), self.width() / len(figure.columns) / 5)
+            4, min((pitch - text - 2) / 2, theme.size(23), self.width() / len(figure.columns) / 5)
         )
         self._name_widths = [self._room_for_names(figure.columns[side]) for side in (0, -1)]
         left, right = (
-            self._radius + (look.size(10) if self._roomy else width + 4) for width in self._name_widths
+            self._radius + (theme.size(10) if self._roomy else width + 4) for width in self._name_widths
         )
-        left, right = max(left, look.size(34)), max(right, look.size(44))
+        left, right = max(left, theme.size(34)), max(right, theme.size(44))
         gap = (self.width() - left - right) / (len(figure.columns) - 1)
         self._centres = []
         for index, column in enumerate(figure.columns):
             biases_under = self._crowded and index == len(figure.columns) - 1
-            room = self.height() - top - (look.size(12) if biases_under else 0)
-            step = min(room / len(column), max(1.6 * pitch, look.size(40)), look.size(150))
+            room = self.height() - top - (theme.size(12) if biases_under else 0)
+            step = min(room / len(column), max(1.6 * pitch, theme.size(40)), theme.size(150))
             first = top + (room - step * (len(column) - 1)) / 2 - (0 if self._roomy else text / 2)
             self._centres.append(
                 [QPointF(left + index * gap, first + row * step) for row in range(len(column))]
@@ -98,9 +98,9 @@ class DiagramView(View[Diagram]):
 
     def _room_for_names(self, column: Sequence[Unit]) -> float:
         """Beside the inputs or the outputs."""
-        look = theme.current()
-        widest = max(QFontMetrics(look.font(SMALL_FONT)).horizontalAdvance(unit.name) for unit in column)
-        return max(look.size(32), min(widest + 4, self.width() / 5))
+        theme = themes.current()
+        widest = max(QFontMetrics(theme.font(SMALL_FONT)).horizontalAdvance(unit.name) for unit in column)
+        return max(theme.size(32), min(widest + 4, self.width() / 5))
 
     def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
         reach = QPointF(self._radius, 0)
@@ -118,10 +118,10 @@ class DiagramView(View[Diagram]):
         if index == 0 and self._crowded and layer + 2 < len(self._centres):
             room = end.x() - self._centres[layer][0].x() - 2 * self._radius
             return end + QPointF(
-                self._radius + theme.current().size(16 if room > theme.current().size(31) else 4), 0
+                self._radius + themes.current().size(16 if room > themes.current().size(31) else 4), 0
             )
         if index == 0:
-            return end + QPointF(0, self._radius + theme.current().size(7))
+            return end + QPointF(0, self._radius + themes.current().size(7))
         share = self._numbers[layer].share
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
@@ -137,18 +137,18 @@ class DiagramView(View[Diagram]):
     ) -> None:
         if not text:
             return
-        look, metrics = theme.current(), painter.fontMetrics()
+        theme, metrics = themes.current(), painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
         box.moveCenter(centre)
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
         if backed:
-            painter.fillRect(box, look.colour("paper", 0.9))
-        painter.setPen(look.colour(colour))
+            painter.fillRect(box, theme.colour("paper", 0.9))
+        painter.setPen(theme.colour(colour))
         painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
 
     def _paint_edges(self, painter: QPainter, figure: Diagram, gap: float) -> None:
-        look, edges = theme.current(), list(self._edges(figure))
+        theme, edges = themes.current(), list(self._edges(figure))
         thin = len(edges) > SMOOTH_EDGES  # wide smooth lines are slow; then strength is opacity alone
         groups: defaultdict[tuple[bool, bool, int], list[QLineF]] = defaultdict(list)
         for (layer, _unit, _index), value, line in edges:
@@ -156,14 +156,14 @@ class DiagramView(View[Diagram]):
             groups[figure.lit in (None, layer), value > 0, strength].append(line)
         for (lit, positive, strength), lines in sorted(groups.items()):
             opacity = 0.15 + 0.85 * strength / 8 if thin else 0.45 + 0.5 * strength / 8
-            colour = look.colour("high" if positive else "low", opacity if lit else 0.35 * opacity)
-            width = 0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * look.zoom
+            colour = theme.colour("high" if positive else "low", opacity if lit else 0.35 * opacity)
+            width = 0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * theme.zoom
             painter.setPen(
-                QPen(colour if strength else look.colour("faint"), width, c=Qt.PenCapStyle.FlatCap)
+                QPen(colour if strength else theme.colour("faint"), width, c=Qt.PenCapStyle.FlatCap)
             )
             painter.drawLines(lines)
-        painter.setFont(look.font(0.92))
-        if self._roomy and gap - 2 * self._radius > look.size(44):
+        painter.setFont(theme.font(0.92))
+        if self._roomy and gap - 2 * self._radius > theme.size(44):
             for weight, _value, _line in edges:
                 if self._numbers[weight[0]].legible:
                     self._write(
@@ -171,36 +171,36 @@ class DiagramView(View[Diagram]):
                     )
 
     def _paint_unit(self, painter: QPainter, unit: Unit, centre: QPointF) -> None:
-        look, radius = theme.current(), self._radius
+        theme, radius = themes.current(), self._radius
         box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
         outline = "accent" if unit.lit else "bad" if unit.flag else "muted"
-        painter.setPen(QPen(look.colour(outline), look.zoom * (1 if outline == "muted" else 2.5)))
+        painter.setPen(QPen(theme.colour(outline), theme.zoom * (1 if outline == "muted" else 2.5)))
         if unit.heat:
             paint_image(painter, box, shaded(unit.heat.values, unit.heat.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(box)
         else:
-            painter.setBrush(look.colour("paper") if unit.level is None else _level_colour(unit.level))
+            painter.setBrush(theme.colour("paper") if unit.level is None else _level_colour(unit.level))
             painter.drawEllipse(box)
-        if unit.flag or (unit.text and radius > look.size(9)):
-            painter.setFont(look.font(0.92 if radius > look.size(19) else 0.75, bold=bool(unit.flag)))
+        if unit.flag or (unit.text and radius > theme.size(9)):
+            painter.setFont(theme.font(0.92 if radius > theme.size(19) else 0.75, bold=bool(unit.flag)))
             self._write(
                 painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
             )
 
     def _paint_bias(self, painter: QPainter, figure: Diagram, place: Weight, bias: float, gap: float) -> None:
         """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
-        look, centre = theme.current(), self.place_of(place)
-        if not self._crowded and gap > look.size(34):
+        theme, centre = themes.current(), self.place_of(place)
+        if not self._crowded and gap > theme.size(34):
             self._write(
                 painter, centre, ("b " if self._roomy else "") + figure.write(*place), "ink", gap, True
             )
-        elif gap - 2 * self._radius > look.size(31):
+        elif gap - 2 * self._radius > theme.size(31):
             self._write(painter, centre, show(round(bias, 2), 2), "ink", gap, True)
         else:
-            box = QRectF(0, 0, look.size(6), look.size(6))
+            box = QRectF(0, 0, theme.size(6), theme.size(6))
             box.moveCenter(centre)
-            painter.setPen(QPen(look.colour("muted"), 0))
+            painter.setPen(QPen(theme.colour("muted"), 0))
             painter.setBrush(_level_colour(bias))
             painter.drawRect(box)
 
@@ -208,13 +208,13 @@ class DiagramView(View[Diagram]):
         """A remark takes the name's place if the two would run into the weights' numbers."""
         both = f"{unit.name} {unit.remark}".strip()
         crowded = unit.remark and painter.fontMetrics().horizontalAdvance(both) > 0.45 * gap
-        above = centre - QPointF(0, self._radius + theme.current().size(9))
+        above = centre - QPointF(0, self._radius + themes.current().size(9))
         self._write(painter, above, unit.remark if crowded else both, "muted", gap)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
-        figure, look = self.figure, theme.current()
+        figure, theme = self.figure, themes.current()
         self._arrange(figure)
         gap, last = self._centres[1][0].x() - self._centres[0][0].x(), len(figure.columns) - 1
         with QPainter(self) as painter:
@@ -223,7 +223,7 @@ class DiagramView(View[Diagram]):
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
                     self._paint_unit(painter, unit, centre)
-                    painter.setFont(look.font(0.88 if self._roomy else SMALL_FONT))
+                    painter.setFont(theme.font(0.88 if self._roomy else SMALL_FONT))
                     if unit.bias is not None:
                         self._paint_bias(painter, figure, (index - 1, row, 0), unit.bias, gap)
                     if self._roomy:
@@ -237,7 +237,7 @@ class DiagramView(View[Diagram]):
                         self._write(painter, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     self._write(
-                        painter, QPointF(centres[0].x(), look.size(6)), figure.headings[index], "muted", gap
+                        painter, QPointF(centres[0].x(), theme.size(6)), figure.headings[index], "muted", gap
                     )
 
     def _weight_at(self, figure: Diagram, pixel: QPointF) -> Weight | None:
@@ -255,7 +255,7 @@ class DiagramView(View[Diagram]):
                 apart = pixel - line.p1()
                 distances[weight] = abs(line.dx() * apart.y() - line.dy() * apart.x()) / max(line.length(), 1)
         nearest = min(distances, key=distances.__getitem__, default=None)
-        return nearest if nearest and distances[nearest] < theme.current().size(7) else None
+        return nearest if nearest and distances[nearest] < themes.current().size(7) else None
 
     def _described(self, figure: Diagram, pixel: QPointF) -> str:
         if weight := self._weight_at(figure, pixel):
@@ -279,8 +279,8 @@ class DiagramView(View[Diagram]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.editor.hide()
         if self.figure and self.figure.edit and (weight := self._weight_at(self.figure, event.position())):
-            self._editing, look = (self.figure, weight), theme.current()
-            box = QRectF(0, 0, look.size(80), look.size(24))
+            self._editing, theme = (self.figure, weight), themes.current()
+            box = QRectF(0, 0, theme.size(80), theme.size(24))
             box.moveCenter(event.position())
             self.editor.setGeometry(kept_inside(box, QRectF(self.rect())).toRect())
             self.editor.setText(self.figure.write(*weight))

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip
 
-from engine.figures import Gallery
-from engine.numerals import show
-from gui import theme
+from engine.core.numerals import show
+from engine.figures.kinds import Gallery
+from gui import themes
 from gui.views import keys
 from gui.views.base import View
 from gui.views.marks import Mapping, paint_marks
@@ -31,15 +31,15 @@ class GalleryView(View[Gallery]):
         lines = (
             {line for tile in self.figure.tiles for line in tile.title.split("\n")} if self.figure else {""}
         )
-        return max(map(QFontMetrics(theme.current().font(relative)).horizontalAdvance, lines))
+        return max(map(QFontMetrics(themes.current().font(relative)).horizontalAdvance, lines))
 
     def tile_rects(self) -> list[QRectF]:
         if not self.figure:
             return []
-        look, count = theme.current(), len(self.figure.tiles)
-        gap, title = look.size(6 if count <= 16 else 2), look.size(16) * self._title_lines(self.figure)
-        aside = look.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
-        room = QRectF(self.rect()).adjusted(look.size(22), 2, -aside, -look.size(20))
+        theme, count = themes.current(), len(self.figure.tiles)
+        gap, title = theme.size(6 if count <= 16 else 2), theme.size(16) * self._title_lines(self.figure)
+        aside = theme.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
+        room = QRectF(self.rect()).adjusted(theme.size(22), 2, -aside, -theme.size(20))
 
         def side_with(columns: int) -> float:
             rows = -(-count // columns)
@@ -63,7 +63,7 @@ class GalleryView(View[Gallery]):
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
             return
-        figure, look, rects = self.figure, theme.current(), self.tile_rects()
+        figure, theme, rects = self.figure, themes.current(), self.tile_rects()
         apart = (right.left() - left.left() for left, right in pairwise(rects))
         width = min((step for step in apart if step > 0), default=rects[0].width()) - 2
         fitting = (relative for relative in TITLE_SIZES if self._widest_title(relative) <= width)
@@ -73,45 +73,45 @@ class GalleryView(View[Gallery]):
             for tile, rect in zip(figure.tiles, rects, strict=True):
                 paint_marks(painter, tile.marks, Mapping(rect, figure.x, figure.y))
                 painter.setPen(
-                    QPen(look.colour("accent"), 3) if tile.selected else QPen(look.colour("faint"), 1)
+                    QPen(theme.colour("accent"), 3) if tile.selected else QPen(theme.colour("faint"), 1)
                 )
                 painter.drawRect(rect)
                 if tile.title:
-                    painter.setFont(look.font(size))
+                    painter.setFont(theme.font(size))
                     self._paint_title(painter, tile.title, rect, width)
             whole = QRectF(
                 rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
             ).adjusted(-overhang, 0, overhang, 0)
-            painter.setFont(look.font(0.88))
-            painter.setPen(look.colour("muted"))
+            painter.setFont(theme.font(0.88))
+            painter.setPen(theme.colour("muted"))
             across, up = (
                 f"{axis.label} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
                 for axis in (figure.x, figure.y)
             )
             painter.drawText(
-                QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, look.size(20)),
+                QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, theme.size(20)),
                 Qt.AlignmentFlag.AlignCenter,
                 across,
             )
             keys.paint_turned(
-                painter, QPointF(whole.left() - look.size(12), whole.center().y()), self.height(), up
+                painter, QPointF(whole.left() - theme.size(12), whole.center().y()), self.height(), up
             )
             entries = keys.legend_entries(figure.legend)
             places = keys.legend_places(
-                [entry.name for entry in entries], 0, len(entries), look.size(keys.SIDE_LEGEND)
+                [entry.name for entry in entries], 0, len(entries), theme.size(keys.SIDE_LEGEND)
             )
-            keys.paint_legend(painter, entries, places, whole.topRight() + QPointF(look.size(2), 0))
+            keys.paint_legend(painter, entries, places, whole.topRight() + QPointF(theme.size(2), 0))
             if figure.scale:
-                extra = max(0, min(look.size(150), self.height() - 8) - whole.height()) / 2
+                extra = max(0, min(theme.size(150), self.height() - 8) - whole.height()) / 2
                 keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
 
     def _paint_title(self, painter: QPainter, title: str, rect: QRectF, width: float) -> None:
-        look = theme.current()
-        painter.setPen(look.colour("ink"))
+        theme = themes.current()
+        painter.setPen(theme.colour("ink"))
         for up, line in enumerate(reversed(title.split("\n")), 1):
             text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(width) + 1)
             box = QRectF(
-                rect.center().x() - width, rect.top() - look.size(16) * up - 1, 2 * width, look.size(17)
+                rect.center().x() - width, rect.top() - theme.size(16) * up - 1, 2 * width, theme.size(17)
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from engine.figures import Area, Axis, Heat, Line, Mark, Points, Scale
-from engine.numerals import show
-from gui import theme
+from engine.core.numerals import show
+from engine.figures.kinds import Area, Axis, Heat, Line, Mark, Points, Scale
+from gui import themes
 from gui.views.marks import paint_image, paint_points, shaded, stroke
 
 Entry = Line | Area | Points
@@ -31,17 +31,19 @@ def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
 
 def legend_places(names: Sequence[str], width: float, most_lines: int, longest: int = 0) -> list[LegendPlace]:
     """For each name that fits."""
-    look = theme.current()
-    metrics, places, left, line = QFontMetrics(look.font(LEGEND_FONT)), [], 0.0, 0
+    theme = themes.current()
+    metrics, places, left, line = QFontMetrics(theme.font(LEGEND_FONT)), [], 0.0, 0
     for name in names:
         text = metrics.elidedText(
-            name, Qt.TextElideMode.ElideRight, longest - look.size(10) if longest else look.size(LONGEST_NAME)
+            name,
+            Qt.TextElideMode.ElideRight,
+            longest - theme.size(10) if longest else theme.size(LONGEST_NAME),
         )
-        needed = look.size(SWATCH + 8) + metrics.horizontalAdvance(text)
-        if left and left + needed > width + look.size(8):
+        needed = theme.size(SWATCH + 8) + metrics.horizontalAdvance(text)
+        if left and left + needed > width + theme.size(8):
             left, line = 0, line + 1
         if line < most_lines:
-            places.append(LegendPlace(left, left + needed - look.size(8), line, text))
+            places.append(LegendPlace(left, left + needed - theme.size(8), line, text))
         left += needed
     return places
 
@@ -49,24 +51,28 @@ def legend_places(names: Sequence[str], width: float, most_lines: int, longest: 
 def paint_legend(
     painter: QPainter, entries: Sequence[Entry], places: Sequence[LegendPlace], corner: QPointF
 ) -> None:
-    look = theme.current()
-    painter.setFont(look.font(LEGEND_FONT))
+    theme = themes.current()
+    painter.setFont(theme.font(LEGEND_FONT))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for entry, (left, _right, line, text) in zip(entries, places, strict=False):
-        x, y = corner.x() + left, corner.y() + look.size(LEGEND_LINE) * (line + 0.5)
+        x, y = corner.x() + left, corner.y() + theme.size(LEGEND_LINE) * (line + 0.5)
         if isinstance(entry, Line):
-            ends = np.array([(x + 1, y), (x + look.size(SWATCH - 4), y)])
-            stroke(painter, ends, look.colour(entry.colour, entry.opacity), min(entry.width, 4), entry.dashed)
+            ends = np.array([(x + 1, y), (x + theme.size(SWATCH - 4), y)])
+            stroke(
+                painter, ends, theme.colour(entry.colour, entry.opacity), min(entry.width, 4), entry.dashed
+            )
         elif isinstance(entry, Area):
             painter.fillRect(
-                QRectF(x + 2, y - look.size(5), look.size(13), look.size(10)),
-                look.colour(entry.colour, entry.opacity),
+                QRectF(x + 2, y - theme.size(5), theme.size(13), theme.size(10)),
+                theme.colour(entry.colour, entry.opacity),
             )
         else:
             sample = Points(entry.points, entry.colour, entry.shape, 9, entry.hollow)
-            paint_points(painter, sample, np.array([(x + look.size(10), y)]))
-        painter.setPen(look.colour("muted"))
-        painter.drawText(QRectF(x + look.size(SWATCH), y - 20, 1000, 40), Qt.AlignmentFlag.AlignVCenter, text)
+            paint_points(painter, sample, np.array([(x + theme.size(10), y)]))
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(
+            QRectF(x + theme.size(SWATCH), y - 20, 1000, 40), Qt.AlignmentFlag.AlignVCenter, text
+        )
 
 
 def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -> None:
@@ -81,22 +87,24 @@ def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -
 
 def _title_offset(scale: Scale) -> int:
     """From the bar to its title, which stands beyond the middle number."""
-    look, middle = theme.current(), show((scale.low + scale.high) / 2, 4)
-    return look.size(22) + max(look.size(10), QFontMetrics(look.font(LEGEND_FONT)).horizontalAdvance(middle))
+    theme, middle = themes.current(), show((scale.low + scale.high) / 2, 4)
+    return theme.size(22) + max(
+        theme.size(10), QFontMetrics(theme.font(LEGEND_FONT)).horizontalAdvance(middle)
+    )
 
 
 def bar_width(scale: Scale | None) -> int:
-    look = theme.current()
-    return max(look.size(BAR_WIDTH), _title_offset(scale) + look.size(17)) if scale else look.size(20)
+    theme = themes.current()
+    return max(theme.size(BAR_WIDTH), _title_offset(scale) + theme.size(17)) if scale else theme.size(20)
 
 
 def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
-    look = theme.current()
-    bar = QRectF(beside.right() + look.size(8), beside.top(), look.size(9), beside.height())
+    theme = themes.current()
+    bar = QRectF(beside.right() + theme.size(8), beside.top(), theme.size(9), beside.height())
     paint_image(painter, bar, shaded(np.linspace(scale.low, scale.high, 64)[:, None], scale))
-    painter.setFont(look.font(LEGEND_FONT))
-    painter.setPen(look.colour("muted"))
-    ticks, align = bar.adjusted(look.size(12), -3, look.size(80), 3), Qt.AlignmentFlag
+    painter.setFont(theme.font(LEGEND_FONT))
+    painter.setPen(theme.colour("muted"))
+    ticks, align = bar.adjusted(theme.size(12), -3, theme.size(80), 3), Qt.AlignmentFlag
     middle = (scale.low + scale.high) / 2
     for value, place in (
         (scale.high, align.AlignTop),
@@ -105,7 +113,7 @@ def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
     ):
         painter.drawText(ticks, place, show(value, 4))
     centre = QPointF(bar.left() + _title_offset(scale), bar.center().y())
-    paint_turned(painter, centre, bar.height() - look.size(24), scale.label)
+    paint_turned(painter, centre, bar.height() - theme.size(24), scale.label)
 
 
 def read_out(marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, x: float, y: float, over_time: bool) -> str:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from engine.arrays import Floats
-from engine.figures import Area, Arrows, Axis, Ellipses, Heat, Label, Line, Mark, Points, Scale, Shape
-from gui import theme
+from engine.core.arrays import Floats
+from engine.figures.kinds import Area, Arrows, Axis, Ellipses, Heat, Label, Line, Mark, Points, Scale, Shape
+from gui import themes
 
 FAR = 20_000  # pixels; Qt's rasteriser slows down or overflows beyond
 MANY_SEGMENTS = 40
@@ -59,13 +59,13 @@ class Mapping:
 
 def shaded(values: Floats, scale: Scale | None, levels: int = 256) -> NDArray[np.uint32]:
     if scale is None:
-        washes = theme.current().washes()
+        washes = themes.current().washes()
         return np.asarray(washes[values.astype(int) % len(washes)])
     steps = np.fmin(
         np.fmax((values - scale.low) * (levels / (scale.high - scale.low)), 0), levels - 1
     ).astype(int)
     return np.asarray(
-        theme.current().ramp(scale.diverging)[steps if levels == 256 else steps * 255 // (levels - 1)]
+        themes.current().ramp(scale.diverging)[steps if levels == 256 else steps * 255 // (levels - 1)]
     )
 
 
@@ -104,7 +104,7 @@ def stroke(
 ) -> None:
     if len(pixels) < 2:
         return
-    width *= theme.current().zoom
+    width *= themes.current().zoom
     pen = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
     ratio, shifts = painter.device().devicePixelRatioF(), [(0.0, 0.0)]
     if len(pixels) > MANY_SEGMENTS and _is_raster(painter) and (width * ratio <= 1 or colour.alpha() == 255):
@@ -113,7 +113,9 @@ def stroke(
         pen.setWidth(0)
     if dashed:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setDashPattern([length * theme.current().zoom / (pen.widthF() or 1 / ratio) for length in (7, 5)])
+        pen.setDashPattern(
+            [length * themes.current().zoom / (pen.widthF() or 1 / ratio) for length in (7, 5)]
+        )
     path = pg.arrayToQPath(*pixels.T, connect="pairs", finiteCheck=False) if pairs else QPainterPath()
     if not pairs:
         path.addPolygon(_polygon(pixels))
@@ -123,7 +125,7 @@ def stroke(
 
 def _paint_shape(painter: QPainter, shape: Shape, size: float, rgb: int, hollow: bool, edge: int) -> None:
     colour, radius = QColor.fromRgba(rgb), size / 2
-    thickness = max(1.2, min(size / 10, 2.5 * theme.current().zoom))
+    thickness = max(1.2, min(size / 10, 2.5 * themes.current().zoom))
     painter.setPen(QPen(colour, thickness) if hollow else QPen(QColor.fromRgba(edge), thickness * 0.7))
     painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
     if shape == "circle":
@@ -146,13 +148,13 @@ def _sprite(shape: Shape, size: float, rgb: int, hollow: bool, edge: int, ratio:
 
 
 def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
-    look, ratio = theme.current(), painter.device().devicePixelRatioF()
+    theme, ratio = themes.current(), painter.device().devicePixelRatioF()
     dark = "ink" if mark.size > 10 else "muted"  # for a shaded point, which may match the map behind it
-    size, edge = mark.size * look.zoom, look.colour(dark if mark.shades else "paper").rgba()
+    size, edge = mark.size * theme.zoom, theme.colour(dark if mark.shades else "paper").rgba()
     colours = (
         shaded(*mark.shades, levels=25).tolist()
         if mark.shades
-        else [look.colour(mark.colour).rgba()] * len(pixels)
+        else [theme.colour(mark.colour).rgba()] * len(pixels)
     )
     if len(pixels) > MANY_SEGMENTS and _is_raster(painter):
         sprites = {rgb: _sprite(mark.shape, size, rgb, mark.hollow, edge, ratio) for rgb in set(colours)}
@@ -167,7 +169,7 @@ def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
 
 
 def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None:
-    look, centres = theme.current(), mapping.pixels(mark.centres)
+    theme, centres = themes.current(), mapping.pixels(mark.centres)
     radii = np.clip(np.abs(mark.radii * mapping.stretch), 1, 4 * mapping.rect.width())
     order = np.argsort(-radii.prod(axis=1), kind="stable")  # small ones on top
     boxes = [QRectF(*box) for box in np.hstack([centres - radii, 2 * radii])[order].tolist()]
@@ -178,7 +180,7 @@ def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None
             painter.setBrush(QColor.fromRgba(rgb & 0x99FFFFFF))
             painter.drawEllipse(box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(look.colour("muted", 0.55), 0 if _is_raster(painter) else 0.8))
+    painter.setPen(QPen(theme.colour("muted", 0.55), 0 if _is_raster(painter) else 0.8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for box in boxes:
         painter.drawEllipse(box)
@@ -191,31 +193,31 @@ def _paint_arrows(painter: QPainter, mark: Arrows, mapping: Mapping) -> None:
     long = lengths[:, 0] > 2
     tails, heads, lengths = tails[long], heads[long], lengths[long]
     back = (
-        (tails - heads) / lengths * np.minimum(lengths / 2.5, (5 + 1.5 * mark.width) * theme.current().zoom)
+        (tails - heads) / lengths * np.minimum(lengths / 2.5, (5 + 1.5 * mark.width) * themes.current().zoom)
     )
     side = back[:, ::-1] * (0.5, -0.5)
     ends = np.stack([tails, heads, heads, heads + back + side, heads, heads + back - side], axis=1)
-    stroke(painter, ends.reshape(-1, 2), theme.current().colour(mark.colour), mark.width, pairs=True)
+    stroke(painter, ends.reshape(-1, 2), themes.current().colour(mark.colour), mark.width, pairs=True)
 
 
 def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
     """Each under its point, or on the side where it covers least."""
-    look, labels = theme.current(), [mark for mark in marks if isinstance(mark, Label)]
+    theme, labels = themes.current(), [mark for mark in marks if isinstance(mark, Label)]
     if not labels:
         return
-    painter.setFont(look.font(0.9))
+    painter.setFont(theme.font(0.9))
     points = np.vstack([np.empty((0, 2)), *(mark.points[:30] for mark in marks if isinstance(mark, Points))])
-    size = look.size(16)
+    size = theme.size(16)
     taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
     for label in sorted(labels, key=lambda label: -len(label.text)):  # the longest have the least choice
         ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
-        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, look.size(label.clearance)
+        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, theme.size(label.clearance)
         places = [(x - width / 2, y + apart), (x - width / 2, y - apart - size)]
         places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
         boxes = (kept_inside(QRectF(left, top, width, size), mapping.rect) for left, top in places)
         taken.append(box := min(boxes, key=lambda box: sum(map(box.intersects, taken))))
-        painter.fillRect(box, look.colour("paper", 0.75))
-        painter.setPen(look.colour(label.colour))
+        painter.fillRect(box, theme.colour("paper", 0.75))
+        painter.setPen(theme.colour(label.colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, label.text)
 
 
@@ -226,7 +228,7 @@ def kept_inside(box: QRectF, room: QRectF) -> QRectF:
 
 
 def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
-    look = theme.current()
+    theme = themes.current()
     painter.save()
     painter.setClipRect(mapping.rect, Qt.ClipOperation.IntersectClip)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -238,11 +240,11 @@ def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> N
                     painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])), shaded(values, scale), smooth
                 )
             case Line():
-                colour = look.colour(mark.colour, mark.opacity)
+                colour = theme.colour(mark.colour, mark.opacity)
                 stroke(painter, mapping.pixels(mark.points), colour, mark.width, mark.dashed, mark.pairs)
             case Area() if len(mark.corners) > 2:
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(look.colour(mark.colour, mark.opacity))
+                painter.setBrush(theme.colour(mark.colour, mark.opacity))
                 painter.drawPolygon(_polygon(mapping.pixels(mark.corners)))
             case Points():
                 paint_points(painter, mark, mapping.pixels(mark.points))

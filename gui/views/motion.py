@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent
 
-from engine.figures import Film, Mark, Steering
+from engine.figures.kinds import Film, Mark, Steering
 from gui.views.base import View
 from gui.views.pointer import DIRECTIONS
 

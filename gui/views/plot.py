@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from engine.figures import Handles, Mark, Plot
-from gui import theme
+from engine.figures.kinds import Handles, Mark, Plot
+from gui import themes
 from gui.views import keys
 from gui.views.axes import Axes
 from gui.views.base import View
@@ -69,7 +69,7 @@ class PlotView(View[Plot]):
     def _handle_at(self, pixel: QPointF) -> tuple[Handles, int] | None:
         for handles in self.figure.handles if self.figure else ():
             distances = np.hypot(*(self.mapping.pixels(handles.points) - (pixel.x(), pixel.y())).T)
-            if len(distances) and distances.min() <= theme.current().size(GRAB_PIXELS):
+            if len(distances) and distances.min() <= themes.current().size(GRAB_PIXELS):
                 return handles, int(distances.argmin())
         return None
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from gui import theme
+from gui import themes
 
 DIRECTIONS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -21,9 +21,9 @@ class KeyPointer(QLabel):
 
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
-        self._view, self._pressed, size = view, False, theme.current().size(SIZE)
+        self._view, self._pressed, size = view, False, themes.current().size(SIZE)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setPixmap(theme.current().icon("crosshairs", "accent").pixmap(size))
+        self.setPixmap(themes.current().icon("crosshairs", "accent").pixmap(size))
         self.setFixedSize(size, size)
         self.hide()
         view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -51,7 +51,7 @@ class KeyPointer(QLabel):
         if event.key() in DIRECTIONS:
             across, up = DIRECTIONS[event.key()]
             self._hold(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
-            self._put(self.geometry().center() + QPoint(across, -up) * theme.current().size(STRIDE))
+            self._put(self.geometry().center() + QPoint(across, -up) * themes.current().size(STRIDE))
             self._send(QEvent.Type.MouseMove)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._hold(True)

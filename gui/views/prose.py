@@ -3,22 +3,22 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout
 
-from engine.figures import Prose
-from engine.text import tr
-from gui import theme
+from engine.core.text import tr
+from engine.figures.kinds import Prose
+from gui import themes
 from gui.views.base import View
 
 
 class ProseView(View[Prose]):
     def __init__(self) -> None:
         super().__init__()
-        look = theme.current()
+        theme = themes.current()
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setAccessibleName(tr("Text"))
         self.browser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.browser.setFont(look.font(1.05))
+        self.browser.setFont(theme.font(1.05))
         self.browser.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        muted, lit = (look.colour(role).name() for role in ("muted", "lit"))
+        muted, lit = (theme.colour(role).name() for role in ("muted", "lit"))
         self.browser.document().setDefaultStyleSheet(
             f".past {{ color: {muted} }} .now {{ background: {lit} }}"
         )

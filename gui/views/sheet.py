@@ -8,10 +8,10 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
-from engine.figures import Sheet
+from engine.core.text import InputError, tr
+from engine.figures.kinds import Sheet
 from engine.files import writer
-from engine.text import InputError, tr
-from gui import theme
+from gui import themes
 from gui.views.base import View
 from gui.views.sheet_table import SheetModel, SheetTable
 from gui.widgets import tooltip
@@ -27,10 +27,12 @@ PADDING = 10
 class SheetView(View[Sheet]):
     def __init__(self) -> None:
         super().__init__()
-        self.model, self.table = SheetModel(self), SheetTable(self)
+        self.model = SheetModel(self)
+        self.table = SheetTable(self.model)
         table, self._widths = self.table, list[int]()
-        self.was_refused = False
-        table.setModel(self.model)
+        self.model.typed.connect(self.write)
+        table.copy.connect(lambda: self.copy("TSV"))
+        table.paste.connect(self.paste)
         table.setAccessibleName(tr("Table"))
         table.setWordWrap(False)
         table.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
@@ -39,7 +41,7 @@ class SheetView(View[Sheet]):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(10)
             header.setHighlightSections(False)
-        table.verticalHeader().setDefaultSectionSize(theme.current().size(21))
+        table.verticalHeader().setDefaultSectionSize(themes.current().size(21))
         table.horizontalHeader().sectionDoubleClicked.connect(self.enlarge)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
@@ -92,7 +94,7 @@ class SheetView(View[Sheet]):
         columns = (
             [name, "00", *(sheet.cell(row, at) for row in rows)] for at, name in enumerate(sheet.headings)
         )
-        widths = [min(theme.current().size(260), PADDING + max(map(width_of, texts))) for texts in columns]
+        widths = [min(themes.current().size(260), PADDING + max(map(width_of, texts))) for texts in columns]
         self._widths = list(map(max, widths, self._widths or widths))
         room = (
             self.width()
@@ -123,7 +125,7 @@ class SheetView(View[Sheet]):
             self.ask(lambda: edit(cells))
 
     def refused(self, message: str) -> None:
-        self.was_refused = self.table.state() == QAbstractItemView.State.EditingState
+        self.table.was_refused = self.table.state() == QAbstractItemView.State.EditingState
         cell = self.table.visualRect(self.table.currentIndex())
         QToolTip.showText(self.table.viewport().mapToGlobal(cell.center()), tooltip(message), self.table)
 

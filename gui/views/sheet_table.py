@@ -1,16 +1,13 @@
 """A sheet in Qt's terms: its model, and a table that paints it and takes its keys."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView, QWidget
 
-from engine.figures import Sheet
-from gui import theme
-
-if TYPE_CHECKING:
-    from gui.views.sheet import SheetView
+from engine.figures.kinds import Sheet
+from gui import themes
 
 Index = QModelIndex | QPersistentModelIndex
 Key = Qt.Key
@@ -20,9 +17,11 @@ _TEXT, _EDIT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole
 
 
 class SheetModel(QAbstractTableModel):
-    def __init__(self, view: "SheetView") -> None:
-        super().__init__(view)
-        self._view, self.sheet = view, Sheet((), 0, lambda _row, _column: "")
+    typed = Signal(object)  # texts by (row, column)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.sheet = Sheet((), 0, lambda _row, _column: "")
 
     def show(self, sheet: Sheet) -> None:
         old = self.sheet
@@ -60,29 +59,33 @@ class SheetModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, _role: int = _EDIT) -> bool:
         if value != self.data(index):
-            self._view.write({(index.row(), index.column()): value})
+            self.typed.emit({(index.row(), index.column()): value})
         return True
 
 
 class SheetTable(QTableView):
-    def __init__(self, view: "SheetView") -> None:
+    copy = Signal()
+    paste = Signal()
+
+    def __init__(self, model: SheetModel) -> None:
         super().__init__()
-        self._view = view
+        self._model, self.was_refused = model, False
+        self.setModel(model)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        editable = bool(self._view.figure and self._view.figure.edit)
+        editable = bool(self._model.sheet.edit)
         if event.matches(QKeySequence.StandardKey.Copy):
-            self._view.copy("TSV")
+            self.copy.emit()
         elif event.matches(QKeySequence.StandardKey.Paste):
-            self._view.paste()
-        elif self._view.model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down):
+            self.paste.emit()
+        elif self._model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down):
             super().keyPressEvent(event)
-        elif self._view.model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
+        elif self._model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
             self.clicked.emit(self.currentIndex())
         elif event.key() in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape) or not editable:
             event.ignore()  # these belong to the transport
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectedIndexes():
-            self._view.write({(index.row(), index.column()): "" for index in self.selectedIndexes()})
+            self._model.typed.emit({(index.row(), index.column()): "" for index in self.selectedIndexes()})
         else:
             super().keyPressEvent(event)
             event.accept()  # a digit that began an edit must not also reach the window's shortcuts
@@ -91,26 +94,26 @@ class SheetTable(QTableView):
         self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
     ) -> QModelIndex:
         """Tab and Enter go through the cells that can be typed in."""
-        sheet, here = self._view.model.sheet, self.currentIndex()
+        sheet, here = self._model.sheet, self.currentIndex()
         by = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
         if by is None or not sheet.length:
             return super().moveCursor(action, modifiers)
         across = len(sheet.headings) - sheet.editable_from
         place = here.row() * across + here.column() - sheet.editable_from + by if here.isValid() else 0
         row, column = divmod(place % (across * sheet.length), across)
-        return self._view.model.index(row, sheet.editable_from + column)
+        return self._model.index(row, sheet.editable_from + column)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """A refused cell keeps the cursor."""
-        hints, moves_on = QAbstractItemDelegate.EndEditHint, not self._view.was_refused
+        hints, moves_on = QAbstractItemDelegate.EndEditHint, not self.was_refused
         super().closeEditor(editor, hint if moves_on else hints.NoHint)
         if hint == hints.SubmitModelCache and moves_on:
             self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveNext, Qt.KeyboardModifier.NoModifier))
-        self._view.was_refused = False
+        self.was_refused = False
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """In one pass. Qt's own painting would call into Python a dozen times for every cell."""
-        sheet, look, area = self._view.model.sheet, theme.current(), self.viewport().rect()
+        sheet, theme, area = self._model.sheet, themes.current(), self.viewport().rect()
         rows = range(max(0, self.rowAt(0)), self.rowAt(area.bottom()) + 1 or sheet.length)
         columns = range(max(0, self.columnAt(0)), self.columnAt(area.right()) + 1 or len(sheet.headings))
         spans = [
@@ -122,18 +125,18 @@ class SheetTable(QTableView):
                 line = QRect(
                     0, self.rowViewportPosition(row), self.horizontalHeader().length(), self.rowHeight(row)
                 )
-                painter.fillRect(line, look.colour("lit" if row == sheet.lit else "paper"))
-                painter.fillRect(QRect(line.bottomLeft(), line.bottomRight()), look.colour("ground"))
+                painter.fillRect(line, theme.colour("lit" if row == sheet.lit else "paper"))
+                painter.fillRect(QRect(line.bottomLeft(), line.bottomRight()), theme.colour("ground"))
                 for column, left, width in spans:
                     box, text = QRect(left, line.top(), width, line.height()), sheet.cell(row, column)
-                    painter.setPen(look.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
+                    painter.setPen(theme.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
                     if len(text) > 6:
                         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 2)
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
                     if sheet.edit and column >= sheet.editable_from:
-                        painter.setPen(look.colour("faint", 0.6))
+                        painter.setPen(theme.colour("faint", 0.6))
                         painter.drawRect(box)
-            painter.setPen(QPen(look.colour("accent" if self.hasFocus() else "muted"), 2))
+            painter.setPen(QPen(theme.colour("accent" if self.hasFocus() else "muted"), 2))
             if self.selectionModel().hasSelection() and (sheet.edit or self.hasFocus()):
                 painter.drawRect(
                     self.visualRegionForSelection(self.selectionModel().selection())

@@ -4,7 +4,7 @@ import time
 
 import gymnasium
 
-from engine.control.settings import AGENTS, APPROXIMATORS
+from engine.learners.control.settings import AGENTS, APPROXIMATORS
 from tests.benchmarks.timing import best_seconds, command, header, row
 
 EPISODES = 3000

@@ -2,7 +2,7 @@
 
 import os
 
-from engine.control.settings import APPROXIMATORS
+from engine.learners.control.settings import APPROXIMATORS
 from tests.benchmarks.timing import command, header, row
 
 SHAPES = "discs,ring,terraces,checks,crescent,triangle"

@@ -1,6 +1,5 @@
-"""How soon any epoch of a million-epoch run is on screen. It needs a display, and 80 minutes to train."""
+"""How soon any epoch of a long run is on screen. It needs a display."""
 
-import os
 import tempfile
 import time
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from engine.run import Position
+from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 from gui.app import application
 from gui.memory import Memory
@@ -18,17 +17,18 @@ from tests.benchmarks.timing import chosen, header, peak_megabytes, row
 from tests.benchmarks.window import spin
 from tests.helpers import session_of
 
-EPOCHS, JUMPS = int(float(os.environ.get("BENCHMARK_EPOCHS", 1e6))), 100
+JUMPS = 50
+A_MILLION = "xor", "xor-backprop", "playground"  # the others run for ten times their own length
 
 
 def milliseconds_to_show(window, epoch):
     """From the order until every view of that epoch has been painted."""
     spin(0.05)
     began = time.perf_counter()
-    window.player.go(Position(epoch))
-    while not window.settled:
+    window.desk.player.go(Position(epoch))
+    while not window.desk.settled:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    assert window.stage.snapshot.position.epoch == epoch
+    assert window.desk.stage.snapshot.position.epoch == epoch
     return 1000 * (time.perf_counter() - began)
 
 
@@ -52,9 +52,8 @@ def measure(session):
 
 def main():
     application()
-    header("Scenario", "Epochs", "Median (ms)", "Slowest", "Presenting: median", "Slowest", "On disk (MB)")
+    header("Scenario", "Epochs", "Median (ms)", "Slowest", "Presenting: median", "Slowest")
     for name in chosen(SCENARIOS):
-        session = session_of(name, EPOCHS)
-        shelves = filter(None, (run.checkpoints.shelf for run in session.runs))
-        row(name, session.position.epoch, *measure(session), sum(shelf.size for shelf in shelves) / 1e6)
+        session = session_of(name, 10**6 if name in A_MILLION else 10 * SCENARIOS[name].timing.epochs)
+        row(name, session.position.epoch, *measure(session))
     print(f"\nPeak memory: {peak_megabytes():.0f} MB.")

@@ -29,8 +29,8 @@ def _watched(folder, began):
         def beat(self):
             self.beats.append(time.time())
             if len(self.beats) == 1:
-                self.player.play()
-            elif self.stage.snapshot and self.stage.snapshot.position.epoch:
+                self.desk.player.play()
+            elif self.desk.stage.snapshot and self.desk.stage.snapshot.position.epoch:
                 stall = max(later - earlier for earlier, later in pairwise(self.beats))
                 print(self.beats[0] - began, self.beats[-1] - self.beats[0], stall, flush=True)
                 os._exit(0)

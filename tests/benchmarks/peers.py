@@ -35,14 +35,14 @@ def jax_rate(learner, epochs):
                 z = -0.5 * jnp.sum(((x[:, :, None] - first) * jnp.exp(-second)) ** 2, axis=1)
             else:
                 z = first + x @ second
-            x = ACTIVATIONS[layer.activation](z if layer.pace else jax.lax.stop_gradient(z))
+            x = ACTIVATIONS[layer.activation](z if layer.rate_scale else jax.lax.stop_gradient(z))
         return jnp.mean((x - t) ** 2) / 2
 
     def step(weights, rows):
         layers = zip(net.layers, weights, jax.grad(loss)(weights, *rows), strict=True)
         return [
             [
-                w - settings.rate * layer.pace * slope if layer.pace else w
+                w - settings.rate * layer.rate_scale * slope if layer.rate_scale else w
                 for w, slope in zip(*pair, strict=True)
             ]
             for layer, *pair in layers

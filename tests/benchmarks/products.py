@@ -5,9 +5,9 @@ from functools import partial
 import numba
 import numpy as np
 
-from engine.network.matrices import matrix
-from engine.network.net import aligned_zeros
-from engine.network.products import multiply
+from engine.kernels.matrices import as_matrix, matrix
+from engine.kernels.products import multiply
+from engine.learners.network.net import aligned_zeros
 from tests.benchmarks.timing import best_seconds, header, row
 
 SHAPES = [(10, 5, 4), (1, 65, 64), (10, 65, 64), (32, 129, 128)]  # the last is the largest hidden layer
@@ -15,9 +15,9 @@ SHAPES = [(10, 5, 4), (1, 65, 64), (10, 65, 64), (32, 129, 128)]  # the last is 
 
 @numba.njit
 def ours(a, b, c, columns, repeats):
-    left, right, out = matrix(a, 0, a.shape[1]), matrix(b, 0, b.shape[1]), matrix(c, 0, c.shape[1])
+    left, right, out = as_matrix(a), as_matrix(b), matrix(c, 0, c.shape[1], len(c), columns)
     for _ in range(repeats):
-        multiply(left, right, out, len(a), len(b), columns, 1.0, False)
+        multiply(left, right, out)
 
 
 @numba.njit

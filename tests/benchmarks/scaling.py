@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.sweep import Sweep
+from engine.sweeps.sweep import Sweep
 from tests.benchmarks.timing import best_seconds, command, header, row
 from tests.helpers import experiment_of
 

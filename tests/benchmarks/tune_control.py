@@ -10,11 +10,11 @@ from functools import partial
 
 import numpy as np
 
-from engine.control import reference
-from engine.control.learner import AgentLearner
-from engine.control.settings import APPROXIMATORS, AgentSettings
-from engine.control.worlds import HILL_CAR, MOUNTAIN_CAR, PUDDLE_WORLD
-from engine.run import Position, Run
+from engine.learners.control import reference
+from engine.learners.control.learner import AgentLearner
+from engine.learners.control.settings import APPROXIMATORS, AgentSettings
+from engine.learners.control.worlds import HILL_CAR, MOUNTAIN_CAR, PUDDLE_WORLD
+from engine.runs.run import Position, Run
 from tests.benchmarks.search import search
 
 TRIALS = 50

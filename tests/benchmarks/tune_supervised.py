@@ -1,4 +1,4 @@
-"""Finds the defaults in engine/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised [second]`.
+"""Finds engine/learners/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised [second]`.
 
 Every model gets the same search, the same number of trials, the same shapes and seeds, and at most
 PARAMETERS learning parameters. The crescent, the triangle and seeds below 1000 are never used here.
@@ -8,11 +8,11 @@ import sys
 
 import numpy as np
 
-from engine.gaussian.learner import GaussLearner
-from engine.gaussian.settings import GaussSettings
-from engine.gaussian.transfer import TransferSettings, first_task, second_task
-from engine.gaussian.tuned import TUNED
-from engine.run import Position, Run
+from engine.learners.gaussian.learner import GaussLearner
+from engine.learners.gaussian.settings import GaussSettings
+from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
+from engine.learners.gaussian.tuned import TUNED
+from engine.runs.run import Position, Run
 from tests.benchmarks.search import search
 
 SHAPES = ("discs", "ring", "terraces", "checks")

@@ -10,12 +10,12 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.change import Change
-from engine.pace import FLAT_OUT
-from engine.run import Position
+from engine.core.table import Table
+from engine.experiment.session import Session
+from engine.experiment.speed import FLAT_OUT
+from engine.figures.change import Change
+from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
-from engine.session import Session
-from engine.table import Table
 from gui.app import application
 from gui.memory import Memory
 from gui.window import Window
@@ -43,7 +43,7 @@ def spin(seconds):
 
 
 def settle(window):
-    while not window.settled:
+    while not window.desk.settled:
         spin(0.02)
 
 
@@ -53,26 +53,26 @@ class TimedWindow(Window):
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.frames = []  # when it began, how long it took, and the snapshot on show
-        self._clock.timeout.disconnect()
-        self._clock.timeout.connect(self._timed_tick)
+        self.clock.timeout.disconnect()
+        self.clock.timeout.connect(self._timed_tick)
 
     def _timed_tick(self):
         began = time.perf_counter()
-        self._clock.tick()
+        self.clock.tick()
         QApplication.sendPostedEvents()
         self.frames.append(
             (
                 began,
                 time.perf_counter() - began,
-                (self.stage.snapshot and self.stage.snapshot.position.epoch) or 0,
+                (self.desk.stage.snapshot and self.desk.stage.snapshot.position.epoch) or 0,
             )
         )
 
 
 def measure(window, name, change, seed):
     """For a seed that has not been trained yet."""
-    window.show_scenario(SCENARIOS[name])
-    player = window.player
+    window.desk.show_scenario(SCENARIOS[name])
+    player = window.desk.player
     player.apply(replace(change, seed=seed, position=Position()))
     player.set_speed(FLAT_OUT)
     player.go(Position(1))
@@ -93,7 +93,7 @@ def measure(window, name, change, seed):
 
 def summary(window, name, change):
     """The worst stall, and the medians of the rest, over a few tries."""
-    seeds = range(1 + TRIES * window.presenting, 1 + TRIES * (1 + window.presenting))
+    seeds = range(1 + TRIES * window.desk.presenting, 1 + TRIES * (1 + window.desk.presenting))
     frames, stalls, pictures, shares = zip(
         *(measure(window, name, change, seed) for seed in seeds), strict=True
     )
@@ -106,7 +106,7 @@ def opening_stall(window, name):
     beats, timer = [time.perf_counter()], QTimer(interval=2)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
-    window.show_scenario(SCENARIOS[name])
+    window.desk.show_scenario(SCENARIOS[name])
     settle(window)
     spin(0.05)
     timer.stop()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from engine.scenarios import SCENARIOS
-from gui import theme
+from gui import themes
 from gui.app import application
 from gui.memory import Memory
 from gui.window import Window
@@ -33,6 +33,6 @@ def launch(qapp, qtbot, tmp_path, caplog):
         window.close()
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    theme.apply(theme.Theme())
+    themes.apply(themes.Theme())
     wait_until(lambda: not any(thread.name.startswith("epochlab") for thread in threading.enumerate()), 30)
     assert not [record.exc_text for record in caplog.get_records("call") if record.name == "epochlab"]

@@ -28,20 +28,20 @@ class Driver:
 
     def settle(self):
         QApplication.processEvents()
-        wait_until(lambda: self.window.settled and not self.window.player.worker.errors)
+        wait_until(lambda: self.window.desk.settled and not self.window.desk.player.worker.errors)
         QApplication.processEvents()
 
     @property
     def position(self):
-        return tuple(self.window.stage.snapshot.position)
+        return tuple(self.window.desk.stage.snapshot.position)
 
     @property
     def verdict(self):
-        return self.window.stage.verdict.text()
+        return self.window.desk.stage.verdict.text()
 
     @property
     def caption(self):
-        return self.window.stage.caption.text()
+        return self.window.desk.stage.caption.text()
 
     def press(self, key, modifier=Qt.KeyboardModifier.NoModifier, times=1, settle=True):
         self.window.activateWindow()
@@ -56,10 +56,10 @@ class Driver:
         self.settle()
 
     def open(self, name):
-        sidebar = self.window.sidebar
+        sidebar = self.window.desk.sidebar
         sidebar.scrollToItem(sidebar.entries[name])
         self.click(sidebar.viewport(), sidebar.visualItemRect(sidebar.entries[name]).center())
-        assert self.window.player.scenario.id == name
+        assert self.window.desk.player.scenario.id == name
 
     def play_through(self):
         self.press(Key.Key_Plus, times=13)
@@ -79,14 +79,14 @@ class Driver:
         self.settle()
 
     def set(self, key, text):
-        form = self.window.side.form
+        form = self.window.desk.side.form
         if key not in form.rows:
             self.click(form.more)
         field = form.rows[key].field
         (self.choose if isinstance(field, QComboBox) else self.type_into)(field, text)
 
     def card(self, panel):
-        card = next(card for card in self.window.stage.cards if panel in card.panels)
+        card = next(card for card in self.window.desk.stage.cards if panel in card.panels)
         if card.panel != panel:
             self.click(card.tabs, card.tabs.tabRect(card.panels.index(panel)).center())
         return card

@@ -121,7 +121,9 @@ class Monkey:
         QTest.keyClick(self.window.focusWidget() or self.window, Key.Key_V, CONTROL)
 
     def switch(self):
-        self.window.sidebar.setCurrentItem(self.random.choice(list(self.window.sidebar.entries.values())))
+        self.window.desk.sidebar.setCurrentItem(
+            self.random.choice(list(self.window.desk.sidebar.entries.values()))
+        )
 
     def restyle(self):
         self.window.menus.actions[

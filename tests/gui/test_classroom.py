@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
 from engine.scenarios import SCENARIOS
-from gui import theme
+from gui import themes
 from gui.dialogs.sweep import SweepDialog
 from gui.widgets import FittedText
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
@@ -12,7 +12,7 @@ from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
 @pytest.fixture
 def japanese(qapp):
-    if not theme.japanese_families():
+    if not themes.japanese_families():
         pytest.skip("no Japanese font is installed")
 
 
@@ -38,7 +38,7 @@ def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
         dialog.activateWindow()
         wait_until(dialog.isActiveWindow)
         QTest.keyClick(dialog, key, CONTROL)
-    assert theme.current().dark
+    assert themes.current().dark
     wait_until(lambda: not dialog.running)
     headings, counts = dialog.cards["counts"].view.rows()
     assert (headings[1], counts[1], dialog.start.text()) == ("成功", "20 / 20", "実行")
@@ -46,7 +46,7 @@ def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
 
 
 def test_a_missing_font_is_explained_in_english(launch, monkeypatch):
-    monkeypatch.setattr(theme, "japanese_families", list)
+    monkeypatch.setattr(themes, "japanese_families", list)
     user = launch("and")
     user.press(Key.Key_L, CONTROL)
     assert "fonts-noto-cjk" in user.verdict
@@ -57,12 +57,12 @@ def test_presenting_leaves_the_views_and_the_transport(launch):
     user.press(Key.Key_F5)
     window = user.window
     assert window.isFullScreen()
-    assert not any(part.isVisible() for part in (window.sidebar, window.side, window.menuBar()))
+    assert not any(part.isVisible() for part in (window.desk.sidebar, window.desk.side, window.menuBar()))
     user.press(Key.Key_PageDown)
     user.press(Key.Key_1)
-    assert [card.isVisible() for card in window.stage.cards] == [True, False, False, False]
+    assert [card.isVisible() for card in window.desk.stage.cards] == [True, False, False, False]
     user.press(Key.Key_Escape, times=2)
-    assert (window.isFullScreen(), window.sidebar.isVisible(), user.position) == (False, True, (1, 1, 0))
+    assert (window.isFullScreen(), window.desk.sidebar.isVisible(), user.position) == (False, True, (1, 1, 0))
 
 
 def test_a_point_is_dragged_and_a_line_chosen_without_a_mouse(launch):
@@ -98,7 +98,7 @@ def test_the_theme_and_the_size_persist(launch):
 def test_a_guide_step_sets_the_scenario_up(launch):
     user = launch("xor-backprop")
     user.press(Key.Key_G, CONTROL)
-    guide = user.window.side.guide
+    guide = user.window.desk.side.guide
     user.click(guide.forward)
     user.click(guide.set_up)
     user.play_through()
@@ -115,9 +115,9 @@ def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanes
     for name in SCENARIOS:
         user.open(name)
         user.press(Key.Key_Down, times=3)
-        user.click(window.side.form.more)
+        user.click(window.desk.side.form.more)
         assert window.size().toTuple() == (1024, 768)
-        assert window.side.form.width() <= window.side.width() - 20, name
+        assert window.desk.side.form.width() <= window.desk.side.width() - 20, name
         for widget in filter(QWidget.isVisible, window.centralWidget().findChildren(QWidget)):
             if isinstance(widget, FittedText):
                 assert widget.fits() or not widget.text(), (name, widget.text())
@@ -131,7 +131,9 @@ def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanes
                     widget.accessibleName(),
                 )
         assert [
-            card.panels for card in window.stage.cards if card.tabs.sizeHint().width() > card.width() - 12
+            card.panels
+            for card in window.desk.stage.cards
+            if card.tabs.sizeHint().width() > card.width() - 12
         ] == []
 
 
@@ -141,5 +143,5 @@ def test_small_plots_keep_a_scale_and_their_whole_legend(launch):
     for panel, entries in (("weights", 9), ("hidden-space", 2)):
         axes = user.view(panel)._axes
         assert len(axes._legend) == entries
-        assert len(axes._left.marked(axes.mapping.rect.height())) > 1
-        assert len(axes._bottom.marked(axes.mapping.rect.width())) > 1
+        assert len(axes._left.ticks(axes.mapping.rect.height())) > 1
+        assert len(axes._bottom.ticks(axes.mapping.rect.width())) > 1

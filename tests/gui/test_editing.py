@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.figures import Ellipses, Line
+from engine.figures.kinds import Ellipses, Line
 from gui.dialogs.sweep import SweepDialog
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
@@ -25,9 +25,9 @@ def test_lesson_one_hidden_answers_then_a_pinned_run(launch):
     user.click(user.control("steps", "Hide answers"))
     user.set("weights", "0 0 0")
     user.press(Key.Key_Down, times=9)
-    user.click(user.window.side.pin)
+    user.click(user.window.desk.side.pin)
     user.set("tie", "On")
-    assert "z ≥ 0" in user.window.stage.premise.text()
+    assert "z ≥ 0" in user.window.desk.stage.premise.text()
     assert user.view("steps").rows()[-1][-3:] == ["−3", "2", "1"]
     assert "(−2, 2, 1)" in [mark.name for mark in user.view("regions").figure.marks if isinstance(mark, Line)]
 
@@ -67,7 +67,7 @@ def test_points_are_moved_added_and_erased_on_the_plot(launch):
 def test_the_initial_weights_are_dragged(launch):
     user = launch("and")
     user.drag("weight-space", (0, 0), (0.5, -0.5))
-    assert user.window.side.form.rows["weights"].field.text() == "0, 0.5, -0.5"
+    assert user.window.desk.side.form.rows["weights"].field.text() == "0, 0.5, -0.5"
 
 
 def test_a_line_of_the_table_is_a_place_and_the_table_copies(launch):
@@ -105,13 +105,13 @@ def test_a_student_types_straight_through_the_practice_table(launch):
         user.press(Key(ord(digit)))
         user.press(Key.Key_Tab if index % 2 else Key.Key_Return)
     assert ["".join(row[5:]) for row in user.view("practice").rows()[1:3]] == ["00000", "00101"]
-    assert (user.card("practice").note.text(), user.window.stage.enlarged) == ("All right so far.", None)
+    assert (user.card("practice").note.text(), user.window.desk.stage.enlarged) == ("All right so far.", None)
 
 
 def test_the_clicker_applies_what_was_typed(launch):
     user = launch("and")
     user.press(Key.Key_Right)
-    user.window.side.form.rows["weights"].field.setFocus()
+    user.window.desk.side.form.rows["weights"].field.setFocus()
     QTest.keyClicks(QApplication.focusWidget(), "-1, 0.5, 2")
     user.press(Key.Key_PageDown)
     assert user.caption.startswith("Row 2:  z = −1 + 0.5×0 + 2×1 = 1")
@@ -120,14 +120,14 @@ def test_the_clicker_applies_what_was_typed(launch):
 def test_a_refused_setting_stays_for_mending(launch):
     user = launch("playground")
     user.set("hidden", "4, 500")
-    form = user.window.side.form
+    form = user.window.desk.side.form
     assert "≤ 128" in form.problem.text()
-    assert (form.rows["hidden"].field.text(), user.window.player.experiment.settings.hidden) == (
+    assert (form.rows["hidden"].field.text(), user.window.desk.player.experiment.settings.hidden) == (
         "4, 500",
         (4, 2),
     )
     user.set("hidden", "128, 128")
-    assert user.window.stage.premise.text().startswith("2-128-128-1")
+    assert user.window.desk.stage.premise.text().startswith("2-128-128-1")
     assert not form.problem.isVisible()
 
 
@@ -148,19 +148,19 @@ def test_the_rate_changes_in_mid_run(launch):
     user.press(Key.Key_Down, times=5)
     assert (user.position[0], user.caption) == (10, before)
     user.press(Key.Key_Up, times=8)
-    assert user.window.side.form.rows["rate"].field.text() == "0.03"
+    assert user.window.desk.side.form.rows["rate"].field.text() == "0.03"
 
 
 def test_painting_is_one_undoable_stroke(launch):
     user = launch("playground")
     user.choose(user.control("regions", "Tool"), "Paint 1")
     user.drag("regions", (-5, 5.2), (0, 5.2), (5, 5.2))
-    added = user.window.player.experiment.table.values[500:]
+    added = user.window.desk.player.experiment.table.values[500:]
     assert len(added) > 30
-    assert f"{250 + len(added)} training rows  ·  250 test rows" in user.window.stage.premise.text()
+    assert f"{250 + len(added)} training rows  ·  250 test rows" in user.window.desk.stage.premise.text()
     np.testing.assert_allclose(added.mean(axis=0), [0, 5.2, 1], atol=0.3)
     user.press(Key.Key_Z, CONTROL)
-    assert user.window.player.experiment.table is None
+    assert user.window.desk.player.experiment.table is None
 
 
 def test_gaussians_are_dragged_resized_added_and_deleted(launch):
@@ -168,7 +168,7 @@ def test_gaussians_are_dragged_resized_added_and_deleted(launch):
         return next(mark for mark in user.view("centres").figure.marks if isinstance(mark, Ellipses))
 
     user = launch("rbf")
-    user.choose(user.window.side.form.presets, "XOR")
+    user.choose(user.window.desk.side.form.presets, "XOR")
     user.press(Key.Key_Down)
     assert user.verdict.startswith("Solved")
     user.drag("centres", (1, 1), (0.8, 0.5))
@@ -216,7 +216,7 @@ def test_an_episode_is_stepped_and_a_start_is_clicked(launch):
 
 def test_many_seeds_counts_and_opens_a_run(launch):
     user = launch("xor-backprop")
-    user.click(user.window.side.many_seeds)
+    user.click(user.window.desk.side.many_seeds)
     dialog = user.window.findChild(SweepDialog)
     user.choose(dialog.vary, "Hidden layers")
     QTest.keyClicks(dialog.values, "2, 4")
@@ -228,7 +228,7 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     stuck = runs.model.index([row[2] for row in runs.rows()[1:]].index("no success"), 1)
     runs.table.scrollTo(stuck)
     user.click(runs.table.viewport(), runs.table.visualRect(stuck).center())
-    assert user.window.side.form.seed.text() == stuck.data(Qt.ItemDataRole.DisplayRole)
+    assert user.window.desk.side.form.seed.text() == stuck.data(Qt.ItemDataRole.DisplayRole)
     assert user.verdict.startswith("Stuck")
     assert not dialog.isVisible()
     user.press(Key.Key_R, CONTROL)

@@ -29,7 +29,7 @@ def test_a_hand_out_is_saved_and_opens_locked_at_its_place(launch, tmp_path, res
     assert result(path)["steps"] == 3
     student = launch("playground")
     student.menu("open", path)
-    form = student.window.side.form
+    form = student.window.desk.side.form
     assert (student.position, student.caption) == ((2, 3, 0), teacher.caption)
     assert (form.note.text(), form.rows["rate"].field.isEnabled()) == ("<b>Homework</b>", False)
     assert student.window.memory.recent() == [path]
@@ -60,7 +60,7 @@ def test_a_dropped_damaged_file_leaves_the_work_alone(launch, tmp_path):
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier)
     )
     wait_until(lambda: "damaged" in user.verdict)
-    assert (user.window.player.scenario.id, user.position) == ("and", (2, 0, 0))
+    assert (user.window.desk.player.scenario.id, user.position) == ("and", (2, 0, 0))
 
 
 def test_a_pasted_table_has_its_columns_chosen(launch):
@@ -184,9 +184,9 @@ def test_opening_a_file_neither_loses_kept_work_nor_saves_into_the_wrong_file(la
     command("run", "and", "--set", "gate=nand", "--save", path)
     user.edit_cell("data", 0, 0, "1/7")
     user.menu("open", path)
-    assert user.window.player.path == path
+    assert user.window.desk.player.path == path
     user.press(Key.Key_Z, CONTROL)
-    assert user.window.player.path is None
+    assert user.window.desk.player.path is None
     user.menu("open", path)
     user.window.close()
     assert launch("and").view("data").rows()[1][0] == "1/7"
@@ -194,7 +194,7 @@ def test_opening_a_file_neither_loses_kept_work_nor_saves_into_the_wrong_file(la
 
 def test_saving_includes_the_value_being_typed(launch, tmp_path, result):
     user = launch("and")
-    field = user.window.side.form.rows["rate"].field
+    field = user.window.desk.side.form.rows["rate"].field
     field.setFocus()
     field.selectAll()
     QTest.keyClicks(field, "1/4")
@@ -208,7 +208,7 @@ def test_undoing_an_edit_keeps_the_file_chosen_by_save_as(launch, tmp_path):
     user.set("rate", "2")
     user.menu("save-as", tmp_path / "second.epochlab")
     user.press(Key.Key_Z, CONTROL)
-    assert user.window.player.path == tmp_path / "second.epochlab"
+    assert user.window.desk.player.path == tmp_path / "second.epochlab"
 
 
 def press(text):
@@ -225,7 +225,7 @@ def test_quitting_asks_about_a_changed_file(answer, rate, launch, tmp_path, resu
     assert user.window.windowTitle() == "a.epochlab* – EpochLab"
     user.open("xor")
     user.menu("quit", press("Cancel"))
-    assert (user.window.isVisible(), user.window.player.scenario.id) == (True, "and")
+    assert (user.window.isVisible(), user.window.desk.player.scenario.id) == (True, "and")
     user.answering(user.window.menus.actions["quit"].trigger, press(answer), settle=False)
     assert not user.window.isVisible()
     assert result(path)["settings"]["rate"] == rate
@@ -265,4 +265,4 @@ def test_a_hand_out_can_leave_out_the_teachers_answers(launch, tmp_path):
     saved = json.loads(path.read_text("utf-8"))
     assert (saved["answers"], saved["other_answers"]) == ({}, {})
     user.press(Key.Key_Z, CONTROL)
-    assert list(user.window.player.experiment.other_answers) == ["or"]
+    assert list(user.window.desk.player.experiment.other_answers) == ["or"]

@@ -16,5 +16,5 @@ def test_random_actions_then_closing_in_mid_run(seed, launch):
     monkey = Monkey(window, seed)
     for _ in range(min(A_WINDOW, ACTIONS - (seed - FIRST_SEED) * A_WINDOW)):
         monkey.act()
-    window.player.play()
+    window.desk.player.play()
     assert window.close()

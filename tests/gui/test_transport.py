@@ -3,8 +3,9 @@ import time
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtTest import QTest
 
-from engine.report import report
+from engine.experiment.report import report
 from engine.scenarios import SCENARIOS
 from tests.gui.driver import CONTROL, Key, wait_until
 from tests.helpers import session_of
@@ -14,7 +15,7 @@ def test_play_shows_and_converging(launch):
     user = launch("and")
     assert "no line yet" in user.card("regions").note.text()
     user.press(Key.Key_Plus, times=2)
-    user.click(user.window.stage.transport.buttons["play"])
+    user.click(user.window.desk.stage.transport.buttons["play"])
     assert user.verdict.startswith("Converged in 6 epochs")
     assert [row[1:4] for row in user.view("epochs").rows()[-2:]] == [["−2", "2", "1"]] * 2
     assert (user.colour_at("regions", 1.2, 1.25), user.colour_at("regions", 0.5, 0.3)) == ("blue", "orange")
@@ -40,7 +41,7 @@ def test_keys_and_buttons_step_both_ways(launch):
         user.press(key)
         assert user.position[:2] == place
     for name, place in (("epoch", (1, 0)), ("step", (2, 1)), ("step-back", (1, 0)), ("epoch-back", (0, 0))):
-        user.click(user.window.stage.transport.buttons[name])
+        user.click(user.window.desk.stage.transport.buttons[name])
         assert user.position[:2] == place
 
 
@@ -59,10 +60,10 @@ def test_xor_is_learnt_and_scrubbing_changes_nothing(launch):
     assert [
         user.colour_at("regions", x, y) for x, y in [(-0.15, -0.1), (-0.1, 1.15), (1.15, -0.1), (1.15, 1.1)]
     ] == ["orange", "blue", "blue", "orange"]
-    timeline = user.window.stage.transport.timeline
+    timeline = user.window.desk.stage.transport.timeline
     user.click(timeline, QPoint(timeline.width() // 10, timeline.height() // 2))
     assert 100 < user.position[0] < 1300
-    found = user.window.player.ask(report).result(30)
+    found = user.window.desk.player.ask(report).result(30)
     assert found["final"] == report(session_of("xor-backprop", user.position[0]))["final"]
 
 
@@ -93,8 +94,8 @@ def test_go_to_new_seed_and_reset(launch):
     user = launch("xor-backprop")
     start = user.caption
     user.press(Key.Key_G)
-    user.type_into(user.window.stage.transport.go_to, "12,345")
-    assert user.window.stage.transport.where.text() == "Epoch 12,345"
+    user.type_into(user.window.desk.stage.transport.go_to, "12,345")
+    assert user.window.desk.stage.transport.where.text() == "Epoch 12,345"
     user.press(Key.Key_Home)
     assert user.caption == start
     user.press(Key.Key_N)
@@ -117,15 +118,27 @@ def test_each_scenario_remembers_where_it_was(launch):
 @pytest.mark.parametrize("name", ["xor", "playground", "hill-car"])
 def test_switching_and_closing_in_mid_training(name, launch):
     user = launch(name)
-    user.type_into(user.window.stage.transport.go_to, "0")
-    user.window.player.go(user.window.player.position._replace(epoch=10**9))
+    user.type_into(user.window.desk.stage.transport.go_to, "0")
+    user.window.desk.player.go(user.window.desk.player.position._replace(epoch=10**9))
     wait_until(lambda: user.position[0] > 50)
-    left = user.window.player
+    left = user.window.desk.player
     user.open("and")
     wait_until(lambda: left.settled)
     left.play()
     user.window.close()
     assert left.worker.close(5)
+
+
+@pytest.mark.parametrize("key", [Key.Key_Escape, Key.Key_Space, None])
+def test_a_far_jump_shows_its_progress_and_can_be_stopped(key, launch):
+    user = launch("playground")
+    stage = user.window.desk.stage
+    QTest.keyClicks(stage.transport.go_to, "900000000\r")
+    wait_until(stage.progress.isVisible)
+    assert stage.progress.label.text() == "Epoch 900,000,000: on the way…"
+    user.press(key) if key else user.click(stage.progress.stop)
+    assert 0 < user.position[0] < 900_000_000
+    assert (stage.progress.isVisible(), stage.verdict.isVisible()) == (False, True)
 
 
 def test_a_paused_window_runs_no_timer(launch):
@@ -136,7 +149,7 @@ def test_a_paused_window_runs_no_timer(launch):
 
 
 def test_a_late_bell_brings_no_news(launch):
-    worker = launch("and").window.player.worker
+    worker = launch("and").window.desk.player.worker
     news = worker.news
     worker._bell.set()
     wait_until(lambda: not worker._bell.is_set())
@@ -146,16 +159,16 @@ def test_a_late_bell_brings_no_news(launch):
 
 def test_divergence_is_explained(launch):
     user = launch("playground")
-    user.choose(user.window.side.form.presets, "A rate that diverges")
+    user.choose(user.window.desk.side.form.presets, "A rate that diverges")
     user.play_through()
     assert user.verdict.startswith("Diverged")
-    assert not user.window.player.playing
+    assert not user.window.desk.player.playing
 
 
 def test_waiting_for_the_compiler_is_announced(launch, monkeypatch):
     user, release = launch("and"), threading.Event()
     monkeypatch.setattr("gui.clock.is_compiling", lambda: True)
-    user.window.player.ask(lambda _session: release.wait(30))
+    user.window.desk.player.ask(lambda _session: release.wait(30))
     wait_until(lambda: user.verdict.startswith("Compiling"))
     release.set()
     user.settle()
@@ -167,7 +180,7 @@ def test_every_tab_of_every_scenario_draws(launch):
     for name, scenario in SCENARIOS.items():
         user.open(name)
         user.press(Key.Key_Down)
-        for panel in scenario.panels:
+        for panel in scenario.layout.panels:
             image = user.view(panel).grab().toImage()
             colours = {
                 image.pixel(x, y)

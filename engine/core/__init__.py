@@ -1,0 +1,1 @@
+"""What every layer needs: text, numerals, tables, settings and geometry."""

@@ -1,0 +1,86 @@
+"""Numbers as people type them and as they are shown."""
+
+import math
+import re
+from fractions import Fraction
+
+from engine.core.text import InputError, quoted, tr
+
+Number = Fraction | float
+LARGEST = 1e15
+FINE_STEPS = (1, 1.5, 2, 3, 5, 7)
+
+# Not NFKC, which would turn 1½ into 11/2 and 10² into 102.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–‐ー、。\u3000\u00a0\u202f", "----,.   "
+)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
+
+
+def plain(text: str) -> str:
+    """Full-width characters and typographic minus signs as ASCII."""
+    return text.translate(_PLAIN).strip()
+
+
+def as_number(text: str) -> Fraction | None:
+    text = re.sub(r" */ *", "/", plain(text))
+    return Fraction(text) if len(text) <= 80 and _NUMBER.fullmatch(text) else None
+
+
+def parse_number(text: str) -> Fraction:
+    number = as_number(text)
+    if number is None:
+        raise InputError(tr("{text} is not a number. Write it like 2, −0.1 or 1/3.", text=quoted(text)))
+    if abs(number) > LARGEST:
+        raise InputError(tr("{text} is too large: the limit is 1e15.", text=quoted(text)))
+    return number
+
+
+def parse_whole(text: str, least: int, most: int) -> int:
+    number = as_number(re.sub(r",(?=\d{3}\b)", "", plain(text)))
+    if number is None or number.denominator != 1 or not least <= number <= most:
+        message = tr(
+            "{text} is not a whole number from {least} to {most}.",
+            text=quoted(text),
+            least=least,
+            most=f"{most:,}",
+        )
+        raise InputError(message)
+    return int(number)
+
+
+def exact_text(number: Number) -> str:
+    """Without loss: a decimal where one ends, otherwise a fraction."""
+    if not isinstance(number, Fraction):
+        return repr(float(number) + 0.0).removesuffix(".0")
+    places = number.denominator.bit_length()
+    digits, remainder = divmod(abs(number.numerator) * 10**places, number.denominator)
+    if remainder:
+        return str(number)
+    text = str(digits).rjust(places + 1, "0")
+    return ("-" if number < 0 else "") + f"{text[:-places]}.{text[-places:]}".rstrip("0").rstrip(".")
+
+
+def show_exact(number: Number) -> str:
+    return exact_text(number).replace("-", "−")
+
+
+def show(number: float, digits: int = 3) -> str:
+    """Rounded to significant digits."""
+    if math.isnan(number):
+        return "–"
+    large = 10**digits <= abs(number) < 1e7
+    return (f"{number:.0f}" if large else f"{number + 0.0:.{digits}g}").replace("e-0", "e-").replace("-", "−")
+
+
+def bracketed(shown: str) -> str:
+    """A shown number as a factor in a formula."""
+    return f"({shown})" if shown.startswith("−") or "/" in shown else shown
+
+
+def nice_ceiling(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
+    """The next of 1, 2, 5, 10, …, so that an axis grows in rare steps."""
+    if value < 1e-200:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))

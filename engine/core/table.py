@@ -1,0 +1,125 @@
+"""A user's table: inputs, then targets. It never changes; an edit makes a new one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core.arrays import Floats, read_only
+from engine.core.geometry import Box
+from engine.core.numerals import exact_text, parse_number
+from engine.core.text import InputError, quoted, tr
+
+MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 128, 50
+
+
+def too_many_rows() -> InputError:
+    return InputError(tr("The table has more than the limit of {most} rows.", most=f"{MAX_ROWS:,}"))
+
+
+def default_names(columns: int, targets: int = 1) -> tuple[str, ...]:
+    ends = ["t"] if targets == 1 else [f"t{k + 1}" for k in range(targets)]
+    return (*(f"x{d + 1}" for d in range(columns - targets)), *ends)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    values: Floats
+    labels: tuple[str, ...] = ()  # if any, the last column holds indices into these class names
+    fractions: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)  # what a float cannot hold
+    canvas: Box | None = None  # the area that a built-in or painted table lives on
+    test_rows: frozenset[int] | None = None  # set by painting, so that the old points keep their sides
+
+    def __post_init__(self) -> None:
+        read_only(self.values)
+
+    @classmethod
+    def of(cls, rows: ArrayLike, targets: int = 1, canvas: Box | None = None) -> Self:
+        values = np.array(rows, float)
+        return cls(default_names(values.shape[1], targets), values, canvas=canvas)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def exact(self, row: int, column: int) -> Fraction:
+        """The cell as it was typed: 0.1 is one tenth."""
+        return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
+
+    def order_of(self, names: Sequence[str]) -> list[int]:
+        """Column numbers: by name if these are its names in any order, and as they stand if none is."""
+        own, wanted = ([name.casefold() for name in some] for some in (self.names, names))
+        if sorted(own) == sorted(wanted) and len(set(own)) == len(own):
+            return [own.index(name) for name in wanted]
+        strays = [name for name, place in zip(self.names, wanted, strict=True) if name.casefold() != place]
+        if strays and set(own) & set(wanted):
+            problem = tr(
+                "Column {name} is out of place. The inputs are: {known}.",
+                name=quoted(strays[0]),
+                known=", ".join(names),
+            )
+            raise InputError(problem)
+        return list(range(len(names)))
+
+    def is_label(self, column: int) -> bool:
+        return bool(self.labels) and column == len(self.names) - 1
+
+    def text(self, row: int, column: int) -> str:
+        if self.is_label(column):
+            return self.labels[int(self.values[row, column])]
+        return exact_text(self.fractions.get((row, column), float(self.values[row, column])))
+
+    def with_cells(self, cells: Mapping[tuple[int, int], str]) -> Self:
+        values, fractions, labels = self.values.copy(), dict(self.fractions), self.labels
+        for (row, column), text in cells.items():
+            fractions.pop((row, column), None)
+            if self.is_label(column):
+                if not text.strip():
+                    raise InputError(tr("A class needs a name."))
+                labels += () if text.strip() in labels else (text.strip(),)
+                values[row, column] = labels.index(text.strip())
+                continue
+            number = parse_number(text)
+            values[row, column] = number
+            if Fraction(repr(float(number))) != number:
+                fractions[row, column] = number
+        return replace(self, values=values, fractions=fractions, labels=labels)
+
+    def with_rows(self, rows: Sequence[int]) -> Self:
+        """Those rows, in that order."""
+        if not len(rows):
+            raise InputError(tr("A table needs at least one row."))
+        columns = {column for _row, column in self.fractions}
+        moved = (((new, column), (old, column)) for column in columns for new, old in enumerate(rows))
+        fractions = {new: self.fractions[old] for new, old in moved if old in self.fractions}
+        test_rows = self.test_rows and frozenset(
+            new for new, old in enumerate(rows) if old in (self.test_rows or ())
+        )
+        return replace(self, values=self.values[list(rows)], fractions=fractions, test_rows=test_rows)
+
+    def selected(self, row: int) -> int:
+        if not 0 <= row < len(self):
+            raise InputError(tr("Select a row first."))
+        return row
+
+    def without_row(self, row: int) -> Self:
+        return self.with_rows([*range(self.selected(row)), *range(row + 1, len(self))])
+
+    def with_added_rows(self, rows: ArrayLike) -> Self:
+        return replace(self, values=np.vstack([self.values, np.asarray(rows, float)]))
+
+    def with_added_input(self) -> Self:
+        at = len(self.names) - 1
+        fractions = {(row, column + (column == at)): value for (row, column), value in self.fractions.items()}
+        names = (*self.names[:at], f"x{at + 1}", self.names[at])
+        return replace(self, names=names, values=np.insert(self.values, at, 0, axis=1), fractions=fractions)
+
+    def without_last_input(self) -> Self:
+        at = len(self.names) - 2
+        kept = ((place, value) for place, value in self.fractions.items() if place[1] != at)
+        fractions = {(row, min(column, at)): value for (row, column), value in kept}
+        names = (*self.names[:at], self.names[-1])
+        return replace(self, names=names, values=np.delete(self.values, at, axis=1), fractions=fractions)

@@ -1,0 +1,1 @@
+"""A scenario, one experiment in it, and the session that plays it."""

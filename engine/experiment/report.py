@@ -1,0 +1,138 @@
+"""A session's result as plain data, and as rows for a table."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from engine.core.table import Table
+from engine.experiment.scenario import AnyScenario, AnyScene
+from engine.experiment.session import Session
+from engine.runs.history import REPORTED, thinned
+from engine.runs.run import Frame
+
+
+def _history(frame: Frame[Any]) -> list[dict[str, Any]]:
+    rows = frame.history
+    rows = (rows if len(rows) <= REPORTED + 1 else thinned(rows, REPORTED))[1:]
+    return [
+        {"epoch": int(epoch)}
+        | frame.learner.entry(frame.learner.named(record), partial(frame.run.state_at, int(epoch)))
+        for epoch, record in zip(rows[:, 0], rows[:, 1:], strict=True)
+    ]
+
+
+def final_of(scenario: AnyScenario, scene: AnyScene, index: int) -> dict[str, Any]:
+    frame = scene.frames[index]
+    entry: dict[str, Any] = frame.learner.entry(frame.metrics, lambda: frame.state)
+    return {**entry, **frame.learner.final(frame.state), **scenario.captions.run_findings(scene, index)}
+
+
+def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
+    """With several runs, the first stands at the top level and all of them under "runs"."""
+    experiment, scene = session.experiment, session.scene()
+    scenario, runs = experiment.scenario, []
+    for index, frame in enumerate(scene.frames):
+        runs.append(
+            {"epochs": frame.position.ended, "stop": frame.stop}
+            | ({"steps": frame.position.step} if frame.position.step else {})
+            | {"history": _history(frame), "final": final_of(scenario, scene, index)}
+            | ({} if to_predict is None else {"predictions": frame.learner.predict(frame.state, to_predict)})
+        )
+    named = [{"name": frame.learner.name} | run for frame, run in zip(scene.frames, runs, strict=True)]
+    return {
+        "scenario": scenario.id,
+        "seed": experiment.seed,
+        "settings": experiment.settings_after(session.position.epoch).as_json(),
+        **runs[0],
+        "verdict": scenario.captions.verdict(scene).text,
+        **scenario.captions.findings(scene),
+        **({"runs": named} if len(runs) > 1 else {}),
+    }
+
+
+def finite(value: Any) -> Any:
+    """JSON has no NaN or infinity; they become null."""
+    if isinstance(value, dict):
+        return {key: finite(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [finite(entry) for entry in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """An entry's single values; a perceptron's weights become a column each."""
+    columns: dict[str, Any] = {}
+    for key, value in entry.items():
+        if key == "weights" and isinstance(value[0], str | float) and len(value) <= 17:
+            columns |= {f"w{index}" if index else "bias": weight for index, weight in enumerate(value)}
+        elif not isinstance(value, list | dict):
+            columns[key] = value
+    return columns
+
+
+def as_rows(entries: list[dict[str, Any]]) -> list[list[Any]]:
+    columns: list[str] = []
+    for keys in dict.fromkeys(map(tuple, entries)):
+        for place, key in enumerate(keys):
+            if key not in columns:  # beside its neighbour, so that a w3 follows w2
+                columns.insert(columns.index(keys[place - 1]) + 1 if place else 0, key)
+    return [
+        columns,
+        *(["" if entry.get(key) is None else entry[key] for key in columns] for entry in entries),
+    ]
+
+
+def _each_run(result: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
+    for run in result.get("runs", [result]):
+        yield {"name": run["name"]} if "name" in run else {}, run
+
+
+def history_rows(result: Mapping[str, Any]) -> list[list[Any]]:
+    entries = [name | flattened(entry) for name, run in _each_run(result) for entry in run["history"]]
+    return as_rows(entries) if entries else [["epoch"]]
+
+
+def final_entries(result: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [name | flattened(run) | flattened(run["final"]) for name, run in _each_run(result)]
+
+
+def prediction_rows(result: Mapping[str, Any], inputs: Table) -> list[list[Any]]:
+    runs = list(_each_run(result))
+    head = [
+        " ".join([*name.values(), f"y{k + 1}"])
+        for name, run in runs
+        for k in range(len(run["predictions"][0]))
+    ]
+    lines = zip(inputs.values.tolist(), *(run["predictions"] for _name, run in runs), strict=True)
+    return [[*inputs.names, *head], *([cell for part in line for cell in part] for line in lines)]
+
+
+def weight_rows(result: Mapping[str, Any]) -> list[list[Any]]:
+    entries = []
+    for name, run in _each_run(result):
+        for kind in ("weights", "centres", "widths"):
+            for path, value in _leaves(run["final"].get(kind, [])):
+                place = dict(zip(("layer", "unit", "input")[-len(path) :], path, strict=True))
+                # Input 0 of a unit is its bias; everything else is counted from 1.
+                place = {key: at + (key != "input" or kind != "weights") for key, at in place.items()}
+                entries.append(name | {"kind": kind} | place | {"value": value})
+    return as_rows(entries)
+
+
+def _leaves(nested: Any, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Any]]:
+    if not isinstance(nested, list):
+        yield path, nested
+        return
+    for index, entry in enumerate(nested):
+        yield from _leaves(entry, (*path, index))
+
+
+def table_rows(table: Table) -> list[list[Any]]:
+    rows: list[list[Any]] = table.values.tolist()
+    for row, column in table.fractions:
+        rows[row][column] = table.text(row, column)
+    if table.labels:
+        for cells in rows:
+            cells[-1] = table.labels[int(cells[-1])]
+    return [list(table.names), *rows]

@@ -1,0 +1,127 @@
+"""A scenario is data: a question, settings, learners, and panels that turn a scene into figures."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from engine.core.background import Result
+from engine.core.text import N_
+from engine.experiment.setup import S, Setup
+from engine.experiment.speed import Speed
+from engine.figures.kinds import Figure, Verdict
+from engine.figures.view_state import ViewState
+from engine.learners.learner import Learner
+from engine.runs.run import AnyLearner, Frame, Position
+
+PERCEPTRON, HIDDEN_LAYER = N_("Perceptron"), N_("Hidden layer")
+GAUSS_SIGMOID, REINFORCEMENT = N_("Gauss-Sigmoid"), N_("Reinforcement learning")
+
+AnyView = TypeVar("AnyView", bound=ViewState, covariant=True)
+# A panel for any network also suits a Gaussian one.
+_Drawn = TypeVar("_Drawn", bound=Learner[Any], contravariant=True)
+_Viewed = TypeVar("_Viewed", bound=ViewState, contravariant=True)
+L = TypeVar("L", bound=Learner[Any])
+V = TypeVar("V", bound=ViewState)
+
+
+class Later(Protocol):
+    def __call__(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
+        """A slow job's result, or None while it is being computed."""
+
+
+@dataclass(frozen=True)
+class Scene(Generic[AnyLearner, AnyView]):
+    """All that a panel may draw from."""
+
+    frames: Sequence[Frame[AnyLearner]]
+    pinned: Sequence[Frame[AnyLearner]]
+    view: AnyView
+    answers: Mapping[str, str]
+    furthest: Position
+    at_limit: bool
+    hurried: bool  # another scene will follow at once, so maps may be coarse
+    later: Later
+
+    @property
+    def frame(self) -> Frame[AnyLearner]:
+        return self.frames[0]
+
+    @property
+    def learner(self) -> AnyLearner:
+        return self.frames[0].learner
+
+
+@dataclass(frozen=True)
+class Panel(Generic[_Drawn, _Viewed]):
+    id: str
+    title: str
+    draw: Callable[[Scene[_Drawn, _Viewed]], Figure]
+
+
+@dataclass(frozen=True)
+class Clock:
+    """What a scenario calls its epochs and their steps."""
+
+    epoch: str = N_("epoch")
+    epochs: str = N_("epochs")
+    nth_epoch: str = N_("Epoch {n}")
+    step: str = N_("row")
+    steps: str = N_("rows")
+    nth_step: str = N_("row {n}")
+
+
+@dataclass(frozen=True)
+class Heading:
+    group: str
+    title: str
+    question: str
+    question_of_other_data: str = ""  # where the question names its own table
+
+
+@dataclass(frozen=True)
+class Timing(Generic[L, V]):
+    epochs: int  # where Play and the command stop unless asked for more
+    speed: Speed
+    clock: Clock = field(default_factory=Clock)
+    phases: Callable[[L, V], int] = lambda _learner, _view: 1  # reveals in one step
+
+
+@dataclass(frozen=True)
+class Layout(Generic[L, V]):
+    slots: Sequence[Sequence[Panel[L, V]]]  # the largest view first; a slot's panels are its tabs
+    view: V  # as it opens
+    main_split: float = 0.65  # with four slots, the first's share of its column
+    side_split: float = 0.5  # the second slot's share of its column
+    pins: bool = False  # whether its panels draw pinned runs
+
+    @property
+    def panels(self) -> dict[str, Panel[L, V]]:
+        return {panel.id: panel for slot in self.slots for panel in slot}
+
+
+@dataclass(frozen=True)
+class Captions(Generic[L, V]):
+    """What is said of a scene, on screen and in a report."""
+
+    premise: Callable[[Scene[L, V]], str]  # the rule or the set-up in force, under the question
+    caption: Callable[[Scene[L, V]], str]  # what has just happened, in one or two lines
+    verdict: Callable[[Scene[L, V]], Verdict]
+    findings: Callable[[Scene[L, V]], Mapping[str, Any]] = lambda _scene: {}  # more for a report
+    run_findings: Callable[[Scene[L, V], int], Mapping[str, Any]] = lambda _scene, _run: {}
+    worksheet: Callable[[Scene[L, V]], Sequence[str]] | None = None  # HTML pages
+
+
+@dataclass(frozen=True)
+class Scenario(Generic[S, L, V]):
+    """Its settings, learner and view state are types, so a panel of another family is a type error."""
+
+    id: str
+    heading: Heading
+    setup: Setup[S, L]
+    timing: Timing[L, V]
+    layout: Layout[L, V]
+    captions: Captions[L, V]
+
+
+AnyScenario = Scenario[Any, Any, Any]
+AnyScene = Scene[Any, Any]

@@ -1,0 +1,164 @@
+"""An experiment's runs on one clock, and the cursor that the window and the command both move."""
+
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from engine.core.background import Result, in_background, settle, side_by_side
+from engine.experiment.experiment import Experiment
+from engine.experiment.scenario import AnyScene, Scene
+from engine.figures.view_state import ViewState
+from engine.runs.run import CHECKPOINT_BYTES, MAX_EPOCHS, Frame, Position, Run
+
+MAX_PINNED = 3
+LOOK_AHEAD_SECONDS = 0.01
+
+
+class Session:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.view: ViewState = experiment.scenario.layout.view
+        self.pinned: list[Frame[Any]] = []
+        self.position = self.furthest = Position()
+        self.waiting = False  # the last scene lacked a slow job's result
+        self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
+        self._jobs: dict[Hashable, Future[Any]] = {}
+        self.runs = self._started(experiment)
+
+    def _started(self, experiment: Experiment) -> list[Run]:
+        """Side by side, since a start can be slow: it may train on an earlier task."""
+        share = CHECKPOINT_BYTES // len(experiment.courses)
+        return side_by_side([partial(Run, *course, share) for course in experiment.courses])
+
+    def load(self, experiment: Experiment) -> None:
+        """Swap in an edited experiment, keeping what training it shares with the old one."""
+        if experiment.same_start(self.experiment):
+            pairs = zip(self.runs, experiment.courses, strict=True)
+            runs = [run.revised(edits) for run, (_learner, edits) in pairs]
+        else:
+            runs = self._started(experiment)
+        if runs != self.runs:
+            self.position = self.furthest = Position()
+        self.runs, self.experiment = runs, experiment
+
+    @property
+    def end(self) -> int:
+        """The last epoch that there can be, as far as is known."""
+        return max(MAX_EPOCHS if run.end is None else run.end for run in self.runs)
+
+    def look_ahead(self) -> None:
+        """Find out where a run that ends for good does so, if that is quick."""
+        run, began = self.runs[0], time.perf_counter()
+        limit = self.experiment.scenario.timing.epochs
+        while run.learner_after(0).stops_for_good and time.perf_counter() - began < LOOK_AHEAD_SECONDS:
+            if run.approach(limit) in (limit, run.end):
+                return
+
+    def _move(self, position: Position) -> None:
+        self.position = position
+        self.furthest = max(self.furthest, position, key=lambda place: place.order)
+
+    def approach(self, target: Position, *, to_goal: bool = False) -> bool:
+        """Do a bounded piece of the way to `target`, or to convergence. True once there."""
+        if to_goal and len(self.runs) == 1 and target.epoch > self.position.epoch:
+            run, since = self.runs[0], self.position.ended
+            reached = run.approach(target.epoch, since)
+            if reached > since:
+                self._move(Position(reached))
+            return reached in (target.epoch, run.end) or (reached > since and run.converged_at(reached))
+        if not self._replayed(target.epoch - 1):  # by way of the epoch before, which figures may ask for
+            return False
+        # The runs keep abreast. The slowest sets the length of a piece, or it would not be bounded.
+        going = [run for run in self.runs if run.end is None or run.end > self.position.epoch] or self.runs
+        reached = min(going, key=lambda run: run.chunk).approach(target.epoch)
+        reached = max(reached, *(run.reach(reached) for run in self.runs))
+        if reached < min(target.epoch, self.end):
+            self._move(Position(reached))
+            return False
+        self._move(self._settled(target) if reached == target.epoch else Position(reached))
+        return True
+
+    def _replayed(self, epoch: int) -> bool:
+        """A piece of each run's replay to an epoch, or to its frontier. True once all are there."""
+        goals = {run: max(0, min(epoch, run.frontier)) for run in self.runs}
+        if pieces := [partial(run.approach, goal) for run, goal in goals.items() if run.epochs_to(goal)]:
+            side_by_side(pieces)
+        return not any(run.epochs_to(goal) for run, goal in goals.items())
+
+    def epochs_to(self, target: Position) -> int:
+        """How many the slowest run has still to train."""
+        return max(run.epochs_to(max(0, target.epoch - 1)) for run in self.runs)
+
+    def show(self, update: Callable[[Any], ViewState]) -> None:
+        self.view = update(self.view)
+        self.position = self._settled(self.position)  # there may be fewer phases now
+
+    def seek(self, target: Position, *, to_goal: bool = False) -> None:
+        while not self.approach(target, to_goal=to_goal):
+            pass
+
+    def steps_in(self, epoch: int) -> int:
+        return max(run.steps_in(epoch) for run in self.runs)
+
+    def phases(self) -> int:
+        return self.experiment.scenario.timing.phases(
+            self.runs[0].learner_after(self.position.epoch), self.view
+        )
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether an epoch can be taken in smaller steps."""
+        return self.phases() > 1 or self.runs[0].learner_after(0).has_steps
+
+    def _settled(self, position: Position) -> Position:
+        """The one way to write a position: an epoch's last step is 0."""
+        epoch, step, unrevealed = position
+        whole = not step or step >= self.steps_in(epoch)
+        return Position(epoch, 0 if whole else step, min(unrevealed, self.phases() - 1) if epoch else 0)
+
+    def next_step(self) -> Position:
+        epoch, step, unrevealed = self._settled(self.position)
+        if unrevealed:
+            return Position(epoch, step, unrevealed - 1)
+        return Position(epoch if step else epoch + 1, step + 1, self.phases() - 1)
+
+    def previous_step(self) -> Position:
+        epoch, step, unrevealed = self.position
+        if epoch and unrevealed < self.phases() - 1:
+            return Position(epoch, step, unrevealed + 1)
+        step = step or self.steps_in(epoch)
+        return Position(epoch, step - 1) if step > 1 else self.previous_epoch()
+
+    def next_epoch(self) -> Position:
+        epoch, step, unrevealed = self.position
+        return Position(epoch if step or unrevealed else epoch + 1)
+
+    def previous_epoch(self) -> Position:
+        return Position(max(0, self.position.epoch - 1))
+
+    def pin(self) -> None:
+        self.pinned = [*self.pinned, self.runs[0].frame(self.position)][-MAX_PINNED:]
+
+    def scene(self, position: Position | None = None, *, hurried: bool = False) -> AnyScene:
+        """At the cursor, unless another thread is moving it and the caller says where."""
+        self.waiting, position = False, position or self.position
+        frames = [run.frame(position) for run in self.runs]
+        at_limit = position.order >= Position(self.experiment.scenario.timing.epochs).order
+        answers = self.experiment.answers
+        return Scene(frames, self.pinned, self.view, answers, self.furthest, at_limit, hurried, self._later)
+
+    def _later(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
+        key = (job, *arguments)
+        if key not in self._jobs:
+            work, announce = partial(job, *arguments), self.on_job_done
+            future = in_background(work) if announce else settle(Future(), work)
+            if announce:
+                future.add_done_callback(lambda _future: announce())
+            self._jobs = dict([*self._jobs.items(), (key, future)][-8:])
+        known: Future[Result] = self._jobs[key]
+        if known.done():
+            return known.result()
+        self.waiting = True
+        return None

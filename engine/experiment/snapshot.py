@@ -1,0 +1,39 @@
+"""Everything that the window shows of one moment, drawn up off the GUI thread."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from engine.experiment.session import Session
+from engine.figures.kinds import Figure, Verdict
+from engine.runs.run import Position
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    position: Position
+    end: int  # the last epoch that there can be
+    furthest: int
+    has_steps: bool
+    pinned: int
+    premise: str
+    caption: str
+    verdict: Verdict
+    figures: Mapping[str, Figure]
+    step: int  # the one to name; 0 at the end of an epoch that was not stepped through
+
+
+def snapshot_of(session: Session, panels: Iterable[str], *, hurried: bool = False) -> Snapshot:
+    scenario, position = session.experiment.scenario, session.position
+    scene = session.scene(position, hurried=hurried)
+    return Snapshot(
+        position,
+        session.end,
+        session.furthest.epoch,
+        session.has_steps,
+        len(session.pinned),
+        scenario.captions.premise(scene),
+        scenario.captions.caption(scene),
+        scenario.captions.verdict(scene),
+        {name: scenario.layout.panels[name].draw(scene) for name in panels},
+        scene.frame.step if scenario.timing.speed.by_step else position.step,
+    )

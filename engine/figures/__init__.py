@@ -1,0 +1,1 @@
+"""What can be shown, as plain data, and the changes that gestures ask for."""

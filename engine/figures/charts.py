@@ -1,0 +1,130 @@
+"""Pieces of figures that every kind of learner uses: maps, curves and their axes."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.geometry import Box, xy
+from engine.core.numerals import FINE_STEPS, nice_ceiling
+from engine.core.text import tr
+from engine.figures.kinds import (
+    Area,
+    Axis,
+    Colour,
+    Control,
+    Heat,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Scale,
+    Toggle,
+)
+from engine.runs.history import evenly, thinned
+from engine.runs.run import Frame
+
+CURVE_POINTS = 500
+
+
+def heat(values: Floats, box: Box, scale: Scale | None, *, smooth: bool = True) -> Heat:
+    side = math.isqrt(values.size)
+    return Heat(values.reshape(side, side), box, scale, smooth)
+
+
+def contour(field: Heat, level: float, colour: Colour = "ink", width: float = 1.5) -> Line:
+    """Where a map crosses a level, by marching squares."""
+    above = field.values > level
+    mixed = (
+        (above[:-1, :-1] != above[1:, 1:])
+        | (above[:-1, 1:] != above[1:, :-1])
+        | (above[:-1, :-1] != above[:-1, 1:])
+    )
+    rows, columns = np.nonzero(mixed)
+    ring = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+    heights = field.values[rows[:, None] + ring[:, 1], columns[:, None] + ring[:, 0]] - level
+    cell, edge = np.nonzero(np.diff(heights > 0, axis=1))
+    share = heights[cell, edge] / (heights[cell, edge] - heights[cell, edge + 1])
+    places = xy(columns[cell], rows[cell]) + ring[edge] + share[:, None] * (ring[edge + 1] - ring[edge])
+    left, right, bottom, top = field.box
+    size = np.array([right - left, top - bottom]) / field.values.shape[::-1]
+    return Line((left, bottom) + (places + 0.5) * size, colour, width, pairs=True)
+
+
+def axes(box: Box, names: Sequence[str]) -> tuple[Axis, Axis]:
+    return Axis(names[0], box[0], box[1]), Axis(names[1], box[2], box[3])
+
+
+def series(frame: Frame[Any], column: int) -> Floats:
+    """(epoch, value) for one column of a frame's records, thinned with its extremes kept."""
+    return thinned(frame.curve(column), CURVE_POINTS)
+
+
+def time_axis(lines: Sequence[Line], label: str) -> Axis:
+    return Axis(
+        label, 0, nice_ceiling(max([10, *(line.points[-1, 0] for line in lines if len(line.points))]))
+    )
+
+
+def curves(
+    lines: Sequence[Line],
+    x_label: str,
+    y_label: str,
+    *,
+    log: Toggle | None = None,
+    top: float | None = None,
+    behind: Callable[[Axis], Sequence[Mark]] = lambda _axis: (),
+    controls: Sequence[Control] = (),
+    note: str = "",
+) -> Plot:
+    """Quantities that are never negative, over time."""
+    x = time_axis(lines, x_label)
+    marks = [*behind(x), *lines]
+    outlines = (
+        mark.corners if isinstance(mark, Area) else mark.points
+        for mark in marks
+        if isinstance(mark, Line | Area)
+    )
+    values = np.vstack([*outlines])[:, 1]
+    largest = float(values.max(initial=0))
+    if log and log.value:
+        high = math.log10(nice_ceiling(1.1 * max(largest, 1e-12), (1, 3)))
+        low = -math.log10(
+            nice_ceiling(1.1 / max(values[values > 0].min(initial=10.0**high), 1e-12), (1, 3.34))
+        )
+        y = Axis(y_label, min(low, high - 1), high, log=True)
+        marks = [_logarithmic(mark, y.low) for mark in marks]
+    else:
+        y = Axis(y_label, 0, top or nice_ceiling(largest, FINE_STEPS))
+    return Plot(x, y, marks, controls=[*controls, log] if log else controls, note=note)
+
+
+def _logarithmic(mark: Mark, floor: float) -> Mark:
+    def lifted(points: Floats) -> Floats:
+        return xy(points[:, 0], np.log10(np.maximum(points[:, 1], 10.0**floor)))
+
+    if isinstance(mark, Line | Points):
+        return replace(mark, points=lifted(mark.points))
+    return replace(mark, corners=lifted(mark.corners)) if isinstance(mark, Area) else mark
+
+
+def signed_curves(lines: Sequence[Line], x_label: str, y_label: str, note: str = "") -> Plot:
+    reach = nice_ceiling(1.05 * max(float(np.abs(line.points[:, 1]).max()) for line in lines), FINE_STEPS)
+    return Plot(time_axis(lines, x_label), Axis(y_label, -reach, reach), lines, note=note)
+
+
+def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_label: str) -> Plot:
+    """The watched weights, which follow the metrics in each record, out of `count` in all."""
+    first, rows = 1 + len(frame.learner.metrics), evenly(frame.history, 2400 // max(len(names), 12))
+    named = len(names) <= 9
+    lines = [
+        Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name if named else "")
+        for index, name in enumerate(names)
+    ]
+    note = (
+        tr("{shown} of {count} weights", shown=len(names), count=f"{count:,}") if len(names) < count else ""
+    )
+    return signed_curves(lines, x_label, tr("weight"), note)

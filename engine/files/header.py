@@ -1,0 +1,71 @@
+"""Where a table's titles end, which row is its header, and where its data begin."""
+
+import re
+from collections.abc import Sequence
+
+from engine.core.text import InputError, tr
+from engine.files.cells import begins_as_number, is_missing, is_numeric
+from engine.files.grid import Row
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def numbers_rows(column: Sequence[str]) -> bool:
+    """Whether it could be an index. One that was filtered or shuffled has gaps."""
+    return all(re.fullmatch(r"\s*\d+\s*", cell) for cell in column) and len(set(column)) == len(column)
+
+
+def _counts_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """The header 0, 1, 2, … that pandas gives unnamed columns, where it cannot be a row of data."""
+    numbers = [str(column) for column in range(len(cells))]
+    if len(cells) < 3 or not below or cells not in (numbers, ["", *numbers[:-1]]):
+        return False
+    return not cells[0] or all("." in row[0] for _number, row in below)
+
+
+def _could_be_data(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """A row of text such as `1 kg, 2 kg, cat`, which must be refused and not taken for the header."""
+    return any(map(begins_as_number, cells)) or any(row[-1] == cells[-1] for _number, row in below)
+
+
+def _check_names(line: Row, rows: Sequence[Row], width: int, separator: str) -> None:
+    """Too few names mean that commas have split the numbers, or that R has numbered the rows."""
+    number, names = line
+    is_prose = any(" " in name.strip() for name in names)
+    counted = [cells[0] for _number, cells in rows] == [str(count + 1) for count in range(len(rows))]
+    if 1 < len(names) < width and not is_prose and (separator == "," or (counted and len(rows) > 2)):
+        problem = tr(
+            "Row {row} has {names} names, but the rows under it have {cells} cells. "
+            "Name every column, and take any commas out of the numbers.",
+            row=number,
+            names=len(names),
+            cells=width,
+        )
+        raise InputError(problem)
+
+
+def split_header(sample: list[Row], width: int, separator: str) -> tuple[list[str], list[Row]]:
+    """The header, if any, and the rows after it. What stands above a header is a title."""
+    header, first = list[str](), None
+    for index, (_number, cells) in enumerate(sample):
+        below = sample[index + 1 :]
+        if not header and _counts_columns(cells, below):
+            header, first = [cell and f"x{cell}" for cell in cells], None
+        elif any(map(is_numeric, cells)):
+            if filled(cells) >= width and (width < 3 or sum(map(is_numeric, cells)) > 1 or header):
+                break
+            first = index if first is None else first
+        elif any(is_missing(cell) for cell in cells if cell.strip()):
+            first = index if first is None else first
+        elif filled(cells) >= max(width - 1, min(width, 2)) and not (
+            filled(header) >= width > 1 and (filled(cells) < width or _could_be_data(cells, below))
+        ):
+            header, first = cells, None
+        elif header and first is None:
+            first = index
+    first = index if first is None else first
+    if first:
+        _check_names(sample[first - 1], sample[first:], width, separator)
+    return header, sample[first:]

@@ -1,0 +1,129 @@
+"""The matrix products that the passes need. Each keeps a tile of the result in registers.
+
+Every row must be padded to whole vectors, which the products read and write.
+"""
+
+from engine.kernels.compiler import inlined
+from engine.kernels.matrices import (
+    Matrix,
+    from_row,
+    item,
+    load,
+    load_down,
+    load_like,
+    store,
+    store_down,
+    transposed,
+)
+from engine.kernels.simd import WIDE, WIDTH, Lanes, padded, totals, zeros
+
+
+@inlined
+def _write(c: Matrix, i: int, j: int, product: Lanes, scale: float, add: bool) -> None:
+    store(c, i, j, load_like(c, i, j, product) + scale * product if add else product)
+
+
+@inlined
+def _four_rows(
+    a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, zero: Lanes, scale: float, add: bool
+) -> None:
+    """The tile of `multiply` at [i, j], as wide as `zero`."""
+    first = second = third = fourth = zero
+    for k in range(depth):
+        shared = load_like(b, k, j, zero)
+        first += item(a, i, k) * shared
+        second += item(a, i + 1, k) * shared
+        third += item(a, i + 2, k) * shared
+        fourth += item(a, i + 3, k) * shared
+    _write(c, i, j, first, scale, add)
+    _write(c, i + 1, j, second, scale, add)
+    _write(c, i + 2, j, third, scale, add)
+    _write(c, i + 3, j, fourth, scale, add)
+
+
+@inlined
+def _narrow_product(a: Matrix, b: Matrix, i: int, j: int, depth: int) -> Lanes:
+    """One vector of a·b. A long sum is split in four, so that no addition waits for the one before."""
+    first, in_fours = zeros(WIDTH), depth & -4 if depth > 16 else 0
+    if in_fours:
+        second = third = fourth = first
+        for k in range(0, in_fours, 4):
+            first += item(a, i, k) * load(b, k, j)
+            second += item(a, i, k + 1) * load(b, k + 1, j)
+            third += item(a, i, k + 2) * load(b, k + 2, j)
+            fourth += item(a, i, k + 3) * load(b, k + 3, j)
+        first = (first + second) + (third + fourth)
+    for k in range(in_fours, depth):
+        first += item(a, i, k) * load(b, k, j)
+    return first
+
+
+@inlined
+def _product(a: Matrix, b: Matrix, c: Matrix, scale: float, add: bool) -> None:
+    """c += scale·a·b, or c = a·b without `add`."""
+    rows, depth, columns = c.rows, b.rows, padded(c.columns)
+    in_fours = rows & -4
+    if in_fours:
+        for j in range(0, columns & -8, 8):
+            for i in range(0, in_fours, 4):
+                _four_rows(a, b, c, i, j, depth, zeros(8), scale, add)
+        for i in range(0, in_fours if columns % 8 else 0, 4):
+            _four_rows(a, b, c, i, columns - 4, depth, zeros(WIDTH), scale, add)
+    # A row alone needs a wide tile to keep the processor busy.
+    for i in range(in_fours, rows):
+        for j in range(0, columns & -32, 32):
+            product = zeros(32)
+            for k in range(depth):
+                product += item(a, i, k) * load_like(b, k, j, product)
+            _write(c, i, j, product, scale, add)
+        for j in range(columns & -32, columns, 4):
+            _write(c, i, j, _narrow_product(a, b, i, j, depth), scale, add)
+
+
+@inlined
+def multiply(a: Matrix, b: Matrix, c: Matrix) -> None:
+    """c = a·b"""
+    _product(a, b, c, 1.0, False)
+
+
+@inlined
+def add_transpose_times(a: Matrix, b: Matrix, c: Matrix, scale: float) -> None:
+    """c += scale·aᵀ·b"""
+    # One column would leave most lanes idle, so then they run down c and not across it.
+    downwards = c.rows & -WIDE if c.columns == 1 else 0
+    for i in range(0, downwards, WIDE):
+        product = zeros(WIDE)
+        for k in range(b.rows):
+            product += load_like(a, k, i, product) * item(b, k, 0)
+        store_down(c, i, 0, load_down(c, i, 0, product) + scale * product)
+    _product(from_row(transposed(a), downwards), b, from_row(c, downwards), scale, True)
+
+
+@inlined
+def _dot_products(a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, pair: bool) -> None:
+    """The tile of a·bᵀ at [i, j]: one vector wide, and one row high or a pair."""
+    u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = zeros(WIDTH)
+    for k in range(0, depth, WIDTH):
+        u, v = load(a, i, k), load(a, i + pair, k)
+        b0, b1, b2, b3 = load(b, j, k), load(b, j + 1, k), load(b, j + 2, k), load(b, j + 3, k)
+        u0, u1, u2, u3 = u0 + u * b0, u1 + u * b1, u2 + u * b2, u3 + u * b3
+        v0, v1, v2, v3 = v0 + v * b0, v1 + v * b1, v2 + v * b2, v3 + v * b3
+    store(c, i, j, totals(u0, u1, u2, u3))
+    if pair:
+        store(c, i + 1, j, totals(v0, v1, v2, v3))
+
+
+@inlined
+def multiply_by_transpose(a: Matrix, b: Matrix, c: Matrix) -> None:
+    """c = a·bᵀ"""
+    rows, depth = a.rows, a.columns
+    for j in range(0, c.columns, WIDTH):
+        if depth == 1:
+            shared = load_down(b, j, 0, zeros(WIDTH))
+            for i in range(rows):
+                store(c, i, j, item(a, i, 0) * shared)
+            continue
+        for i in range(0, rows - 1, 2):
+            _dot_products(a, b, c, i, j, depth, True)
+        if rows % 2:
+            _dot_products(a, b, c, rows - 1, j, depth, False)

@@ -1,0 +1,138 @@
+"""A second task from a few points, begun afresh or with what a first task taught."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.core.arrays import Floats
+from engine.core.settings import About, Settings, Whole
+from engine.core.table import Table
+from engine.core.text import N_, tr
+from engine.learners.gaussian.learner import GaussLearner
+from engine.learners.gaussian.settings import ABOUT_TARGET, GaussSettings, Jumpy, RateFactor
+from engine.learners.gaussian.shapes import SHAPES, sampled
+from engine.learners.gaussian.tuned import SECOND_TASK, TUNED, model_defaults
+from engine.learners.network.net import Net
+from engine.learners.network.settings import MODEL_NAMES
+
+TEST_POINTS = 500
+Carry = Literal["kept", "frozen", "whole"]
+# For each first task, a shape whose regions have nothing to do with its own.
+UNRELATED = {
+    "discs": "terraces",
+    "ring": "checks",
+    "terraces": "ring",
+    "checks": "crescent",
+    "crescent": "checks",
+    "triangle": "terraces",
+}
+
+
+class TransferSettings(Settings):
+    target: Annotated[
+        Jumpy,
+        replace(ABOUT_TARGET, label=N_("First task"), help=N_("The map that is learnt first."), resets=()),
+    ] = "discs"
+    second: Annotated[
+        Literal["related", "unrelated"],
+        About(
+            N_("Second task"),
+            N_("New values on the same regions, or other regions altogether."),
+            {"related": N_("Related"), "unrelated": N_("Unrelated")},
+        ),
+    ] = "related"
+    carry: Annotated[
+        Carry,
+        About(
+            N_("Carry over"),
+            N_("What survives from the first task; the output layer is reset unless the whole net is kept."),
+            {
+                "kept": N_("Hidden layers, learning"),
+                "frozen": N_("Hidden layers, frozen"),
+                "whole": N_("The whole net"),
+            },
+        ),
+    ] = "kept"
+    few: Annotated[
+        Whole,
+        Field(ge=2, le=2000),
+        About(N_("Points given"), N_("How many points of the second task are taught.")),
+    ] = 20
+    first_epochs: Annotated[
+        Whole,
+        Field(ge=1, le=2000),
+        About(N_("First epochs"), N_("How long the first task is trained, on 1,000 points.")),
+    ] = 200
+    rate_factor: RateFactor = 1.0
+
+
+class FirstTask:
+    def __init__(self, settings: GaussSettings, seed: int, epochs: int) -> None:
+        self.learner, self._epochs = GaussLearner(settings, None, seed), epochs
+        self._state: Floats | None = None
+
+    @property
+    def state(self) -> Floats:
+        # Not cached_property, whose lock in Python 3.11 would make a sweep's threads take turns.
+        if self._state is None:
+            learner = self.learner
+            self._state = learner.refitted(learner.start(), learner.training.t, 1, self._epochs)
+        return self._state
+
+
+class SecondTask(GaussLearner):
+    def __init__(self, settings: GaussSettings, table: Table, seed: int, first: FirstTask, way: str) -> None:
+        self.first, self.way = first, way
+        super().__init__(settings, table, seed)
+        if way == "frozen":
+            *hidden, output = self.net.layers
+            self.net = Net(self.net.inputs, [*(replace(layer, rate_scale=0.0) for layer in hidden), output])
+        self.name = f"{settings.model} {'afresh' if way == 'afresh' else 'carried'}"
+
+    @property
+    def label(self) -> str:
+        model = tr(MODEL_NAMES[self.settings.model])
+        return f"{model}, {tr('afresh') if self.way == 'afresh' else tr('carried over')}"
+
+    def initial_weights(self) -> Floats:
+        if self.way == "afresh":
+            return super().initial_weights()
+        weights = self.first.state[: self.net.size].copy()
+        if self.way != "whole":
+            self.net.block(weights, -1)[:] = 0
+        return weights
+
+
+def second_values(settings: TransferSettings, x: Floats) -> Floats:
+    name = settings.target if settings.second == "related" else UNRELATED[settings.target]
+    return SHAPES[name].new_values(x)
+
+
+def second_task(
+    settings: TransferSettings, first: FirstTask, way: str, tuning: dict[str, float]
+) -> SecondTask:
+    seed, points = first.learner.seed, settings.few + TEST_POINTS
+    truth = partial(second_values, settings)
+    table = sampled(truth, 2, points, 0, seed, draw=1)
+    own = first.learner.settings.model_copy(update=tuning)
+    own = own.model_copy(update={"test_share": TEST_POINTS / points, "rate": own.rate * settings.rate_factor})
+    learner = SecondTask(own, table, seed, first, way)
+    learner.truth = truth
+    return learner
+
+
+def first_task(settings: TransferSettings, model: str, seed: int) -> FirstTask:
+    own = GaussSettings.read({"model": model, "target": settings.target, **model_defaults(model)})
+    return FirstTask(own, seed, settings.first_epochs)
+
+
+def transfer_learners(settings: TransferSettings, _table: Table | None, seed: int) -> list[SecondTask]:
+    """For each model, Gauss-Sigmoid first: carried over, then afresh."""
+    firsts = {model: first_task(settings, model, seed) for model in reversed(TUNED)}
+    return [
+        second_task(settings, first, way, SECOND_TASK[model][way])
+        for model, first in firsts.items()
+        for way in (settings.carry, "afresh")
+    ]

@@ -1,0 +1,1 @@
+"""Networks as lists of layers over one flat weight vector, and back-propagation."""

@@ -1,0 +1,195 @@
+"""A table made ready for a network: split, scaled, and with its classes encoded."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.geometry import Box, Scaling, span
+from engine.core.numerals import show_exact
+from engine.core.table import MAX_CLASSES, Table
+from engine.core.text import InputError, tr
+from engine.learners.network.settings import TableSettings
+
+FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
+    "x1": ("{0}", lambda a, _b: a),
+    "x2": ("{1}", lambda _a, b: b),
+    "x1^2": ("{0}²", lambda a, _b: a * a),
+    "x2^2": ("{1}²", lambda _a, b: b * b),
+    "x1*x2": ("{0}·{1}", lambda a, b: a * b),
+    "sin-x1": ("sin {0}", lambda a, _b: np.sin(a)),
+    "sin-x2": ("sin {1}", lambda _a, b: np.sin(b)),
+}
+OUTPUT_RANGES = {"tanh": (-1.0, 1.0), "linear": (-1.0, 1.0), "centred-sigmoid": (-0.5, 0.5)}
+SPLIT_FROM_ROWS = 50
+
+
+def class_values(table: Table, settings: TableSettings) -> Floats:
+    """The distinct targets if they are classes, else none."""
+    if table.labels:
+        if settings.targets > 1 or settings.task == "values":
+            raise InputError(
+                tr("The last column holds class names, so it must be the only target, as classes.")
+            )
+        return np.arange(max(2, len(table.labels)), dtype=float)
+    values = np.unique(table.values[:, -1])
+    if settings.task == "classes":
+        if settings.targets > 1 or not 2 <= len(values) <= MAX_CLASSES:
+            raise InputError(
+                tr("Classes need one target column with 2 to {most} different values.", most=MAX_CLASSES)
+            )
+        return values
+    if settings.task == "values" or settings.targets > 1 or (values % 1).any():
+        return values[:0]
+    if len(values) == 1 and values[0] in (0, 1):
+        return np.array([0.0, 1.0])
+    counted = len(values) <= 10 and len(table) >= 5 * len(values) and np.ptp(values) < 10
+    return values if len(values) == 2 or (counted and len(values) > 2 and settings.scale) else values[:0]
+
+
+class Dataset:
+    def __init__(
+        self,
+        table: Table,
+        settings: TableSettings,
+        seed: int,
+        *,
+        output: str = "auto",
+        cross_entropy: bool = False,
+        features: Sequence[str] = ("x1", "x2"),
+        reach: float | None = None,
+    ) -> None:
+        """With a `reach`, inputs are scaled by their range and quantities onto ±reach."""
+        self.table, self.inputs = table, len(table.names) - settings.targets
+        if self.inputs < 1:
+            message = tr(
+                "The table has {count} columns, which leaves none for inputs.", count=len(table.names)
+            )
+            raise InputError(message)
+        self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
+        self.names, self.target_names = table.names[: self.inputs], table.names[self.inputs :]
+        self.features = [name for name in FEATURES if name in features] if self.inputs > 1 else []
+        self.class_values = class_values(table, settings)
+        self.classes = len(self.class_values)
+        self.output = self._output_activation(output, cross_entropy)
+        self.training, self.test = self._split(settings.test_share, seed)
+
+        self.x_scaling = Scaling.none(self.inputs)
+        if settings.scale and table.canvas is None:
+            seen = self.x[self.training]
+            low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
+            standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
+            self.x_scaling = Scaling.onto(low, high, (-1, 1)) if reach else standard
+        self.ends = OUTPUT_RANGES.get(self.output, (0.0, 1.0))
+        self.t_scaling = self._target_scaling(settings.scale, reach)
+        if (
+            cross_entropy
+            and self.classes == 2
+            and self.t_scaling.inward(self.class_values).tolist() != [0, 1]
+        ):
+            raise InputError(tr("Cross-entropy needs the targets 0 and 1, or scaling switched on."))
+
+    def _output_activation(self, output: str, cross_entropy: bool) -> str:
+        if not cross_entropy:
+            return output if output != "auto" else "tanh" if self.classes else "linear"
+        if not self.classes:
+            raise InputError(
+                tr("Cross-entropy needs classes, but these targets are quantities. Use squared error.")
+            )
+        if output not in ("auto", "sigmoid"):
+            raise InputError(tr("Cross-entropy needs the output activation sigmoid or auto."))
+        return "sigmoid" if self.classes == 2 else "softmax"
+
+    def _split(self, share: float | None, seed: int) -> tuple[Ints, Ints]:
+        rows = len(self.table)
+        if share is None and self.table.test_rows is not None and len(self.table.test_rows) < rows:
+            held_back = np.isin(np.arange(rows), list(self.table.test_rows))
+            return np.flatnonzero(~held_back), np.flatnonzero(held_back)
+        if share is None:
+            share = 0 if rows < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
+        order = np.random.default_rng([seed, 1]).permutation(rows)
+        held = min(max(round(share * rows), share > 0), rows - 1)
+        return np.sort(order[held:]), np.sort(order[:held])
+
+    def _target_scaling(self, scale: bool, reach: float | None) -> Scaling:
+        if not scale or self.classes > 2:
+            return Scaling.none(self.outputs)
+        ends = (-reach, reach) if reach and self.output == "linear" else self.ends
+        if self.classes:
+            return Scaling.onto(self.class_values[:1], self.class_values[1:], ends)
+        if self.table.canvas and self.ends[0] < 0:
+            return Scaling.none(self.outputs)
+        return Scaling.onto(self.t[self.training].min(axis=0), self.t[self.training].max(axis=0), ends)
+
+    @property
+    def outputs(self) -> int:
+        return self.classes if self.classes > 2 else self.t.shape[1]
+
+    @property
+    def feature_names(self) -> list[str]:
+        rest = self.names[2:] if self.features else self.names
+        return [*(FEATURES[name][0].format(*self.names) for name in self.features), *rest]
+
+    @property
+    def class_names(self) -> list[str]:
+        return (
+            [*self.table.labels, "–"][: self.classes]
+            if self.table.labels
+            else [show_exact(v) for v in self.class_values]
+        )
+
+    @cached_property
+    def class_of_row(self) -> Ints:
+        return np.searchsorted(self.class_values, self.t[:, 0])
+
+    @property
+    def boundary(self) -> float:
+        """In the network's units, the output at which one class gives way to the other."""
+        return (
+            float(self.t_scaling.inward(self.class_values).mean())
+            if self.classes == 2
+            else sum(self.ends) / 2
+        )
+
+    def encode(self, x: Floats) -> Floats:
+        scaled = self.x_scaling.inward(x)
+        if self.features in ([], ["x1", "x2"]):
+            return scaled
+        made = (FEATURES[name][1](scaled[:, 0], scaled[:, 1]) for name in self.features)
+        return np.column_stack([*made, scaled[:, 2:]])
+
+    def encoded_targets(self, rows: Ints) -> Floats:
+        if self.classes > 2:
+            return np.where(
+                self.class_of_row[rows, None] == np.arange(self.classes), self.ends[1], self.ends[0]
+            )
+        return self.t_scaling.inward(self.t[rows])
+
+    @cached_property
+    def variances(self) -> list[float]:
+        """Of the training and the test targets, summed over the outputs, in the network's units."""
+        parts = (rows if len(rows) > 1 else self.training for rows in (self.training, self.test))
+        return [float(self.encoded_targets(rows).var(axis=0).sum()) for rows in parts]
+
+    def answers(self, y: Floats) -> list[list[float | str]]:
+        """Outputs in the user's terms: quantities in their units, and classes by name."""
+        if self.classes <= 2 and not self.table.labels:
+            return list(self.t_scaling.outward(y).tolist())
+        chosen = y.argmax(axis=1) if self.classes > 2 else (y[:, 0] > self.boundary).astype(int)
+        names = self.class_names if self.table.labels else self.class_values.tolist()
+        return [[names[index]] for index in chosen]
+
+    @cached_property
+    def middle(self) -> Floats:
+        return np.asarray(self.x.mean(axis=0))
+
+    @cached_property
+    def _spans(self) -> list[tuple[float, float]]:
+        margin = 0.3 if len(self.x) < 10 else 0.02
+        return [
+            span(low, high, margin) for low, high in zip(self.x.min(axis=0), self.x.max(axis=0), strict=True)
+        ]
+
+    def box(self, across: int, up: int) -> Box:
+        return self.table.canvas or (*self._spans[across], *self._spans[up])

@@ -1,0 +1,51 @@
+"""The Gaussians' part of the passes."""
+
+from engine.kernels.compiler import helper, inlined
+from engine.kernels.exponential import exp
+from engine.kernels.matrices import Matrix, item, load, load_like, store
+from engine.kernels.simd import WIDE, WIDTH, Lanes, differs, padded, width_of, zeros
+
+Gaussians = tuple[Matrix, Matrix]  # μ and ln σ, each with a row for each input and a column for each unit
+
+
+@inlined
+def _distances(x: Matrix, gaussians: Gaussians, z: Matrix, first: int, end: int, zero: Lanes) -> None:
+    """For some units, as many at a time as `zero` is wide."""
+    centres, log_sigmas = gaussians
+    log_sigma, sharpness = zero, zero + 1
+    for d in range(x.columns):
+        for j in range(first, end, width_of(zero)):
+            if differs(load_like(log_sigmas, d, j, zero), log_sigma):  # on a grid, one exp serves all
+                log_sigma = load_like(log_sigmas, d, j, zero)
+                sharpness = exp(0 - log_sigma)
+            centre = load_like(centres, d, j, zero)
+            for row in range(x.rows):
+                u = (item(x, row, d) - centre) * sharpness
+                store(z, row, j, (load_like(z, row, j, zero) if d else zero) - 0.5 * u * u)
+
+
+@helper
+def distances(x: Matrix, gaussians: Gaussians, z: Matrix) -> None:
+    """z = −½Σu², with u = (x − μ)/σ"""
+    width = padded(z.columns)
+    _distances(x, gaussians, z, 0, width & -WIDE, zeros(WIDE))
+    _distances(x, gaussians, z, width & -WIDE, width, zeros(WIDTH))
+
+
+@helper
+def add_gaussian_gradient(
+    x: Matrix, gaussians: Gaussians, delta: Matrix, gradient: Gaussians, scale: float
+) -> None:
+    """∂E/∂ln σ = δ·u², and σ²·∂E/∂μ = δ·(x − μ): the σ² frees a centre's step from the data's units."""
+    (centres, log_sigmas), (by_centres, by_widths) = gaussians, gradient
+    for j in range(0, delta.columns, WIDTH):
+        for d in range(x.columns):
+            centre, sharpness = load(centres, d, j), exp(0 - load(log_sigmas, d, j))
+            by_centre = by_width = zeros(WIDTH)
+            for row in range(x.rows):
+                offset = item(x, row, d) - centre
+                u = offset * sharpness
+                by_centre += load(delta, row, j) * offset
+                by_width += load(delta, row, j) * u * u
+            store(by_centres, d, j, load(by_centres, d, j) + scale * by_centre)
+            store(by_widths, d, j, load(by_widths, d, j) + scale * by_width)

@@ -1,0 +1,292 @@
+"""Supervised training of any list of layers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints, read_only
+from engine.core.background import per_thread
+from engine.core.table import MAX_ROWS, Table
+from engine.core.text import N_
+from engine.kernels.layers import BLOCK, Workspace
+from engine.kernels.rng import new_stream
+from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
+from engine.learners.network import descent
+from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
+from engine.learners.network.descent import (
+    METRICS,
+    RECORD_ALL_UNTIL,
+    RECORD_EVERY,
+    Recipe,
+    Rows,
+    Scratch,
+    train,
+)
+from engine.learners.network.fit import Standard
+from engine.learners.network.models import build, dense_weights, random_weights, set_dense, watched_weights
+from engine.learners.network.net import Layer, Net, aligned_copy, aligned_zeros
+from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
+from engine.learners.network.settings import NetSettings
+
+ALL_ROWS = MAX_ROWS
+
+
+class Working(NamedTuple):
+    """One update in full. `sums`, `values` and `deltas` hold a layer each, for the batch's last row."""
+
+    rows: Ints
+    x: Floats
+    t: Floats
+    sums: list[Floats]
+    values: list[Floats]
+    deltas: list[Floats]
+    before: Floats
+    after: Floats
+
+
+class _Tools(NamedTuple):
+    work: Workspace
+    scratch: Scratch  # its order is set for each call
+    watched: Ints
+
+
+class _Trained(NamedTuple):
+    state: Floats
+    records: Floats
+    done: int  # epochs, or −n if the n-th blew up
+    order: Ints  # of the rows in the last epoch
+
+    def stretch(self, *, diverged: bool = False) -> Stretch[Floats]:
+        return Stretch(self.state, self.records, diverged, self.done - len(self.records))
+
+
+def _recorded(first: int, last: int, all_until: int) -> Ints:
+    sparse_from = max(first, all_until + 1)
+    sparse = np.arange(sparse_from + -sparse_from % RECORD_EVERY, last + 1, RECORD_EVERY)
+    return np.append(np.arange(first, min(last, all_until) + 1), sparse)
+
+
+def record_count(first: int, epochs: int, all_until: int = RECORD_ALL_UNTIL) -> int:
+    """In a stretch from epoch `first`: those that go into the history, and always the last."""
+    return len(_recorded(first, first + epochs - 2, all_until)) + (epochs > 0)
+
+
+class NetWeights(Learner[Floats]):
+    """A learner whose state begins with a network's flat weight vector."""
+
+    net: Net
+
+    def weights(self, state: Floats) -> list[Any]:
+        return [block.tolist() for block in self.net.blocks(state)]
+
+    def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
+        edited = state.copy()
+        self.net.set_blocks(edited, weights)
+        return read_only(edited)
+
+
+class NetLearner(NetWeights):
+    curve_label = N_("Loss")
+
+    def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
+        self.settings, self.data, self.net, self.seed = settings, data, net, seed
+        self.table = data.table
+        self.has_steps = settings.batch < len(data.training)
+        self.seeded = not settings.weights or settings.shuffle or len(data.test) > 0
+        # With several scaled targets, one mean squared error would mix their units.
+        score = "accuracy" if data.classes else "mse" if data.outputs == 1 else ""
+        tested = ("test_loss", score and f"test_{score}") if len(data.test) else ("", "")
+        self.metrics = ("loss", score, *tested)
+        if len(data.test):
+            self.curve, self.curve_label = 2, N_("Test loss")
+        self.standard = Standard(data)
+        self._judged_by_goal = len(data.table) < SPLIT_FROM_ROWS and settings.goal > 0
+        if not self._judged_by_goal:
+            self.success_label = self.standard.label
+        self.watched, self.watched_names = watched_weights(net)
+        self._method = Method[settings.optimiser.upper()]
+        if settings.weights:
+            set_dense(net, net.zeros(), settings.weights)
+
+    def rows(self, chosen: Ints) -> Rows:
+        x, t = self.data.encode(self.data.x[chosen]), self.data.encoded_targets(chosen)
+        return Rows(np.ascontiguousarray(x), np.ascontiguousarray(t))
+
+    @cached_property
+    def training(self) -> Rows:
+        return self.rows(self.data.training)
+
+    @cached_property
+    def test(self) -> Rows:
+        return self.rows(self.data.test)
+
+    def rows_in(self, epoch: int) -> tuple[Ints, Rows]:
+        """The numbers of the rows that an epoch trains on, and all training rows with those first."""
+        return self.data.training, self.training
+
+    @cached_property
+    def _recipe(self) -> Recipe:
+        s, data, net = self.settings, self.data, self.net
+        rate_scales, penalised = net.zeros(), net.zeros()
+        for layer, scales, penalty in zip(
+            net.layers, net.blocks(rate_scales), net.blocks(penalised), strict=True
+        ):
+            scales[:], penalty[:, 1:] = layer.rate_scale, 0 if layer.radial else layer.rate_scale
+        return Recipe(
+            self.seed,
+            s.batch,
+            s.shuffle,
+            Optimiser(self._method.value, s.rate, s.momentum, s.l1, s.l2, rate_scales, penalised),
+            cross_entropy=s.loss == "cross-entropy",
+            classifies=bool(data.classes),
+            boundary=data.boundary,
+            unit=float(data.t_scaling.size[0]),
+        )
+
+    @per_thread
+    def _tools(self) -> _Tools:
+        scratch = Scratch(self.net.zeros(), np.arange(0), new_stream())
+        return _Tools(self.net.workspace(), scratch, np.array(self.watched))
+
+    def _train(
+        self,
+        state: Floats,
+        taught: tuple[Ints, Rows],
+        epoch: int,
+        count: int,
+        stop: int,
+        goal: float = -1.0,
+        all_until: int = RECORD_ALL_UNTIL,
+    ) -> _Trained:
+        (numbers, rows), (work, scratch, watched) = taught, self._tools
+        state = aligned_copy(state)
+        records = np.empty((record_count(epoch, count, all_until), METRICS + len(watched)))
+        scratch = scratch._replace(order=np.arange(len(numbers)))
+        stop = min(stop, len(numbers))
+        done = train(
+            work,
+            self._recipe,
+            rows,
+            self.test,
+            scratch,
+            state,
+            epoch,
+            count,
+            stop,
+            goal,
+            all_until,
+            watched,
+            records,
+        )
+        if done < 0:  # NaN left in the padding would spoil later calls
+            del self._tools
+        if abs(done) < count:
+            records = records[: record_count(epoch, abs(done), all_until)]
+        return _Trained(read_only(state), records, done, scratch.order)
+
+    def initial_weights(self) -> Floats:
+        return random_weights(self.net, self.seed, self.settings.spread)
+
+    def start(self) -> Floats:
+        state = aligned_zeros((1 + MEMORIES[self._method]) * self.net.size + 1)
+        state[: self.net.size] = self.initial_weights()
+        if self.settings.weights:
+            set_dense(self.net, state, self.settings.weights)
+        return read_only(state)
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        taught, goal = self.rows_in(epoch), self.settings.goal if to_goal and self.settings.goal else -1.0
+        trained = self._train(state, taught, epoch, count, ALL_ROWS, goal)
+        if trained.done >= 0:
+            return trained.stretch()
+        # Not every epoch was measured: find the first that blew up, and stop before it.
+        measured = self._train(state, taught, epoch, -trained.done, ALL_ROWS, all_until=epoch + count)
+        return self._train(state, taught, epoch, -measured.done - 1, ALL_ROWS).stretch(diverged=True)
+
+    def recorded(self, first: int, last: int) -> Ints:
+        return _recorded(first, last, RECORD_ALL_UNTIL)
+
+    def measure(self, state: Floats) -> Floats:
+        records = self._train(state, self.rows_in(0), 0, 1, 0).records
+        return np.nan_to_num(records, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP).ravel()
+
+    def converged(self, metrics: Metrics) -> bool:
+        return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
+
+    def solved(self, state: Floats, metrics: Metrics) -> bool:
+        return self.converged(metrics) if self._judged_by_goal else self.standard.met(metrics)
+
+    def steps(self, state: Floats, epoch: int) -> int:
+        return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
+
+    def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
+        return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch).state
+
+    def working(self, origin: Floats, epoch: int, step: int) -> Working:
+        """The numbers of one update, read out of the passes that train."""
+        (numbers, rows), batch = self.rows_in(epoch), self.settings.batch
+        before = self.partway(origin, epoch, step - 1)
+        after, _records, _done, order = self._train(origin, (numbers, rows), epoch, 1, step * batch)
+        taken = order[(step - 1) * batch : step * batch]
+        left = self._tools.work.deltas[(len(taken) - 1) % BLOCK]
+        deltas = [left[self.net.columns(index)].copy() for index in range(len(self.net.layers))]
+        x, t = rows.x[taken[-1:]], rows.t[taken[-1]]
+        sums, values = ([row for (row,) in self.net.every_layer(before, x, sums=z)] for z in (True, False))
+        return Working(numbers[taken], x[0], t, sums, values, deltas, before, after)
+
+    def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
+        """The state after one update towards one point, given in the network's units."""
+        return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
+
+    def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
+        """The weights after some epochs towards any targets on the same rows, quickly and with no records."""
+        taught = self.data.training, Rows(self.training.x, targets)
+        return self._train(weights, taught, epoch, count, ALL_ROWS, all_until=0).state
+
+    def outputs(self, state: Floats, x: Floats) -> Floats:
+        """In the user's units; with three or more classes, a score for each."""
+        return self.data.t_scaling.outward(self.net.values(state, self.data.encode(x)))
+
+    def fitted(self, state: Floats, x: Floats) -> Floats:
+        """To set beside the targets: as `outputs`, but with three or more classes the likeliest."""
+        y = self.outputs(state, x)
+        return self.data.class_values[y.argmax(axis=1), None] if self.data.classes > 2 else y
+
+    def final(self, state: Floats) -> dict[str, Any]:
+        final: dict[str, Any] = {
+            "weights": dense_weights(self.net, state),
+            "parameters": self.net.parameter_count,
+        }
+        for name, scaling in (
+            ("input_scaling", self.data.x_scaling),
+            ("target_scaling", self.data.t_scaling),
+        ):
+            if scaling.changes_anything:
+                final[name] = {"shift": scaling.shift.tolist(), "size": scaling.size.tolist()}
+        return final | ({"classes": self.data.class_names} if self.data.classes else {})
+
+    def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
+        check_inputs(inputs, self.data.inputs)
+        return self.data.answers(
+            self.net.values(state, self.data.encode(inputs.values[:, inputs.order_of(self.data.names)]))
+        )
+
+
+def plain_net(
+    settings: NetSettings, table: Table, seed: int, features: tuple[str, ...] = ("x1", "x2")
+) -> NetLearner:
+    cross_entropy = settings.loss == "cross-entropy"
+    data = Dataset(
+        table, settings, seed, output=settings.output, cross_entropy=cross_entropy, features=features
+    )
+    output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
+    net = build(
+        "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
+    )
+    return NetLearner(settings, data, net, seed)
+
+
+def on_table(default: Table) -> Callable[[NetSettings, Table | None, int], list[NetLearner]]:
+    return lambda settings, table, seed: [plain_net(settings, default if table is None else table, seed)]

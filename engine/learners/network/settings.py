@@ -1,0 +1,226 @@
+"""The settings that every supervised network has."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from engine.core.settings import AS_LIST, OR_AUTO, About, Real, Settings, Whole
+from engine.core.text import N_
+
+MAX_LAYERS, MAX_UNITS = 8, 128
+UNIT_NAMES = {
+    "auto": N_("To suit the data"),
+    "sigmoid": N_("Sigmoid"),
+    "centred-sigmoid": N_("Sigmoid − ½"),
+    "tanh": "tanh",
+    "relu": "ReLU",
+    "leaky-relu": N_("Leaky ReLU"),
+    "gaussian": N_("Gaussian"),
+    "linear": N_("Linear"),
+    "step": N_("Step"),
+}
+MODEL_NAMES = {
+    "mlp": N_("Sigmoid net"),
+    "rbf": "RBF",
+    "softmax": N_("Gaussian soft-max"),
+    "gauss-sigmoid": N_("Gauss-Sigmoid"),
+}
+Activation = Literal["sigmoid", "tanh", "relu", "linear", "leaky-relu", "gaussian", "centred-sigmoid"]
+
+
+def has_hidden_layers(settings: Any) -> bool:
+    return settings.model in ("mlp", "gauss-sigmoid")
+
+
+def has_gaussians(settings: Any) -> bool:
+    return settings.model in ("rbf", "softmax", "gauss-sigmoid")
+
+
+ABOUT_MODEL = About(
+    N_("Model"),
+    N_("The kind of network; each comes with its own tuned settings."),
+    MODEL_NAMES,
+    resets=("weights", "gaussians", "centres", "widths"),
+)
+ABOUT_ACTIVATION = About(
+    N_("Hidden activation"),
+    N_("The function that each hidden unit applies to its sum."),
+    UNIT_NAMES,
+    applies=has_hidden_layers,
+)
+ABOUT_OUTPUT = About(
+    N_("Output activation"), N_("The function that each output applies to its sum."), UNIT_NAMES
+)
+Hidden = Annotated[
+    tuple[Annotated[Whole, Field(ge=1, le=MAX_UNITS)], ...],
+    Field(max_length=MAX_LAYERS),
+    AS_LIST,
+    About(
+        N_("Hidden layers"),
+        N_("The units in each hidden layer, such as 4, 2: up to 8 layers of 128."),
+        resets=("weights",),
+        empty=N_("none"),
+        applies=has_hidden_layers,
+    ),
+]
+Weights = Annotated[
+    tuple[tuple[tuple[Annotated[Real, Field(ge=-1e15, le=1e15)], ...], ...], ...],
+    AS_LIST,
+    About(
+        N_("Initial weights"),
+        N_("For each layer, for each unit, [bias, w1, …]; empty draws them from the seed."),
+        empty=N_("from the seed"),
+    ),
+]
+ABOUT_RATE = About(N_("Learning rate"), N_("How far each update moves the weights."), live=True)
+ABOUT_SPREAD = About(
+    N_("Initial spread"),
+    N_("Scales the random initial weights; 0 starts them all at zero."),
+    resets=("weights",),
+)
+Rate = Annotated[Real, Field(ge=0, le=1e9), ABOUT_RATE]
+Spread = Annotated[Real, Field(ge=0, le=100), ABOUT_SPREAD]
+FirstPace = Annotated[
+    Real,
+    Field(ge=0, le=100_000),
+    About(
+        N_("First layer's rate ×"),
+        N_("The first hidden layer learns this many times faster, since few Gaussians are active at once."),
+        live=True,
+        applies=has_hidden_layers,
+    ),
+]
+GaussianPace = Annotated[
+    Real,
+    Field(ge=0, le=1000),
+    About(
+        N_("Gaussians' rate ×"),
+        N_("Centres and widths learn at this multiple of the learning rate; 0 fixes them."),
+        applies=has_gaussians,
+    ),
+]
+ABOUT_WIDTH = About(
+    N_("Width"),
+    N_("Each σ at the start, as a share of the spacing of the centres."),
+    resets=("widths",),
+    applies=has_gaussians,
+)
+Width = Annotated[Real, Field(ge=0.01, le=100), ABOUT_WIDTH]
+Points = Annotated[
+    Whole,
+    Field(ge=10, le=100_000),
+    About(N_("Points"), N_("How many built-in points there are, test points included."), resets=("table",)),
+]
+Noise = Annotated[
+    Real,
+    Field(ge=0, le=1),
+    About(N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), resets=("table",)),
+]
+
+
+class TableSettings(Settings):
+    test_share: Annotated[
+        float | None,
+        Field(ge=0, le=0.9),
+        OR_AUTO,
+        About(
+            N_("Test share"),
+            N_(
+                "The share of rows kept out of training; auto is half of built-in data and a fifth of a "
+                "table of 50 rows or more."
+            ),
+        ),
+    ] = None
+    targets: Annotated[
+        Whole,
+        Field(ge=1, le=16),
+        About(
+            N_("Target columns"),
+            N_("How many of the table's last columns are targets."),
+            resets=("weights",),
+        ),
+    ] = 1
+    task: Annotated[
+        Literal["auto", "classes", "values"],
+        About(
+            N_("Targets are"),
+            N_("Whether the last column names classes or holds quantities."),
+            {"auto": N_("To suit the data"), "classes": N_("Classes"), "values": N_("Quantities")},
+            resets=("weights",),
+        ),
+    ] = "auto"
+    scale: Annotated[
+        bool,
+        About(
+            N_("Scale the data"),
+            N_("Bring a table's columns to a common size; outputs return in its own units."),
+        ),
+    ] = True
+
+
+class NetSettings(TableSettings):
+    model: Annotated[Literal["mlp"], ABOUT_MODEL] = "mlp"
+    hidden: Hidden = (2,)
+    activation: Annotated[Activation, ABOUT_ACTIVATION] = "tanh"
+    output: Annotated[Literal["auto", Activation], ABOUT_OUTPUT] = "auto"
+    weights: Weights = ()
+    spread: Spread = 1.0
+    rate: Rate = 0.03
+    batch: Annotated[
+        Whole,
+        Field(ge=1, le=1_000_000),
+        About(N_("Batch size"), N_("How many rows' gradients are averaged for one update."), live=True),
+    ] = 1
+    shuffle: Annotated[bool, About(N_("Shuffle"), N_("Take the rows in a new random order each epoch."))] = (
+        True
+    )
+    learn_bias: Annotated[bool, About(N_("Learn the biases"), N_("Switch off to freeze every bias."))] = True
+    loss: Annotated[
+        Literal["squared", "cross-entropy"],
+        About(
+            N_("Loss"),
+            N_("What training lowers: ½Σ(t − y)², or cross-entropy for classes."),
+            {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")},
+        ),
+    ] = "squared"
+    optimiser: Annotated[
+        Literal["descent", "momentum", "adam"],
+        About(
+            N_("Optimiser"),
+            N_("How a gradient becomes an update."),
+            {"descent": N_("Plain descent"), "momentum": N_("Momentum"), "adam": "Adam"},
+        ),
+    ] = "descent"
+    momentum: Annotated[
+        Real,
+        Field(ge=0, lt=1),
+        About(
+            N_("Momentum"),
+            N_("The share of the last update that carries into the next."),
+            live=True,
+            applies=lambda settings: settings.optimiser == "momentum",
+        ),
+    ] = 0.9
+    l1: Annotated[
+        Real,
+        Field(ge=0, le=10),
+        About(
+            N_("L1 penalty"),
+            N_("Adds this times Σ|w| to what is minimised; biases are exempt."),
+            live=True,
+        ),
+    ] = 0.0
+    l2: Annotated[
+        Real,
+        Field(ge=0, le=10),
+        About(
+            N_("L2 penalty"),
+            N_("Adds this times ½Σw² to what is minimised; biases are exempt."),
+            live=True,
+        ),
+    ] = 0.0
+    goal: Annotated[
+        Real,
+        Field(ge=0),
+        About(N_("Stop at loss"), N_("Training stops once its loss is this low; 0 never stops."), live=True),
+    ] = 0.0

@@ -1,0 +1,77 @@
+"""Activation functions and their slopes, a vector at a time."""
+
+from typing import Any
+
+from engine.kernels.compiler import inlined
+from engine.kernels.exponential import exp_parts
+from engine.kernels.simd import Lanes, if_above
+
+LINEAR, SIGMOID, TANH, CENTRED, RELU, LEAKY_RELU, GAUSSIAN, STEP, EXP, SOFTMAX = range(10)
+CODES = {
+    "linear": LINEAR,
+    "sigmoid": SIGMOID,
+    "tanh": TANH,
+    "centred-sigmoid": CENTRED,
+    "relu": RELU,
+    "leaky-relu": LEAKY_RELU,
+    "gaussian": GAUSSIAN,
+    "step": STEP,
+    "exp": EXP,
+    "softmax": SOFTMAX,
+}
+UNIT_RANGES: dict[str, tuple[float, float]] = {
+    "sigmoid": (0, 1),
+    "step": (0, 1),
+    "centred-sigmoid": (-0.5, 0.5),
+    "tanh": (-1, 1),
+}
+LEAK = 0.01
+
+
+def level_of(y: Any, activation: str) -> Any:
+    """A bounded unit's output, rescaled to run from −1 to 1."""
+    low, high = UNIT_RANGES.get(activation, (-1, 1))
+    return (2 * y - low - high) / (high - low)
+
+
+@inlined
+def activate(activation: int, z: Lanes) -> Lanes:
+    if activation in (TANH, CENTRED, SIGMOID, GAUSSIAN, EXP):
+        # One shared exponential, since the compiler would copy it into every branch.
+        factor = 2.0 if activation == TANH else -1.0 if activation == SIGMOID else 1.0
+        power, rest = exp_parts(0 - z * z if activation == GAUSSIAN else factor * z)
+        if activation in (GAUSSIAN, EXP):
+            return power * rest + power
+        one_more = power * rest + (power + 1)
+        if activation == SIGMOID:
+            return 1 / one_more
+        # tanh z = (e²ᶻ − 1)/(e²ᶻ + 1), accurate near 0 too; sigmoid z − ½ = ½ tanh(z/2).
+        return 0.5 * factor * (power * rest + (power - 1)) / one_more
+    if activation == RELU:
+        return if_above(z, 0, z, 0)
+    if activation == LEAKY_RELU:
+        return if_above(z, 0, z, LEAK * z)
+    if activation == STEP:
+        return if_above(z, 0, 1, 0)
+    return z
+
+
+@inlined
+def slope(activation: int, z: Lanes, y: Lanes) -> Lanes:
+    """dy/dz, where y = activate(z)."""
+    if activation == TANH:
+        return 1 - y * y
+    if activation == SIGMOID:
+        return y * (1 - y)
+    if activation == CENTRED:
+        return 0.25 - y * y
+    if activation == RELU:
+        return if_above(z, 0, 1, 0)
+    if activation == LEAKY_RELU:
+        return if_above(z, 0, 1, LEAK)
+    if activation == GAUSSIAN:
+        return -2 * z * y
+    if activation == EXP:
+        return y
+    flat = 0.0 if activation == STEP else 1.0
+    return if_above(z, 0, flat, flat)

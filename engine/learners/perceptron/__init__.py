@@ -1,0 +1,1 @@
+"""The error-correction rule, in exact fractions."""

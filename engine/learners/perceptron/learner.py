@@ -1,0 +1,224 @@
+"""The perceptron on a table.
+
+Exact arithmetic runs on integers over common denominators, which is some thirty times faster than
+Fraction. Floating point runs through the same lines with every denominator 1.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.numerals import Number, exact_text, show_exact
+from engine.core.table import Table
+from engine.core.text import N_, InputError, tr
+from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
+from engine.learners.perceptron.rule import Convention, Step, Vector, perceptron_rule, respond
+from engine.learners.perceptron.settings import MAX_INPUTS, MAX_ROWS, PerceptronSettings
+
+
+class Departure(NamedTuple):
+    """The first step at which floating point answers differently from exact arithmetic."""
+
+    epoch: int
+    rounded: Step
+    exact: Step
+
+
+class PerceptronState(NamedTuple):
+    """A perceptron's state. In floating point, an exact run keeps step with it until they part."""
+
+    values: Vector
+    exact: Vector = ()
+    departure: Departure | None = None
+
+
+class Scaled(NamedTuple):
+    """Inputs are over `x_unit`, weights over `w_unit`, and sums over their product."""
+
+    x_unit: int
+    w_unit: int
+    rows: list[Vector]
+    start: Vector
+    convention: Convention
+
+
+def _targets(table: Table) -> list[int]:
+    column = table.values[:, -1]
+    if len(table.labels) > 2:
+        raise InputError(
+            tr("A perceptron tells two classes apart, but the table has {count}.", count=len(table.labels))
+        )
+    low = -1 if np.sum(column == -1) > np.sum(column == 0) else 0
+    for row in np.flatnonzero((column != 1) & (column != low)):
+        value = table.text(int(row), len(table.names) - 1)
+        raise InputError(
+            tr("Row {row} has the target {value}. Use 0 and 1, or −1 and +1.", row=row + 1, value=value)
+        )
+    return [int(target) for target in column]
+
+
+class Perceptron(Learner[PerceptronState]):
+    metrics = ("wrong", "updates")
+    curve_label = N_("rows still wrong")
+    stops_for_good = holds_gil = True
+    table: Table
+
+    def __init__(
+        self,
+        settings: PerceptronSettings,
+        table: Table,
+        initial: Sequence[Fraction] = (),
+        exercise: str = "",
+    ) -> None:
+        self.settings, self.table, self.exercise = settings, table, exercise
+        self.seeded = bool(exercise) and settings.gate == "exercise"
+        self.columns, self.inputs = len(table.names), len(table.names) - 1
+        if not 1 <= self.inputs <= MAX_INPUTS or len(table) > MAX_ROWS:
+            message = tr(
+                "A perceptron takes 1 to 16 inputs and up to 1,000 rows; this table has {inputs} and {rows}.",
+                inputs=self.inputs,
+                rows=f"{len(table):,}",
+            )
+            raise InputError(message)
+        self.initial = tuple(settings.weights or initial or [Fraction(0)] * self.columns)
+        if len(self.initial) != self.columns:
+            message = tr(
+                "weights needs {needed} numbers, the bias and one for each input, but has {given}.",
+                needed=self.columns,
+                given=len(self.initial),
+            )
+            raise InputError(message)
+        self.targets = _targets(table)
+        self.low = min(0, *self.targets)
+        self.exact = settings.arithmetic == "exact"
+        self.trace = lru_cache(max(4, 8000 // len(table)))(self._trace)
+
+    @cached_property
+    def exact_rows(self) -> list[tuple[Fraction, ...]]:
+        return self._with_bias_input(self.table, range(self.inputs))
+
+    def _with_bias_input(self, table: Table, order: Sequence[int]) -> list[tuple[Fraction, ...]]:
+        first = Fraction(self.settings.bias_input)
+        return [(first, *(table.exact(row, d) for d in order)) for row in range(len(table))]
+
+    @cached_property
+    def exact_twin(self) -> "Perceptron":
+        return Perceptron(self.settings.model_copy(update={"arithmetic": "exact"}), self.table, self.initial)
+
+    @cached_property
+    def scaled(self) -> Scaled:
+        s, x_unit, w_unit = self.settings, 1, 1
+        if self.exact:
+            x_unit = math.lcm(*{x.denominator for row in self.exact_rows for x in row})
+            others = (number.denominator for number in (*self.initial, s.threshold, s.band))
+            w_unit = math.lcm(s.rate.denominator * x_unit, *others)
+        if x_unit * w_unit > 10**1000:
+            raise InputError(tr("The fractions have too many different denominators to add exactly."))
+
+        def over(unit: int, *numbers: Fraction) -> Vector:
+            return tuple(n.numerator * unit // n.denominator if self.exact else float(n) for n in numbers)
+
+        rows = [over(x_unit, *row) for row in self.exact_rows]
+        (rate,), (threshold, band) = (
+            over(w_unit // x_unit, s.rate),
+            over(w_unit * x_unit, s.threshold, s.band),
+        )
+        convention = Convention(rate, threshold, s.tie, band, self.low, by_error=s.rule == "error")
+        return Scaled(x_unit, w_unit, rows, over(w_unit, *self.initial), convention)
+
+    def _number(self, scaled: Any, unit: int) -> Number:
+        return Fraction(scaled, unit) if self.exact else float(scaled)
+
+    def numbers(self, weights: Vector) -> list[Number]:
+        return [self._number(weight, self.scaled.w_unit) for weight in weights]
+
+    def floats(self, weights: Vector) -> Floats:
+        return np.array([weight / self.scaled.w_unit for weight in weights])
+
+    def shown(self, weights: Vector) -> list[str]:
+        return [show_exact(weight) for weight in self.numbers(weights)]
+
+    def sum_of(self, step: Step) -> Number:
+        return self._number(step.z, self.scaled.w_unit * self.scaled.x_unit)
+
+    def _trace(self, weights: Vector) -> list[Step]:
+        """The steps of the epoch that starts from these weights."""
+        steps, scaled = [], self.scaled
+        for row, (x, t) in enumerate(zip(scaled.rows, self.targets, strict=True)):
+            steps.append(perceptron_rule(row, weights, x, t, scaled.convention))
+            weights = steps[-1].after
+        return steps
+
+    def answers(self, weights: Vector) -> list[tuple[float, int, bool]]:
+        convention = self.scaled.convention
+        return [respond(weights, x, convention) for x in self.scaled.rows]
+
+    def wrong_rows(self, answers: Sequence[tuple[float, int, bool]]) -> list[int]:
+        return [row for row, (_z, y, undecided) in enumerate(answers) if undecided or y != self.targets[row]]
+
+    def start(self) -> PerceptronState:
+        return PerceptronState(self.scaled.start, () if self.exact else self.exact_twin.scaled.start)
+
+    def partway(self, state: PerceptronState, epoch: int, steps: int) -> PerceptronState:
+        taken = self.trace(state.values)[:steps]
+        if not state.exact:
+            return PerceptronState(taken[-1].after, (), state.departure)
+        for rounded, exact in zip(taken, self.exact_twin.trace(state.exact), strict=False):
+            if (rounded.y, rounded.mistake) != (exact.y, exact.mistake):
+                return PerceptronState(taken[-1].after, (), Departure(epoch, rounded, exact))
+        return PerceptronState(taken[-1].after, exact.after)
+
+    def advance(
+        self, state: PerceptronState, epoch: int, count: int, to_goal: bool
+    ) -> Stretch[PerceptronState]:
+        # One epoch at a time while the run is short, so that each has a checkpoint to show exactly.
+        records, visited = [], []
+        for number in range(epoch, epoch + min(count, 1 + epoch // 2048)):
+            updates = sum(step.mistake for step in self.trace(state.values))
+            state = self.partway(state, number, len(self.targets))
+            records.append(self.measure(state, updates))
+            if not updates:
+                break
+            visited.append(state.values)
+        return Stretch(state, np.array(records), visited=visited)
+
+    def landmark(self, state: PerceptronState) -> Vector:
+        return state.values
+
+    def measure(self, state: PerceptronState, updates: float = math.nan) -> Floats:
+        return np.array(
+            [len(self.wrong_rows(self.answers(state.values))), updates, *self.floats(state.values)]
+        )
+
+    def converged(self, metrics: Metrics) -> bool:
+        return metrics["updates"] == 0
+
+    def steps(self, state: PerceptronState, epoch: int) -> int:
+        return len(self.targets)
+
+    def weights(self, state: PerceptronState) -> list[Any]:
+        return [exact_text(weight) if self.exact else weight for weight in self.numbers(state.values)]
+
+    def with_weights(self, state: PerceptronState, weights: list[Any]) -> PerceptronState:
+        if weights != self.weights(state):  # every machine computes the same, so the file was altered
+            raise ValueError(weights)
+        return state
+
+    def entry(self, metrics: Metrics, state: Callable[[], PerceptronState]) -> dict[str, Any]:
+        counts = {name: int(metrics[name]) for name in ("updates", "wrong") if not math.isnan(metrics[name])}
+        return {"weights": self.weights(state()), **counts}
+
+    def predict(self, state: PerceptronState, inputs: Table) -> list[list[Any]]:
+        check_inputs(inputs, self.inputs)
+        rows = [
+            [x * self.scaled.x_unit if self.exact else float(x) for x in row]
+            for row in self._with_bias_input(inputs, inputs.order_of(self.table.names[:-1]))
+        ]
+        outputs = [respond(state.values, row, self.scaled.convention)[1] for row in rows]
+        labels = self.table.labels
+        return [[labels[y] if 0 <= y < len(labels) else y] for y in outputs]

@@ -1,0 +1,49 @@
+"""The ready-made truth tables, and exercises drawn from a seed."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from engine.core.table import Table
+from engine.learners.perceptron.learner import Perceptron
+from engine.learners.perceptron.settings import PerceptronSettings
+
+_FIRES: dict[str, Callable[[int], bool]] = {  # by how many inputs are 1
+    "and": lambda ones: ones == 2,
+    "or": lambda ones: ones > 0,
+    "nand": lambda ones: ones < 2,
+    "nor": lambda ones: ones == 0,
+    "xor": lambda ones: ones == 1,
+    "xnor": lambda ones: ones != 1,
+    "majority": lambda ones: ones >= 2,
+}
+
+
+def truth_table(gate: str) -> Table:
+    rows = product((0, 1), repeat=3 if gate == "majority" else 2)
+    return Table.of([(*row, _FIRES[gate](sum(row))) for row in rows])
+
+
+def exercise(seed: int) -> tuple[Table, list[Fraction]]:
+    """Four points and initial weights that take three or four epochs under the default convention."""
+    rng = np.random.default_rng(seed)
+    while True:
+        points = np.column_stack(np.divmod(rng.choice(25, 4, replace=False), 5)) - 1
+        table = Table.of(np.column_stack([points, rng.permutation([0, 0, 1, 1])]))
+        initial = [Fraction(int(weight)) for weight in rng.integers(-2, 3, 3)]
+        learner = Perceptron(PerceptronSettings(), table, initial)
+        weights, epochs = learner.scaled.start, 1
+        while epochs <= 4 and any(step.mistake for step in learner.trace(weights)):
+            weights, epochs = learner.trace(weights)[-1].after, epochs + 1
+        if epochs in (3, 4):
+            return table, initial
+
+
+def perceptrons(settings: PerceptronSettings, table: Table | None, seed: int) -> list[Perceptron]:
+    if table is not None:
+        return [Perceptron(settings, table)]
+    if settings.gate == "exercise":
+        return [Perceptron(settings, *exercise(seed), exercise=f"exercise {seed}")]
+    return [Perceptron(settings, truth_table(settings.gate), exercise=settings.gate)]

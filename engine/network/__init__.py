@@ -1,1 +1,0 @@
-"""Networks as lists of layers over one flat weight vector, and their compiled passes."""

@@ -1,0 +1,1 @@
+"""From a scene to figures, captions and verdicts: a folder for each family."""

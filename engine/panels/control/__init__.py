@@ -1,0 +1,1 @@
+"""Views of worlds, agents and value functions."""

@@ -1,0 +1,97 @@
+"""Views of fitted value iteration."""
+
+from functools import lru_cache
+from typing import Any
+
+from engine.core.geometry import grid, xy
+from engine.core.numerals import nice_ceiling, show
+from engine.core.text import tr
+from engine.experiment.scenario import Scene
+from engine.figures.charts import curves, heat, series
+from engine.figures.kinds import Axis, Gallery, Line, Mark, Plot, Points, Scale, Tile, Verdict
+from engine.figures.view_state import ViewState
+from engine.learners.control.fitted import FittedIteration
+from engine.panels.control.scenery import scenery_of, state_axes
+from engine.panels.network.captions import diverged
+
+FittedScene = Scene[FittedIteration, ViewState]
+SIDE = 64
+
+
+@lru_cache(2)
+def _maps_of(learner: FittedIteration) -> Any:
+    states = grid(learner.world.box, SIDE)
+    return learner.reader(states), learner.true_costs(states)
+
+
+def value_maps(scene: FittedScene) -> Gallery:
+    learner, world = scene.learner, scene.learner.world
+    (fit, truth), scale = _maps_of(learner), Scale(0, learner.typical, tr("cost to go"), diverging=False)
+    samples = Points(learner.samples[:600], "chalk", size=3.5)
+    tiles = [
+        Tile(
+            tr("The fit, and its samples"),
+            [heat(fit(scene.frame.state), world.box, scale), *scenery_of(world).landmarks(), samples],
+        ),
+        Tile(tr("True values"), [heat(truth, world.box, scale), *scenery_of(world).landmarks()]),
+    ]
+    return Gallery(tiles, *state_axes(world), scale)
+
+
+def against_truth(scene: FittedScene) -> Plot:
+    learner, typical = scene.learner, scene.learner.typical
+    points = xy(learner.truth, learner.targets(scene.frame.state))[:600]
+    largest = float(abs(points[:, 1]).max())
+    reach = nice_ceiling(largest) if largest > 1.25 * typical else 1.25 * typical
+    y = Axis(tr("target"), -reach if points[:, 1].min() < -0.05 * reach else 0, reach)
+    marks: list[Mark] = [
+        Line(xy([0, reach], [0, reach]), "good", dashed=True, name=tr("exact")),
+        Points(points, 0, size=5),
+    ]
+    return Plot(Axis(tr("true cost"), 0, 1.25 * typical), y, marks)
+
+
+def error_curves(scene: FittedScene) -> Plot:
+    lines = [
+        Line(series(scene.frame, 0), 0, name=tr("RMS error")),
+        Line(series(scene.frame, 1)[1:], 1, name=tr("largest change")),
+    ]
+    return curves(lines, tr("sweep"), tr("cost"), log=scene.view.log_toggle())
+
+
+def caption(scene: FittedScene) -> str:
+    error, change = map(show, scene.frame.metrics.values())
+    return f"{tr('RMS error')} {error}     {tr('largest change')} {change}"
+
+
+def verdict(scene: FittedScene) -> Verdict:
+    frame, learner = scene.frame, scene.learner
+    near, sweeps = learner.solved(frame.state, frame.metrics), f"{frame.position.epoch:,}"
+    if frame.stop == "diverged" and not frame.position.epoch:  # nothing has been fed back yet
+        return diverged(0, learner.settings.rate)
+    if frame.stop == "diverged":
+        text = tr(
+            "Diverged after {sweeps} sweeps: the fit's errors feed the next sweep's targets, and grow. "
+            "Try an averager.",
+            sweeps=sweeps,
+        )
+        return Verdict(text, "bad")
+    if frame.stop == "converged":
+        first = next(row[0] for row in frame.history if learner.converged(learner.named(row[1:])))
+        text = tr("Converged in {sweeps} sweeps.", sweeps=f"{first:,.0f}")
+        if near:
+            return Verdict(text, "good")
+        return Verdict(f"{text} {tr('But it settled far from the true values.')}", "bad")
+    if not scene.at_limit:
+        return Verdict(tr("Sweeping.") if frame.position.epoch else tr("Not trained yet: press Play."))
+    if near:
+        return Verdict(
+            tr("Near the true values, but still moving after {sweeps} sweeps.", sweeps=sweeps), "accent"
+        )
+    return Verdict(tr("Far from the true values and unsettled after {sweeps} sweeps.", sweeps=sweeps), "bad")
+
+
+def premise(_scene: FittedScene) -> str:
+    return tr(
+        "Each sweep sets every target to the least cost + γ × fit(next state), 0 in the goal, and fits again."
+    )

@@ -1,0 +1,1 @@
+"""Views of the Gaussian networks, alone and as rivals."""

@@ -1,0 +1,168 @@
+"""Views of one Gaussian network: its output, target, error, cross-section and centres."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.geometry import grid, xy
+from engine.core.text import N_, tr
+from engine.experiment.scenario import Panel
+from engine.figures.change import Change
+from engine.figures.charts import heat
+from engine.figures.kinds import Axis, Figure, Line, Mark, Plot, Points, Scale
+from engine.learners.gaussian.learner import GaussLearner
+from engine.panels.gaussian.editing import editable
+from engine.panels.gaussian.view_state import GaussScene
+from engine.panels.network import maps
+from engine.panels.network.lens import Lens
+from engine.panels.network.painting import paintable
+from engine.panels.network.unit_views import centre_map, gaussians_of
+from engine.runs.run import Frame
+
+TRUTH_SIDE = 128
+SECTION_REACH = 0.03  # rows this near the cut, as a share of the height, are drawn on it
+
+
+def cut_height(scene: GaussScene, lens: Lens) -> float:
+    bottom, top = lens.box[2:]
+    return float(bottom + (top - bottom) * (scene.view.cut or 0))
+
+
+def cut_line(scene: GaussScene, lens: Lens) -> list[Mark]:
+    """None where there is no cross-section to place."""
+    if lens.net.inputs == 1 or scene.view.cut is None:
+        return []
+    return [Line(xy(lens.box[:2], cut_height(scene, lens)), "ink", 1, dashed=True, opacity=0.7)]
+
+
+def cut_at(scene: GaussScene, share: float) -> Change:
+    return scene.view.asking(lambda view: replace(view, cut=min(max(share, 0), 1)))
+
+
+def with_cut(plot: Plot, scene: GaussScene, lens: Lens) -> Plot:
+    if not (line := cut_line(scene, lens)):
+        return plot
+    bottom, top = lens.box[2:]
+    return replace(
+        plot,
+        marks=[*plot.marks, *line],
+        click=lambda _x, y: cut_at(scene, (y - bottom) / (top - bottom)),
+    )
+
+
+def _bumps(lens: Lens, learner: GaussLearner) -> tuple[list[Mark], Floats]:
+    """Each weighted Gaussian on top of the bias, and the height of each peak."""
+    x, (bias, *weights) = maps.along(lens, count=120), lens.net.block(lens.weights, 1)[0]
+    bumps = learner.data.t_scaling.outward(bias + lens.net.values(lens.weights, lens.encode(x), 0) * weights)
+    lines = [
+        Line(xy(x[:, 0], bump), "high" if weight > 0 else "low", 1.5)
+        for bump, weight in zip(bumps.T[:60], weights, strict=False)
+    ]
+    return [*lines], learner.data.t_scaling.outward(bias + np.array(weights))
+
+
+def output(scene: GaussScene) -> Plot:
+    lens, plot = maps.lens_of(scene), maps.regions(scene)
+    net = lens.net
+    if net.inputs > 1:
+        return paintable(with_cut(plot, scene, lens), scene)
+    if len(net.layers) != 2 or not net.layers[0].radial or net.outputs > 1:
+        return plot
+    lines, peaks = _bumps(lens, scene.learner)
+    peaks = np.clip(peaks, plot.y.low, plot.y.high)
+    tops = Points(
+        xy(lens.scaling.outward(net.centres(lens.weights))[:, 0], peaks), "accent", size=8, name=tr("centres")
+    )
+    marks = [*plot.marks[:-1], *lines, *plot.marks[-1:], tops]
+    return editable(replace(plot, marks=marks), lens, scene, peaks)
+
+
+def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
+    truth = frame.learner.truth
+    if truth is None:
+        return maps.data_marks(frame, lens, test=True)
+    return [
+        heat(truth(lens.placed(grid(lens.box, TRUTH_SIDE))), lens.box, maps.output_scale(frame.learner.data))
+    ]
+
+
+def target_scale(learner: GaussLearner) -> Scale | None:
+    return None if learner.data.classes else replace(maps.output_scale(learner.data), label=tr("target"))
+
+
+def target(scene: GaussScene) -> Plot:
+    lens = maps.lens_of(scene)
+    if lens.net.inputs == 1:
+        return section(scene)
+    plot = lens.plot(target_marks(scene.frame, lens), target_scale(scene.learner))
+    return paintable(with_cut(plot, scene, lens), scene)
+
+
+def error_scale(learner: GaussLearner) -> Scale:
+    scale = maps.output_scale(learner.data)
+    return Scale((scale.low - scale.high) / 2, (scale.high - scale.low) / 2, tr("output − target"))
+
+
+def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96) -> list[Mark]:
+    learner, data, scale = frame.learner, frame.learner.data, error_scale(frame.learner)
+    if learner.truth and data.inputs > 1:
+        x = grid(lens.box, lens.side(most))
+        return [heat(learner.outputs(frame.state, x)[:, 0] - learner.truth(x), lens.box, scale)]
+    rows = maps.sample(np.arange(len(data.x)), 600)
+    errors = learner.fitted(frame.state, data.x[rows])[:, 0] - data.t[rows, 0]
+    places = lens.projected(data.x[rows]) if data.inputs > 1 else xy(data.x[rows, 0], errors)
+    return [Points(places, size=6, shades=(errors, scale))]
+
+
+def error(scene: GaussScene) -> Plot:
+    lens, scale = maps.lens_of(scene), error_scale(scene.learner)
+    plot = lens.plot(error_marks(scene.frame, lens), scale)
+    if lens.net.inputs > 1:
+        return with_cut(plot, scene, lens)
+    return replace(plot, y=Axis(scale.label, scale.low, scale.high), equal=False, scale=None)
+
+
+def section(scene: GaussScene) -> Plot:
+    lens, first, data = maps.lens_of(scene), scene.learner, scene.learner.data
+    height = cut_height(scene, lens)
+    x, marks = maps.along(lens, height), list[Mark]()
+    across = x[:, lens.dimensions[0]]
+    if first.truth:
+        marks.append(Line(xy(across, first.truth(x)), "faint", 6, name=tr("target")))
+    else:
+        points = lens.projected(data.x)
+        near = (np.abs(points[:, 1] - height) <= SECTION_REACH * (lens.box[3] - lens.box[2])) | (
+            data.inputs == 1
+        )
+        rows = maps.sample(np.flatnonzero(near), 300)
+        dots = xy(points[rows, 0], data.t[rows, 0])
+        taught = np.isin(rows, first.rows_in(scene.frame.position.epoch)[0])
+        marks.append(Points(dots[taught], "muted", size=6, name=tr("data")))
+        if len(data.test) or first.settings.withhold != "nothing":
+            marks.append(Points(dots[~taught], "muted", size=6, hollow=True, name=tr("not taught")))
+    for index, frame in enumerate(scene.frames):
+        y = frame.learner.fitted(frame.state, x)[:, 0]
+        marks.append(Line(xy(across, y), index, 2.5, name=frame.learner.label))
+    note = "" if data.inputs == 1 else tr("Along the dashed line; click a map to move it.")
+    return Plot(lens.axes[0], maps.value_axis(data), marks, note=maps.class_note(data) or note)
+
+
+def centres(scene: GaussScene) -> Figure:
+    lens = maps.lens_of(scene)
+    figure = centre_map(lens, scene.frame, scene.view)
+    if not isinstance(figure, Plot):
+        return figure
+    if len(scene.learner.data.table) <= 30:
+        on_top = Points(lens.projected(gaussians_of(lens)[0]), size=6)  # a centre may lie on a row
+        figure = replace(
+            figure, marks=[*figure.marks, *maps.data_marks(scene.frame, lens, test=False), on_top]
+        )
+    return editable(figure, lens, scene)
+
+
+OUTPUT = Panel("regions", N_("Output"), output)
+TARGET = Panel("target", N_("Target"), target)
+ERROR_MAP = Panel("error-map", N_("Error"), error)
+SECTION = Panel("section", N_("Cross-section"), section)
+CENTRES = Panel("centres", N_("Centre map"), centres)

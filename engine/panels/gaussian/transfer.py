@@ -1,0 +1,101 @@
+"""What carrying a hidden layer over gains."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.core.numerals import show
+from engine.core.text import tr
+from engine.experiment.scenario import Scene
+from engine.figures.kinds import Gallery, Line, Plot, Sheet, Tile, Verdict
+from engine.learners.gaussian.transfer import SecondTask
+from engine.learners.network.settings import MODEL_NAMES
+from engine.panels.gaussian import rivals
+from engine.panels.gaussian.panels import target_marks
+from engine.panels.gaussian.view_state import GaussViewState
+from engine.panels.network import maps
+from engine.runs.run import Frame
+
+TransferScene = Scene[SecondTask, GaussViewState]
+
+
+def _model(frame: Frame[SecondTask]) -> str:
+    return tr(MODEL_NAMES[frame.learner.settings.model])
+
+
+def gain_of(scene: TransferScene, index: int) -> dict[str, Any]:
+    """How many times carrying over cuts the error. Runs come in pairs: carried over, then afresh."""
+    if index % 2:
+        return {}
+    carried, afresh = (rivals.current_error(frame) for frame in scene.frames[index : index + 2])
+    return {"gain": afresh / max(carried, 1e-100)}
+
+
+def _gains(scene: TransferScene) -> list[tuple[str, float]]:
+    return [
+        (_model(scene.frames[index]), gain_of(scene, index)["gain"])
+        for index in range(0, len(scene.frames), 2)
+    ]
+
+
+def first_maps(scene: TransferScene) -> Gallery:
+    lens = maps.lens_of(scene)
+    tiles = []
+    for frame in scene.frames[::2]:
+        first = frame.learner.first
+        tiles.append(
+            Tile(
+                _model(frame),
+                [maps.output_map(first.learner, maps.lens_of(scene, first.state, frame), most=64)],
+            )
+        )
+    tiles.append(Tile(tr("Second target"), target_marks(scene.frame, lens)))
+    return Gallery(tiles, *lens.axes, maps.output_scale(scene.learner.data))
+
+
+def error_curves(scene: TransferScene) -> Plot:
+    def style(index: int, line: Line) -> Line:
+        return replace(
+            line,
+            colour=index // 2,
+            dashed=bool(index % 2),
+            name="" if index % 2 else _model(scene.frames[index]),
+        )
+
+    return replace(rivals.error_curves(scene, style), note=tr("Solid: carried over. Dashed: afresh."))
+
+
+def standings(scene: TransferScene) -> Sheet:
+    pairs = zip(_gains(scene), scene.frames[1::2], scene.frames[::2], strict=True)
+    begun = scene.frame.position.epoch > 0
+    lines = [
+        [model, rivals.standing(afresh), rivals.standing(carried), show(gain, 2) if begun else "–"]
+        for (model, gain), afresh, carried in pairs
+    ]
+    return Sheet.of([tr("Test MSE"), tr("afresh"), tr("carried"), tr("gain")], lines)
+
+
+def caption(scene: TransferScene) -> str:
+    meaning = tr("gain = the error afresh ÷ the error carried over")
+    gains = ",  ".join(f"{model} {show(gain, 2)}" for model, gain in _gains(scene))
+    return f"{meaning}\n{gains}" if scene.frame.position.epoch else meaning
+
+
+def verdict(scene: TransferScene) -> Verdict:
+    if not scene.frame.position.epoch:
+        return Verdict(tr("The first task has been learnt. Press Play to teach the second."))
+    model, gain = max(_gains(scene), key=lambda pair: pair[1])
+    if gain < 1.5:
+        return Verdict(tr("On this seed, carrying over helps no model much."))
+    return Verdict(
+        tr(
+            "On this seed, carrying over helps {model} most: {gain} times less error.",
+            model=model,
+            gain=show(gain, 2),
+        ),
+        "accent",
+    )
+
+
+def premise(scene: TransferScene) -> str:
+    few = len(scene.learner.data.training)
+    return tr("Each model first learnt 1,000 points. Now it sees only {few} of a new task.", few=few)

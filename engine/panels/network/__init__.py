@@ -1,0 +1,1 @@
+"""Views of any network, and of supervised training."""

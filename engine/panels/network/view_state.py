@@ -1,0 +1,30 @@
+"""How a network is being looked at."""
+
+from dataclasses import dataclass
+
+from pydantic import NonNegativeInt
+
+from engine.experiment.scenario import Scene
+from engine.figures.view_state import Pair, ViewState
+from engine.learners.network.learner import NetLearner
+
+
+@dataclass(frozen=True)
+class UnitsViewState(ViewState):
+    """For any network, an agent's too."""
+
+    page: int = 0  # the first unit of each layer in the diagram
+    layer: int | None = None  # whose units are mapped
+    unit: NonNegativeInt = 0  # whose weights colour the centre map
+
+
+@dataclass(frozen=True)
+class NetViewState(UnitsViewState):
+    slice: Pair | None = None  # of the inputs
+    hidden_pair: Pair | None = None  # of the last hidden layer's units
+    output: int = 0
+    points: str = "training"
+    brush: float | str = "none"  # a target to paint, or a tool's name
+
+
+NetScene = Scene[NetLearner, NetViewState]

@@ -1,0 +1,1 @@
+"""Views of the perceptron's rows, steps and weights."""

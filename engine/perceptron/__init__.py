@@ -1,1 +1,0 @@
-"""The error-correction rule in exact fractions, with its verdicts and figures."""

@@ -1,0 +1,1 @@
+"""Any epoch of a learner's training: replay, checkpoints and the history."""

@@ -1,0 +1,255 @@
+"""A run: any epoch of one learner's training, reached by replay from the nearest checkpoint."""
+
+import copy
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.text import InputError, tr
+from engine.learners.learner import Learner, Metrics, State
+from engine.runs.checkpoints import Checkpoint, Checkpoints
+from engine.runs.cycles import Cycle, CycleFinder
+from engine.runs.history import History
+
+MAX_EPOCHS = 1_000_000_000
+# A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
+KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 131_072
+CHECKPOINT_BYTES = 32_000_000  # enough for a jump in ten times a scenario's length to take under 0.1 s
+
+Stop = Literal["converged", "cycle", "limit", "diverged"]
+AnyLearner = TypeVar("AnyLearner", bound=Learner[Any], covariant=True)
+
+
+class Position(NamedTuple):
+    """A place in a run. Epoch 0 is the start."""
+
+    epoch: int = 0
+    step: int = 0  # steps taken in that epoch; 0 means all of them
+    unrevealed: int = 0  # phases of that step's arithmetic that are still to be shown
+
+    @property
+    def ended(self) -> int:
+        """The last epoch that has been taken whole."""
+        return self.epoch - 1 if self.step else self.epoch
+
+    @property
+    def order(self) -> tuple[int, float, int]:
+        return self.epoch, self.step or np.inf, -self.unrevealed
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change made in mid-run. It takes effect once `epoch` has ended."""
+
+    epoch: int
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # by path in `Learner.weights`
+    run: int = 0  # which of the scenario's runs the weights belong to
+    saved: list[Any] | None = None  # every weight, as an experiment file has them
+
+
+@dataclass(frozen=True)
+class Frame(Generic[AnyLearner]):
+    """One run at one position."""
+
+    run: "Run"
+    learner: AnyLearner
+    position: Position
+    point: Checkpoint
+    diverged: bool
+
+    @property
+    def state(self: "Frame[Learner[State]]") -> State:
+        return cast(State, self.point.state)
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        return self.learner.named(self.point.record)
+
+    def _past(self, columns: slice | list[int]) -> Floats:
+        earlier = self.run.history.until(self.position.epoch - 1)[:, columns]
+        if self.position.step:
+            return earlier
+        return np.vstack([earlier, np.append(self.position.epoch, self.point.record)[columns]])
+
+    @cached_property
+    def history(self) -> Floats:
+        """Rows of (epoch, record…) for the epochs that have ended."""
+        return self._past(slice(None))
+
+    def curve(self, column: int) -> Floats:
+        """The same for one column of the records."""
+        return self._past([0, 1 + column])
+
+    @property
+    def stop(self) -> Stop:
+        if self.diverged:
+            return "diverged"
+        if self.position.epoch and not self.position.step and self.learner.converged(self.metrics):
+            return "converged"
+        return "cycle" if self.cycle else "limit"
+
+    @property
+    def cycle(self) -> Cycle | None:
+        """If the run has gone round one by now."""
+        found = self.run.cycles.found
+        return found if found and found.again <= self.position.ended else None
+
+    @property
+    def origin(self: "Frame[Learner[State]]") -> State:
+        """The state that this epoch began in."""
+        return self.state_at(max(0, self.position.epoch - 1))
+
+    def state_at(self: "Frame[Learner[State]]", epoch: int) -> State:
+        return cast(State, self.run.state_at(epoch))
+
+    @property
+    def trained_by(self) -> AnyLearner:
+        """The learner of this epoch; `learner` differs from it just after an edit."""
+        return cast(AnyLearner, self.run.learner_after(self.position.epoch - 1))
+
+    @property
+    def step(self) -> int:
+        """The number, from 1, of the step just taken; 0 at the start."""
+        return self.position.step or self.run.steps_in(self.position.epoch)
+
+
+class Run:
+    def __init__(
+        self,
+        learner: Learner[Any],
+        edits: Sequence[tuple[Edit, Learner[Any]]] = (),
+        checkpoint_bytes: int = CHECKPOINT_BYTES,
+    ) -> None:
+        """Each edit comes with the learner that goes on from it."""
+        self._first, self._edits, self._checkpoint_bytes = learner, list(edits), checkpoint_bytes
+        self.end: int | None = None  # set once it is known that no epoch follows this one
+        self._diverged = False
+        self.frontier = 0  # the furthest epoch that has been trained
+        self.chunk = 1  # epochs to train at a time
+        state = learner.start()
+        start = self._edited(0, Checkpoint(state, learner.measure(state)))
+        self.history = History(start.record)
+        self.checkpoints = Checkpoints(start, checkpoint_bytes)
+        self.cycles = CycleFinder(learner.landmark(state))
+
+    def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
+        """The same run with other edits. What precedes the first difference is not trained again."""
+        old, new = ([edit for edit, _learner in pairs] for pairs in (self._edits, edits))
+        if old == new:
+            return self
+        differing = [edit.epoch for edit in old + new if (edit in old) != (edit in new)]
+        first = min(differing, default=0)
+        if first == 0:
+            return Run(self._first, edits, self._checkpoint_bytes)
+        run = copy.copy(self)
+        run._edits, run.end, run._diverged = list(edits), None, False
+        run.frontier = min(self.frontier, first - 1)
+        run.checkpoints = self.checkpoints.before(first)
+        run.history = copy.copy(self.history)
+        run.history.drop_after(first)
+        return run
+
+    def learner_after(self, epoch: int) -> Learner[Any]:
+        return next((learner for edit, learner in reversed(self._edits) if edit.epoch <= epoch), self._first)
+
+    def _edited(self, epoch: int, point: Checkpoint) -> Checkpoint:
+        for edit, learner in self._edits:
+            if edit.epoch == epoch and (edit.weights or edit.saved):
+                weights = edit.saved or learner.weights(point.state)
+                try:
+                    for (*path, last), value in edit.weights.items():
+                        unit = weights
+                        for index in path:
+                            unit = unit[index]
+                        unit[last] = value
+                    state = learner.with_weights(point.state, weights)
+                except (IndexError, TypeError, ValueError):
+                    raise InputError(tr("The saved weights do not fit the settings.")) from None
+                if state is not point.state and not np.array_equal(state, point.state):
+                    point = Checkpoint(state, learner.measure(state))
+        return point
+
+    def _fit_chunk(self, epochs: int, seconds: float, holds_gil: bool) -> None:
+        wanted = PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS
+        self.chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self.chunk, MAX_CHUNK))
+
+    def _point_at(self, epoch: int) -> Checkpoint:
+        while True:  # another thread's training may push it out of the recent ones
+            reached = self.reach(epoch)
+            found, point = self.checkpoints.nearest(reached)
+            if found == reached:
+                self.checkpoints.in_use(found, point)
+                return point
+
+    def _capped(self, epoch: int) -> int:
+        return epoch if self.end is None else min(epoch, self.end)
+
+    def approach(self, target: int, since: int | None = None) -> int:
+        """Train one bounded chunk towards an epoch, and return the epoch reached.
+
+        With `since`, go on from that epoch and stop short where the learner converges.
+        """
+        target = self._capped(target)
+        epoch, point = self.checkpoints.nearest(target if since is None else since)
+        if epoch >= target:
+            return target
+        learner = self.learner_after(epoch)
+        to_goal = since is not None and epoch >= since
+        pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0]
+        count = min(self.chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
+        began = time.perf_counter()
+        stretch = learner.advance(point.state, epoch + 1, count, to_goal)
+        done = stretch.epochs
+        self._fit_chunk(done, time.perf_counter() - began, learner.holds_gil)
+        if done:
+            recorded = learner.recorded(epoch + 1, epoch + done)
+            self.history.extend(recorded, stretch.records[: len(recorded)])
+            point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
+            self.checkpoints.keep(epoch + done, point)
+            self.cycles.visit(epoch + 1, stretch.visited)
+            self.frontier = max(self.frontier, epoch + done)
+        if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
+            self.end, self._diverged = epoch + done, stretch.diverged
+        return epoch + done
+
+    def epochs_to(self, epoch: int) -> int:
+        """How many must be trained to get there."""
+        epoch = self._capped(epoch)
+        return epoch - self.checkpoints.nearest(epoch)[0]
+
+    def reach(self, epoch: int) -> int:
+        """Train all the way to an epoch, or to the end if that comes first."""
+        while (reached := self.approach(epoch)) not in (epoch, self.end):
+            pass
+        return reached
+
+    def state_at(self, epoch: int) -> Any:
+        return self._point_at(epoch).state
+
+    def converged_at(self, epoch: int) -> bool:
+        learner, record = self.learner_after(epoch), self._point_at(epoch).record
+        return epoch > 0 and learner.converged(learner.named(record))
+
+    def steps_in(self, epoch: int) -> int:
+        return self.learner_after(epoch - 1).steps(self.state_at(epoch - 1), epoch) if epoch else 0
+
+    def frame(self, position: Position) -> Frame[Any]:
+        epoch = self.reach(position.epoch)
+        if epoch == position.epoch and 0 < position.step < self.steps_in(epoch):
+            learner = self.learner_after(epoch - 1)
+            state = learner.partway(self.state_at(epoch - 1), epoch, position.step)
+            return Frame(self, learner, position, Checkpoint(state, learner.measure(state)), diverged=False)
+        shown = Position(epoch, 0, position.unrevealed if epoch == position.epoch else 0)
+        return Frame(
+            self,
+            self.learner_after(epoch),
+            shown,
+            self._point_at(epoch),
+            self._diverged and epoch == self.end,
+        )

@@ -1,0 +1,123 @@
+"""What the scenarios with an agent share."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from engine.core.table import Table
+from engine.core.text import ASSETS, N_
+from engine.experiment.scenario import (
+    Captions,
+    Clock,
+    Heading,
+    Layout,
+    Panel,
+    Scenario,
+    Timing,
+)
+from engine.experiment.setup import Preset, Setup
+from engine.experiment.speed import Speed
+from engine.learners.control.learner import AgentLearner
+from engine.learners.control.settings import AgentSettings
+from engine.learners.control.worlds import World
+from engine.panels.control import maps, progress, world_view
+from engine.panels.control.scenery import scenery_of
+from engine.panels.control.view_state import AgentViewState
+
+AgentScenario = Scenario[AgentSettings, AgentLearner, AgentViewState]
+# Sutton (1996), with no cooling.
+SUTTON = {
+    "model": "cmac",
+    "agent": "sarsa",
+    "rate": 0.5,
+    "trace": 0.9,
+    "discount": 1,
+    "cooling": 10**9,
+    "usual_starts": 0,
+}
+
+
+@cache
+def _tuned() -> Any:
+    """By world and model: the best agent, and settings for "actor-critic" and for "action-values"."""
+    return json.loads((ASSETS / "tuned" / "agents.json").read_text("utf-8"))
+
+
+def scenario_in(
+    world: World,
+    name: str,
+    heading: Heading,
+    model: str,
+    epochs: int,
+    speed: Speed,
+    presets: Sequence[Preset],
+) -> AgentScenario:
+    def tuning(model: str, agent: str | None) -> dict[str, Any]:
+        found = _tuned()[name][model]
+        agent = agent or found["agent"]
+        kind = agent if agent == "actor-critic" else "action-values"
+        return {
+            "discount": world.discount,
+            "time_limit": world.time_limit,
+            **found[kind],
+            "agent": agent,
+        }
+
+    def learners(settings: AgentSettings, _table: Table | None, seed: int) -> list[AgentLearner]:
+        racers = [settings]
+        if settings.rival != "none":
+            shared = {"model": settings.rival, "time_limit": settings.time_limit}
+            racers.append(AgentSettings.read(tuning(settings.rival, None) | shared))
+        return [AgentLearner(world, each, seed) for each in racers]
+
+    return AgentScenario(
+        name,
+        heading,
+        Setup(
+            AgentSettings,
+            learners,
+            main=("model", "agent", "rival", "rate", "exploration"),
+            defaults={"model": model},
+            tuning=lambda settings: tuning(
+                settings.model, settings.agent if "agent" in settings.model_fields_set else None
+            ),
+            presets=presets,
+            takes_data=False,
+        ),
+        Timing(
+            epochs,
+            speed,
+            clock=Clock(
+                N_("episode"),
+                N_("episodes"),
+                N_("Episode {n}"),
+                N_("step"),
+                N_("steps"),
+                N_("step {n}"),
+            ),
+        ),
+        Layout(
+            [
+                [Panel("world", N_("World"), world_view.world_view)],
+                [
+                    Panel("value", N_("Value map"), maps.value_map),
+                    Panel("policy", N_("Policy"), maps.of_one_agent(maps.policy_map)),
+                    Panel("reference", N_("True values"), maps.of_one_agent(maps.true_values)),
+                ],
+                [
+                    Panel("centres", N_("Centres, tiles"), maps.of_one_agent(maps.features)),
+                    Panel("units", N_("Units"), maps.of_one_agent(maps.unit_maps)),
+                    Panel("network", N_("Network"), maps.of_one_agent(maps.network)),
+                ],
+                [
+                    Panel("error", N_("Learning curve"), progress.learning_curve),
+                    Panel("outcomes", N_("Outcomes"), maps.of_one_agent(progress.outcomes)),
+                    Panel("weights", N_("Weights"), maps.of_one_agent(progress.trajectories)),
+                ],
+            ],
+            AgentViewState(log=True),
+            main_split=scenery_of(world).main_split,
+        ),
+        Captions(progress.premise, progress.caption, progress.verdict),
+    )

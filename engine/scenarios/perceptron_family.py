@@ -1,0 +1,75 @@
+"""What the perceptron's scenarios share."""
+
+from collections.abc import Sequence
+
+from engine.core.text import N_
+from engine.experiment.scenario import Captions, Clock, Heading, Layout, Panel, Scenario, Timing
+from engine.experiment.setup import Preset, Setup
+from engine.experiment.speed import Speed
+from engine.figures.view_state import Pair
+from engine.learners.perceptron.learner import Perceptron
+from engine.learners.perceptron.settings import PerceptronSettings
+from engine.learners.perceptron.tables import perceptrons
+from engine.panels.perceptron import captions, input_space, plots, practice, sheets
+from engine.panels.perceptron.shown import PerceptronViewState, phases
+from engine.panels.perceptron.worksheet import worksheet
+
+PerceptronScenario = Scenario[PerceptronSettings, Perceptron, PerceptronViewState]
+
+
+def perceptron_scenario(
+    name: str,
+    heading: Heading,
+    gate: str,
+    *,
+    epochs: int = 100,
+    presets: Sequence[Preset] = (),
+    space: Pair | None = None,
+) -> PerceptronScenario:
+    return PerceptronScenario(
+        name,
+        heading,
+        Setup(
+            PerceptronSettings,
+            perceptrons,
+            main=("gate", "weights", "rate", "tie"),
+            defaults={"gate": gate},
+            presets=presets,
+            keeps_place=lambda _settings: True,
+        ),
+        Timing(
+            epochs,
+            Speed(4, by_step=True),
+            clock=Clock(N_("perceptron::epoch"), N_("perceptron::epochs"), N_("perceptron::Epoch {n}")),
+            phases=phases,
+        ),
+        Layout(
+            [
+                [Panel("regions", N_("Decision regions"), input_space.regions)],
+                [
+                    Panel("data", N_("Data"), sheets.data),
+                    Panel("network", N_("Network"), plots.diagram),
+                    Panel("arithmetic", N_("Arithmetic"), sheets.arithmetic),
+                ],
+                [
+                    Panel("weights", N_("Weights"), plots.trajectories),
+                    Panel("weight-space", N_("Weight space"), plots.weight_space),
+                    Panel("error", N_("Mistakes"), plots.errors),
+                ],
+                [
+                    Panel("steps", N_("Steps"), sheets.step_table),
+                    Panel("epochs", N_("perceptron::Epochs"), sheets.epoch_table),
+                    Panel("practice", N_("Practice"), practice.practice),
+                ],
+            ],
+            PerceptronViewState(space=space),
+            pins=True,
+        ),
+        Captions(
+            captions.premise,
+            practice.caption,
+            captions.verdict,
+            findings=lambda scene: captions.findings(scene) | practice.practice_findings(scene),
+            worksheet=worksheet,
+        ),
+    )

@@ -1,0 +1,210 @@
+"""The open scenarios: a player for each, and the sidebar, stage and side panel of the one in front."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from engine.core.text import InputError, tr
+from engine.experiment.experiment import MAX_SEED, Experiment
+from engine.experiment.guides import Step
+from engine.experiment.scenario import AnyScenario
+from engine.experiment.session import Session
+from engine.figures.change import Change
+from engine.runs.run import Position
+from engine.scenarios import SCENARIOS
+from gui import widgets
+from gui.dialogs.handout import HandoutDialog
+from gui.dialogs.sweep import SweepDialog
+from gui.memory import Memory
+from gui.player import Player
+from gui.side_panel import SidePanel
+from gui.sidebar import Sidebar
+from gui.stage import Stage
+from gui.waiting import CLOSING_SECONDS
+
+
+class Desk(QWidget):
+    ordered = Signal()  # a worker has something new to do
+    pasted = Signal(str)
+
+    def __init__(self, scenario: AnyScenario, memory: Memory, session: Session | None = None) -> None:
+        super().__init__()
+        self.memory = memory
+        self.players: dict[str, Player] = {}
+        self.presenting, self.shows_sidebar = False, True
+        self.restyling: list[QAction] = []  # their keys work in Many seeds too, which may cover the menus
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(0)
+        self.player, greeting = self._player_for(scenario, session)
+        self._build()
+        self.stage.tell(greeting, "accent")
+
+    def _build(self) -> None:
+        self.sidebar = Sidebar()
+        self.sidebar.chosen.connect(lambda name: self.show_scenario(SCENARIOS[name]))
+        self._row.addWidget(self.sidebar)
+        self.sidebar.setVisible(self.shows_sidebar and not self.presenting)
+        self._build_scenario()
+
+    def rebuild(self) -> None:
+        """In the language and theme that are now current."""
+        enlarged, tab, more = self.stage.enlarged, self.side.currentIndex(), self.side.form.more.isChecked()
+        widgets.clear(self._row)
+        self._build()
+        self.side.setCurrentIndex(tab)
+        if more:
+            self.side.form.more.click()
+        if enlarged:
+            self.stage.enlarge(self.stage.show_panel(enlarged.panel))
+        for dialog in self.findChildren(SweepDialog):
+            dialog.rebuild()
+            dialog.addActions(self.restyling)
+
+    def _player_for(self, scenario: AnyScenario, session: Session | None = None) -> tuple[Player, str]:
+        """The scenario's player, and something to say if it has just been restored."""
+        restored = None
+        if scenario.id not in self.players:
+            restored = None if session else self.memory.restored(scenario)
+            player = Player(
+                session.experiment if session else restored or Experiment.opening(scenario), self, session
+            )
+            player.ordered.connect(self.ordered)
+            player.handiwork_changed.connect(lambda: self.memory.keep(player.experiment))
+            player.table_replaced.connect(self._set_aside)
+            self.players[scenario.id] = player
+        greeting = tr("Your own work was restored. Edit ▸ Back to the defaults clears it.")
+        return self.players[scenario.id], greeting if restored else ""
+
+    def _set_aside(self, experiment: Experiment) -> None:
+        self.memory.set_aside(experiment)
+        self.stage.tell(tr("Your own data is kept under File ▸ Open recent."), "accent")
+
+    def _build_scenario(self) -> None:
+        self.stage = Stage(self.player, self.attempt)
+        self.stage.pasted.connect(self.pasted)
+        self.stage.transport.new_seed.connect(self._next_seed)
+        self.stage.transport.refused.connect(self.stage.tell)
+        self.side = SidePanel(self.player, self.attempt, self._set_up, self.open_sweep)
+        self._row.addWidget(self.stage, 1)
+        self._row.addWidget(self.side)
+        self.side.setVisible(not self.presenting)
+        self.sidebar.setCurrentItem(self.sidebar.entries[self.player.scenario.id])
+
+    def show_scenario(self, scenario: AnyScenario) -> None:
+        if scenario is self.player.scenario:
+            return
+        self.player.pause()
+        tab, keeps_focus = self.side.currentIndex(), self.sidebar.hasFocus()
+        # First, so that a half-typed setting lands on its own player.
+        (self.sidebar if keeps_focus else self.window()).setFocus()
+        for old in (self.stage, self.side):
+            old.hide()
+            old.deleteLater()
+        self.player, greeting = self._player_for(scenario)
+        with self.player.worker.giving_way():
+            self._build_scenario()
+            self.side.setCurrentIndex(tab)
+            self.stage.tell(greeting, "accent")
+            widgets.paint_now()
+
+    def turn_scenario(self, by: int) -> None:
+        names = list(SCENARIOS)
+        self.show_scenario(SCENARIOS[names[(names.index(self.player.scenario.id) + by) % len(names)]])
+
+    def open_run(self, experiment: Experiment, position: Position, path: Path | None = None) -> None:
+        """In its scenario's place; undo brings back what was there."""
+        self.show_scenario(experiment.scenario)
+        self.player.open(experiment, position, path)
+        if path:
+            self.memory.remember_file(path)
+
+    def show_title(self) -> None:
+        player = self.player
+        name = player.path.name + "*" * player.unsaved if player.path else tr(player.scenario.heading.title)
+        self.window().setWindowTitle(f"{name} – EpochLab")
+
+    def guarded(self, job: Callable[[], object]) -> str:
+        """Do something that may be refused; the reason is shown and returned."""
+        self.stage.tell("")
+        try:
+            job()
+        except InputError as error:
+            self.stage.tell(str(error))
+            return str(error)
+        return ""
+
+    def attempt(self, make: Callable[[], Change]) -> str:
+        return self.guarded(lambda: self.player.apply(make()))
+
+    def report_bug(self, error: BaseException) -> None:
+        logging.getLogger("epochlab").error("unexpected error", exc_info=error)
+        self.stage.tell(
+            tr(
+                "Something went wrong in EpochLab ({error}). Your work is intact; try Undo.",
+                error=repr(error),
+            )
+        )
+
+    def _next_seed(self) -> None:
+        self.attempt(lambda: Change(seed=(self.player.experiment.seed + 1) % MAX_SEED, position=Position()))
+
+    def restore_defaults(self) -> None:
+        self.open_run(Experiment.opening(self.player.scenario), Position())
+        self.memory.keep(self.player.experiment)
+
+    def _set_up(self, step: Step) -> None:
+        if not self.attempt(lambda: step.change(self.player.scenario)):
+            for panel in step.views:
+                self.stage.show_panel(panel)
+
+    def open_sweep(self) -> None:
+        dialogs = (each for each in self.findChildren(SweepDialog) if each.scenario is self.player.scenario)
+        earlier = next((each for each in dialogs if each.last_opened), None)
+        if earlier and earlier.last_opened is self.player.experiment:
+            earlier.show()
+            return
+        current = self.player.experiment.restarted(self.player.position.epoch)
+
+        def open_seed(experiment: Experiment, epoch: int) -> None:
+            current.check_locks({"seed"} if experiment.seed != current.seed else set())
+            self.open_run(replace(experiment, locked=current.locked), Position(epoch))
+            dialog.last_opened = self.player.experiment
+            if dialog.geometry().contains(self.stage.mapToGlobal(self.stage.rect().center())):
+                dialog.hide()  # it would cover the run
+
+        dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
+        dialog.addActions(self.restyling)
+        if earlier:
+            dialog.take_over(earlier)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+
+    def edit_handout(self) -> None:
+        dialog = HandoutDialog(self.player.experiment, self.player.position, self)
+        if dialog.exec():
+            self.player.swap(*dialog.handout())
+        dialog.deleteLater()
+
+    def show_guide(self) -> None:
+        self.side.setCurrentIndex(1 - self.side.currentIndex())
+
+    def toggle_sidebar(self) -> None:
+        self.shows_sidebar = not self.shows_sidebar
+        self.sidebar.setVisible(self.shows_sidebar and not self.presenting)
+
+    @property
+    def settled(self) -> bool:
+        return self.player.settled and self.stage.drawn
+
+    def shut(self) -> None:
+        for dialog in self.findChildren(SweepDialog):
+            dialog.reject()
+        self.memory.close()
+        for player in self.players.values():
+            player.worker.close(CLOSING_SECONDS)

@@ -1,0 +1,43 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.core.numerals import exact_text, parse_number
+from engine.core.text import InputError
+from tests.helpers import experiment_of
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("0.1", "1/10"),
+        ("1/3", "1/3"),
+        ("−２", "-2"),
+        ("１／３", "1/3"),
+        ("ー０。５", "-1/2"),
+        (" +.5e1 ", "5"),
+        ("1 / 4", "1/4"),
+    ],
+)
+def test_numbers_as_people_type_them(typed, value):
+    assert parse_number(typed) == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "1/0", "nan", "inf", "1½", "10²", "1_000", "1e9999", "1e99", "2**9", "0,5", "1 2"]
+)
+def test_what_is_not_a_number_is_refused(typed):
+    with pytest.raises(InputError):
+        parse_number(typed)
+
+
+@given(st.fractions(-1000, 1000, max_denominator=10_000))
+def test_exact_text_loses_nothing(number):
+    assert Fraction(exact_text(number)) == number
+
+
+@pytest.mark.parametrize("typed", ["[4,2]", "4, 2", "4 2", "４，２", "(4, 2)", '["4", "2"]'])
+def test_lists_as_people_type_them(typed):
+    assert experiment_of("playground", hidden=typed).settings.hidden == (4, 2)

@@ -1,0 +1,74 @@
+import numpy as np
+
+from engine.experiment.snapshot import snapshot_of
+from engine.runs.run import Position
+from tests.helpers import apply, cells, figure, look_at, session_of
+
+
+def test_mazurs_numbers_are_written_out_stage_by_stage():
+    session, seen = session_of("backprop-step"), ""
+    for number in (
+        "x1 = 0.05",
+        "0.593269992",
+        "0.75136507",
+        "0.298371109",
+        "0.138498562",
+        "0.00877135",
+        "0.35891648",
+        "0.149780716",
+    ):
+        assert number not in seen
+        session.seek(session.next_step())
+        assert number in (seen := figure(session, "formulas").html)
+    assert session.position == Position(1)
+
+
+def test_the_hand_built_net():
+    rows = cells(figure(session_of("xor-by-hand"), "truth-table"))
+    assert ["".join(row) for row in rows] == ["000100", "011111", "101111", "111000"]
+
+
+def test_linear_units_collapse(result):
+    assert "z = −0.5 + 0·x1 + 0·x2" in result("xor-by-hand", activation="linear")["verdict"]
+
+
+def test_the_map_is_not_transposed():
+    settings = {"hidden": [], "output": "linear", "weights": [[[0, 1, 0]]], "scale": False}
+    field = figure(session_of("playground", dataset="plane", **settings), "regions").marks[0].values
+    assert np.ptp(field, axis=0).max() == 0
+    assert field[0, 0] < -5 < 5 < field[0, -1]
+
+
+def test_dead_units_are_flagged():
+    weights = [[[-9, 1, 1], [0, 1, 1]], [[0, 1, 1]]]
+    diagram = figure(session_of("xor-backprop", activation="relu", weights=weights), "network")
+    assert [unit.flag for unit in diagram.columns[1]] == ["dead", ""]
+
+
+def test_a_third_class_can_be_painted_and_erased():
+    session, stroke = session_of("playground"), np.array([[5.5, 5.5], [5.6, 5.0]])
+    for tool, classes in ((2.0, 3), ("erase", 2)):
+        look_at(session, brush=tool)
+        apply(session, figure(session, "regions").stroke(stroke))
+        assert session.scene().learner.data.classes == classes
+
+
+def test_one_taught_point_moves_rbf_nearby_and_the_sigmoid_net_afar():
+    session = session_of("compare", 1)
+    look_at(session, show="teach")
+    far = {
+        tile.title: np.ptp(tile.marks[0].values[: len(tile.marks[0].values) // 4])
+        for tile in figure(session, "maps").tiles
+    }
+    assert far["Sigmoid net"] > 0.2
+    assert far["RBF"] < 0.001  # only the bias reaches so far, and it moves all alike
+
+
+def test_noise_at_the_edge_of_a_good_fit_is_not_blamed_on_the_rate():
+    def blamed(session, epoch):
+        session.seek(Position(epoch))
+        return "jumps about" in snapshot_of(session, ()).verdict.text
+
+    tuned, too_fast = session_of("gauss-sigmoid"), session_of("playground", rate=3)
+    assert not any(blamed(tuned, epoch) for epoch in range(1, 201))
+    assert any(blamed(too_fast, epoch) for epoch in range(1, 201))
