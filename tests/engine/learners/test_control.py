@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
+from sklearn.neighbors import KNeighborsRegressor
 
 from engine.learners.control import reference
 from engine.learners.control.dynamics import FAILURE, GOING, SUCCESS
@@ -113,3 +114,39 @@ def test_value_iteration_sweeps_by_its_definition():
         targets[x.min(axis=1) >= 0.95] = 0
         coefficients = np.linalg.lstsq(np.insert(x, 0, 1, axis=1), targets)[0]
     np.testing.assert_allclose(learner.reader(x)(frame.state), coefficients[0] + x @ coefficients[1:])
+
+
+def test_each_axis_has_its_own_noise():
+    np.testing.assert_allclose(PUDDLE_WORLD.moves([(0.8, 0.2)], 1, (1, -2))[0, :2], [0.86, 0.18])
+
+
+def test_a_quick_failure_costs_as_much_as_a_time_out():
+    frame = frame_of("hill-car")
+    path = frame.learner.rollout(frame.state, (-0.99, -2))
+    assert (path.outcome, len(path.actions), path.cost) == (FAILURE, 1, 100)
+
+
+def test_the_early_shares_of_outcomes_are_plain_means():
+    frame = frame_of("hill-car", 40)
+    ends = [frame.learner.log(frame.state_at(epoch - 1), epoch)[-1, :2] for epoch in range(1, 41)]
+    failed = np.array([position < -1 or abs(velocity) > 3 for position, velocity in ends])
+    assert 0 < frame.metrics["training_failures"] == pytest.approx(failed.mean())
+
+
+def test_value_iteration_on_the_hill_car_discounts_and_averages_by_distance():
+    frame = frame_of("value-iteration", 4, world="hill-car", model="knn", neighbours=3)
+    x, targets = frame.learner.samples, np.zeros(256)
+    moves = [HILL_CAR.moves(x, force) for force in (-4, 0, 4)]
+    for _ in range(4):
+        fit = KNeighborsRegressor(3, weights="distance").fit(x / (1, 3), targets)
+        later = [
+            np.select(
+                [move[:, 3] == SUCCESS, move[:, 3] == FAILURE],
+                [0, 20],
+                fit.predict(np.clip(move[:, :2] / (1, 3), -1, 1)),
+            )
+            for move in moves
+        ]
+        targets = 1 + 0.95 * np.min(later, axis=0)
+    assert targets.max() == pytest.approx(20)
+    np.testing.assert_allclose(frame.learner.targets(frame.state), targets, atol=1e-6)

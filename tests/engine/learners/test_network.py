@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, softmax
 from sklearn.datasets import load_iris
+from sklearn.metrics import mean_squared_error
 from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
 
 from engine.core.table import Table
 from engine.learners.network.models import set_gaussians
@@ -267,3 +269,77 @@ def test_a_frozen_hidden_layer_is_the_first_tasks():
     frame = frame_of("transfer", 30, carry="frozen", first_epochs=3)
     old, new = (frame.learner.net.blocks(state) for state in (frame.learner.first.state, frame.state))
     assert [np.array_equal(a, b) for a, b in zip(old, new, strict=True)] == [True] * (len(old) - 1) + [False]
+
+
+def first_step(**settings):
+    """Each layer's change in one update of a small Gauss-Sigmoid net."""
+    small = {
+        "gaussians": 9,
+        "hidden": [3],
+        "points": 40,
+        "batch": 99,
+        "rate": 0.01,
+        "gaussian_pace": 1,
+        "first_pace": 1,
+    }
+    frame = frame_of("gauss-sigmoid", 1, **small | settings)
+    return frame.learner.net.blocks(frame.state - frame.origin)
+
+
+@pytest.mark.parametrize("optimiser", ["descent", "momentum", "adam"])
+def test_a_layers_own_rate_multiplies_its_step(optimiser):
+    plain, scaled = (
+        first_step(optimiser=optimiser),
+        first_step(optimiser=optimiser, gaussian_pace=3, first_pace=7),
+    )
+    for before, after, times in zip(plain, scaled, (3, 7, 1), strict=True):
+        assert np.median(after / before) == pytest.approx(times, rel=0.01)
+
+
+def test_penalties_leave_the_gaussians_alone():
+    plain, penalised = first_step(), first_step(l1=0.1, l2=0.1)
+    np.testing.assert_allclose(penalised[0], plain[0], atol=1e-15)
+    assert np.abs(penalised[1] - plain[1]).max() > 1e-3
+
+
+def test_scaling_comes_from_the_training_rows_and_the_error_is_in_the_tables_units():
+    table = Table.of(np.random.default_rng(0).normal(500, 80, (60, 3)))
+    frame = frame_of("playground", 3, table=table)
+    data = frame.learner.data
+    np.testing.assert_allclose(
+        frame.learner.training.x, StandardScaler().fit_transform(data.x[data.training])
+    )
+    found = frame.learner.outputs(frame.state, data.x[data.test])
+    assert frame.metrics["test_mse"] == pytest.approx(mean_squared_error(data.t[data.test], found))
+
+
+def test_each_epoch_takes_every_row_once_in_a_new_order():
+    learner = experiment_of("playground", points=40, batch=99).learner
+    orders = {tuple(learner.working(learner.start(), epoch, 1).rows) for epoch in range(1, 6)}
+    assert [sorted(order) for order in orders] == [learner.data.training.tolist()] * 5
+
+
+@pytest.mark.parametrize(("activation", "limit"), [("tanh", (6 / 150) ** 0.5), ("relu", (6 / 50) ** 0.5)])
+def test_initial_weights_reach_glorots_or_hes_limit(activation, limit):
+    learner = experiment_of("playground", hidden=[50, 100], activation=activation).learner
+    assert np.abs(learner.net.block(learner.start(), 1)).max() == pytest.approx(limit, rel=0.01)
+
+
+def test_least_squares_works_round_a_frozen_bias():
+    frame = frame_of("rbf", 1, fit="least-squares", gaussians=3, learn_bias=False, weights=[[[0.7, 0, 0, 0]]])
+    net, (x, t) = frame.learner.net, frame.learner.training
+    expected = np.linalg.lstsq(net.values(frame.state, x, 0), t[:, 0] - 0.7)[0]
+    np.testing.assert_allclose(net.block(frame.state, 1)[0], [0.7, *expected], atol=1e-9)
+
+
+def test_typed_centres_and_widths_are_in_the_tables_units(result, csv_file):
+    table = csv_file([[x, x % 7] for x in range(0, 400, 10)])
+    final = result("rbf", "--data", table, "--epochs", 0, centres=[[50], [300]], widths=[[20], [90]])["final"]
+    np.testing.assert_allclose([final["centres"], final["widths"]], [[[50], [300]], [[20], [90]]])
+
+
+@pytest.mark.parametrize("carry", ["kept", "whole"])
+def test_the_output_layer_is_carried_over_only_with_the_whole_net(carry):
+    frame = frame_of("transfer", carry=carry, first_epochs=3)
+    old, new = (frame.learner.net.block(state, -1) for state in (frame.learner.first.state, frame.state))
+    np.testing.assert_array_equal(new, old * (carry == "whole"))
