@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,7 +9,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from engine.core.text import tr
-from engine.files.writer import write_whole
 from engine.runs.run import Position
 from gui import waiting
 from gui.desk import Desk
@@ -59,7 +57,7 @@ def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
     return frames, SLOW_MILLISECONDS if by_step or len(frames) < GIF_FRAMES / 2 else FAST_MILLISECONDS
 
 
-def save_gif(frames: Sequence[Still], milliseconds: int, path: Path) -> None:
+def gif_bytes(frames: Sequence[Still], milliseconds: int) -> bytes:
     """Touches no Qt object, so it can run in the background. The last frame lingers."""
     from PIL import Image
 
@@ -71,4 +69,4 @@ def save_gif(frames: Sequence[Still], milliseconds: int, path: Path) -> None:
     first.save(
         data, "GIF", save_all=True, append_images=rest, duration=[*[milliseconds] * len(rest), 2000], loop=0
     )
-    write_whole(path, data.getvalue())
+    return data.getvalue()

@@ -12,21 +12,20 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.experiment.scenario import AnyScenario
+from engine.files.experiment_file import Saved
 
 import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
 from pyqtgraph.util.garbage_collector import GarbageCollector  # isort: skip
 
 from engine.core import text
 from engine.core.text import ASSETS, InputError, tr
-from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
 from engine.experiment.snapshot import snapshot_of
-from engine.runs.run import Position
 from gui import export, themes
 from gui.card import Card
 from gui.memory import Memory
@@ -65,7 +64,7 @@ def _lacks_font() -> bool:
 
 def open_window(
     scenario: AnyScenario,
-    opening: tuple[Experiment, Position] | None,
+    opening: Saved | None,
     path: Path | None,
     language: str | None,
 ) -> None:
@@ -81,11 +80,12 @@ def open_window(
     lacks_font = _lacks_font()
     window = Window(scenario, memory)
     if opening:
-        window.desk.open_run(*opening, path)
+        window.desk.open(opening, path)
     if lacks_font:
         window.desk.stage.tell(NO_JAPANESE_FONT)
     sys.excepthook = lambda _kind, error, _traceback: window.desk.report_bug(error)
-    signal.signal(signal.SIGINT, lambda *_signal: window.close())
+    for interrupt in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interrupt, lambda *_signal: QTimer.singleShot(0, window.close))
     window.show()
     app.exec()
     if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
@@ -108,7 +108,9 @@ def _lay_out(widget: QWidget, size: tuple[int, int]) -> None:
     widget.show()
 
 
-def take_picture(session: Session, view: str | None, size: tuple[int, int], path: Path) -> None:
+def take_picture(
+    session: Session, tabs: Sequence[str], view: str | None, size: tuple[int, int], path: Path
+) -> None:
     app, scenario = _without_display(), session.experiment.scenario
     if view:
         card = Card({view: tr(scenario.layout.panels[view].title)}, view)
@@ -121,7 +123,7 @@ def take_picture(session: Session, view: str | None, size: tuple[int, int], path
         export.save_picture(card, path)
         return
     with TemporaryDirectory() as folder:  # a picture neither reads nor changes the user's preferences
-        window = Window(scenario, Memory(Path(folder)), session)
+        window = Window(scenario, Memory(Path(folder)), session, tabs)
         try:
             ratio = min(1, size[0] / LEAST_WINDOW[0], size[1] / LEAST_WINDOW[1])
             _lay_out(window, (round(size[0] / ratio), round(size[1] / ratio)))
@@ -136,4 +138,5 @@ def take_picture(session: Session, view: str | None, size: tuple[int, int], path
 
 def print_worksheet(pages: Sequence[str], path: Path) -> None:
     _without_display()
-    export.save_pages(pages, path)
+    for page, target in zip(pages, (path, export.key_path(path)), strict=True):
+        export.save_page(page, target)

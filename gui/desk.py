@@ -1,7 +1,7 @@
 """The open scenarios: a player for each, and the sidebar, stage and side panel of the one in front."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +15,14 @@ from engine.experiment.guides import Step
 from engine.experiment.scenario import AnyScenario
 from engine.experiment.session import Session
 from engine.figures.change import Change
+from engine.files import experiment_file
+from engine.files.experiment_file import Saved
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 from gui import widgets
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.sweep import SweepDialog
+from gui.document import Document
 from gui.memory import Memory
 from gui.player import Player
 from gui.side_panel import SidePanel
@@ -28,11 +31,18 @@ from gui.stage import Stage
 from gui.waiting import CLOSING_SECONDS
 
 
+def _opening(scenario: AnyScenario) -> Document:
+    return Document(Saved(Experiment.opening(scenario), view=scenario.layout.view))
+
+
 class Desk(QWidget):
     ordered = Signal()  # a worker has something new to do
     pasted = Signal(str)
 
-    def __init__(self, scenario: AnyScenario, memory: Memory, session: Session | None = None) -> None:
+    def __init__(
+        self, scenario: AnyScenario, memory: Memory, session: Session | None = None, tabs: Sequence[str] = ()
+    ) -> None:
+        """A `session` is for a picture: it is shown as it stands."""
         super().__init__()
         self.memory = memory
         self.players: dict[str, Player] = {}
@@ -41,7 +51,13 @@ class Desk(QWidget):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(0)
-        self.player, greeting = self._player_for(scenario, session)
+        greeting = ""
+        if session:
+            self.player = self._new_player(
+                Document(Saved(session.experiment, session.position, session.view, tabs)), session
+            )
+        else:
+            self.player, greeting = self._player_for(scenario)
         self._build()
         self.stage.tell(greeting, "accent")
 
@@ -66,24 +82,51 @@ class Desk(QWidget):
             dialog.rebuild()
             dialog.addActions(self.restyling)
 
-    def _player_for(self, scenario: AnyScenario, session: Session | None = None) -> tuple[Player, str]:
-        """The scenario's player, and something to say if it has just been restored."""
-        restored = None
-        if scenario.id not in self.players:
-            restored = None if session else self.memory.restored(scenario)
-            player = Player(
-                session.experiment if session else restored or Experiment.opening(scenario), self, session
-            )
-            player.ordered.connect(self.ordered)
-            player.handiwork_changed.connect(lambda: self.memory.keep(player.experiment))
-            player.table_replaced.connect(self._set_aside)
-            self.players[scenario.id] = player
-        greeting = tr("Your own work was restored. Edit ▸ Back to the defaults clears it.")
-        return self.players[scenario.id], greeting if restored else ""
+    def _new_player(self, document: Document, session: Session | None = None) -> Player:
+        player = Player(document, self, session)
+        player.ordered.connect(self.ordered)
+        player.changed.connect(self._keep)
+        player.left.connect(self._leave)
+        player.overwritten.connect(self.set_aside)
+        self.players[player.scenario.id] = player
+        return player
 
-    def _set_aside(self, experiment: Experiment) -> None:
-        self.memory.set_aside(experiment)
-        self.stage.tell(tr("Your own data is kept under File ▸ Open recent."), "accent")
+    def _player_for(self, scenario: AnyScenario) -> tuple[Player, str]:
+        """The scenario's player, and something to say if its work has just been restored."""
+        if scenario.id in self.players:
+            return self.players[scenario.id], ""
+        document = _opening(scenario)
+        if path := self.memory.newest(scenario):
+            try:
+                saved = experiment_file.load(path)
+                document = (
+                    self.memory.adopted(path, saved) if saved.experiment.scenario is scenario else document
+                )
+            except InputError as error:
+                self.memory.problems.append(str(error))
+        greeting = tr("Your own work was restored. Edit ▸ Back to the defaults sets it aside.")
+        return self._new_player(document), greeting if document.edited else ""
+
+    def _keep(self, document: Document) -> None:
+        if document.path is None or document.unsaved:
+            self.memory.keep(document)
+        else:  # it is as its file has it
+            self.memory.forget(document)
+
+    def _leave(self, document: Document) -> None:
+        if document.unsaved or (
+            document.edited and not (document.path or document.state.experiment.is_opening)
+        ):
+            self._say_kept()
+        else:
+            self.memory.forget(document)
+
+    def _say_kept(self) -> None:
+        self.stage.tell(tr("Your earlier work is kept under File ▸ Open recent."), "accent")
+
+    def set_aside(self, state: Saved) -> None:
+        self.memory.set_aside(state)
+        self._say_kept()
 
     def _build_scenario(self) -> None:
         self.stage = Stage(self.player, self.attempt)
@@ -117,16 +160,24 @@ class Desk(QWidget):
         names = list(SCENARIOS)
         self.show_scenario(SCENARIOS[names[(names.index(self.player.scenario.id) + by) % len(names)]])
 
-    def open_run(self, experiment: Experiment, position: Position, path: Path | None = None) -> None:
+    def open(self, saved: Saved, path: Path | None = None) -> None:
         """In its scenario's place; undo brings back what was there."""
-        self.show_scenario(experiment.scenario)
-        self.player.open(experiment, position, path)
-        if path:
-            self.memory.remember_file(path)
+        self.show_scenario(saved.experiment.scenario)
+        self.stage.tell("")
+        saved = replace(saved, view=saved.view or self.player.scenario.layout.view)
+        if path and self.memory.holds(path):
+            document = self.memory.adopted(path, saved)
+        else:
+            document = Document(saved, path, saved if path else None)
+            if path:
+                self.memory.remember_file(path)
+        self.player.open(document)
+        for panel in self.player.tabs if saved.tabs else ():
+            self.stage.show_panel(panel)
 
     def show_title(self) -> None:
-        player = self.player
-        name = player.path.name + "*" * player.unsaved if player.path else tr(player.scenario.heading.title)
+        document, title = self.player.document, tr(self.player.scenario.heading.title)
+        name = document.path.name + "*" * document.unsaved if document.path else title
         self.window().setWindowTitle(f"{name} – EpochLab")
 
     def guarded(self, job: Callable[[], object]) -> str:
@@ -155,8 +206,8 @@ class Desk(QWidget):
         self.attempt(lambda: Change(seed=(self.player.experiment.seed + 1) % MAX_SEED, position=Position()))
 
     def restore_defaults(self) -> None:
-        self.open_run(Experiment.opening(self.player.scenario), Position())
-        self.memory.keep(self.player.experiment)
+        self.open(Saved(Experiment.opening(self.player.scenario)))
+        self.memory.start_afresh(self.player.scenario)
 
     def _set_up(self, step: Step) -> None:
         if not self.attempt(lambda: step.change(self.player.scenario)):
@@ -173,7 +224,8 @@ class Desk(QWidget):
 
         def open_seed(experiment: Experiment, epoch: int) -> None:
             current.check_locks({"seed"} if experiment.seed != current.seed else set())
-            self.open_run(replace(experiment, locked=current.locked), Position(epoch))
+            self.show_scenario(experiment.scenario)
+            self.player.open_here(replace(experiment, locked=current.locked), Position(epoch))
             dialog.last_opened = self.player.experiment
             if dialog.geometry().contains(self.stage.mapToGlobal(self.stage.rect().center())):
                 dialog.hide()  # it would cover the run

@@ -1,6 +1,5 @@
 """Widgets as PNG, SVG and PDF, and pages of HTML as PDF."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -19,11 +18,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from engine.files.writer import write_whole
+from engine.files.disk import write_whole
 from gui import themes
 from gui.card import Card
-
-PAGE_BREAK = "<p style='page-break-before: always'></p>"
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
@@ -80,15 +77,20 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
     write_whole(path, bytes(buffer.data().data()))
 
 
-def save_pages(pages: Sequence[str], path: Path) -> None:
+def key_path(worksheet: Path) -> Path:
+    """A file of its own, so that it is not handed out with the sheet."""
+    return worksheet.with_stem(f"{worksheet.stem}-key")
+
+
+def save_page(page: str, path: Path) -> None:
     buffer, document = _opened(), QTextDocument()
     pdf = QPdfWriter(buffer)
-    wide = pages[0].count("<th>") > 14
+    wide = page.count("<th>") > 14
     turn = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
     pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), turn, QMarginsF()))
     font = QFont(themes.current().font())
     font.setPointSize(6 if wide else 10)
     document.setDefaultFont(font)
-    document.setHtml(f"<body style='color: black'>{PAGE_BREAK.join(pages)}</body>")
+    document.setHtml(f"<body style='color: black'>{page}</body>")
     document.print_(pdf)
     write_whole(path, bytes(buffer.data().data()))

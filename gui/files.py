@@ -1,6 +1,8 @@
 """The File menu's work: experiments and tables in, and pictures, films and CSV out."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +12,20 @@ from engine.core.background import Result, in_background
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
+from engine.experiment.playback import PATIENCE_SECONDS, Playback
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
+from engine.files.disk import Contents, Draft, check_suffix, fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
-from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes, write_whole
+from engine.files.writer import PICTURE_SUFFIXES, csv_bytes
 from engine.runs.run import Position
 from gui import animation, export, waiting
 from gui.desk import Desk
 from gui.dialogs.columns import ColumnsDialog
-from gui.dialogs.unsaved import wants_saving
+from gui.dialogs.unsaved import wants_both, wants_saving
+from gui.document import Document
 
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
 
@@ -39,20 +44,47 @@ CSV_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
 }
 
 
+def _standing(experiment: Experiment, playback: Playback) -> tuple[Position, dict[str, Any] | None]:
+    """Where a run stands, and its training. One that is far from done replaying is saved without that."""
+    if playback.replaying:
+        playback.arrive(PATIENCE_SECONDS)
+    session = playback.session
+    if playback.replaying or session.experiment is not experiment:
+        return playback.destination or session.position, None
+    return session.position, experiment_file.training_of(session)
+
+
 class Files:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
+        self._asking = False
 
     def _slowly(self, job: Callable[[], Result]) -> Result:
-        return waiting.awaited(in_background(job), self._desk, tr("Working…"))
+        return waiting.awaited(in_background(job), self._desk)
 
     def _from_session(self, question: Callable[[Session], Result]) -> Result:
-        return waiting.awaited(self._desk.player.ask(question), self._desk, tr("Working…"))
+        player = self._desk.player
+        waiting.wait_for(lambda: player.arrived, self._desk)
+        return waiting.awaited(player.ask(lambda playback: question(playback.session)), self._desk)
 
-    def _choose(self, title: str, filters: dict[str, str], suggestion: str = "") -> Path | None:
+    def _write(self, path: Path, make: Callable[[], Contents]) -> str:
+        """Gives its fingerprint. The last step is taken here, so that after Cancel it never is."""
+        drafting = in_background(lambda: Draft(path, make()))
+        try:
+            draft = waiting.awaited(drafting, self._desk)
+        except InputError:
+            drafting.add_done_callback(lambda done: None if done.exception() else done.result().discard())
+            raise
+        draft.commit()
+        self._saved(path)
+        return draft.fingerprint
+
+    def _choose(
+        self, title: str, filters: dict[str, str], suggestion: str = "", folder: str = ""
+    ) -> Path | None:
         """`filters` maps patterns to their names. With a suggested name, the dialog saves."""
         memory = self._desk.memory
-        dialog = QFileDialog(self._desk, title, memory.text("folder"))
+        dialog = QFileDialog(self._desk, title, folder or memory.text("folder"))
         patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
         dialog.setNameFilters(list(patterns))
         if suggestion:
@@ -65,16 +97,16 @@ class Files:
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
-        if path:
+        if path and not memory.holds(path):
             memory.preferences.setValue("folder", str(path.parent))
         return path
 
     def _saved(self, path: Path) -> None:
         self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
 
-    def choose_experiment(self) -> None:
+    def choose_experiment(self, folder: str = "") -> None:
         if path := self._choose(
-            tr("Open an experiment"), {"*.epochlab": tr("Experiments"), "*": tr("All files")}
+            tr("Open an experiment"), {"*.epochlab": tr("Experiments"), "*": tr("All files")}, folder=folder
         ):
             self.open_experiment(path)
 
@@ -85,35 +117,68 @@ class Files:
             self._import(lambda: file_grid(path))
 
     def open_experiment(self, path: Path) -> None:
-        self._desk.open_run(*self._slowly(lambda: experiment_file.load(path)), path)
+        self._desk.open(self._slowly(lambda: experiment_file.load(path)), path)
 
-    def save(self, *, ask: bool = False) -> None:
-        self._desk.window().setFocus()  # commits a value that is still being typed
-        player = self._desk.player
-        path = None if ask else player.path
-        if path := path or self._choose(
-            tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
+    def _target(self, document: Document, ask: bool) -> Path | None:
+        path, name = None if ask else document.path, document.state.experiment.scenario.id
+        if (
+            path
+            and document.on_disk
+            and self._slowly(partial(fingerprint, path)) not in ("", document.on_disk.fingerprint)
         ):
-            self._from_session(lambda session: experiment_file.save(session, path))
-            player.kept_in(path)
-            self._desk.memory.remember_file(path)
-            self._desk.memory.saved(player.experiment)
-            self._desk.show_title()
-            self._saved(path)
+            if (both := wants_both(path.name, self._desk)) is None:
+                return None
+            path = None if both else path
+        return path or self._choose(tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, name)
 
-    def may_quit(self) -> bool:
-        """Offers to save each file that has changed."""
+    def save(self, *, ask: bool = False) -> bool:
         desk = self._desk
         desk.window().setFocus()  # commits a value that is still being typed
-        for player in desk.players.values():
-            for place in player.unsaved_places():
-                assert place.path
+        player, document = desk.player, desk.player.document
+        if not (path := self._target(document, ask)):
+            return False
+        state = document.state
+        position, training = waiting.awaited(player.ask(partial(_standing, state.experiment)), desk)
+        state = replace(state, position=position)
+        written = self._write(path, lambda: experiment_file.encoded(state, training))
+        document.saved_as(path, replace(state, fingerprint=written))
+        desk.memory.remember_file(path)
+        if state.experiment.note or state.experiment.locked:  # a hand-out must not return in a lesson's place
+            desk.memory.forget(document)
+        desk.show_title()
+        return True
+
+    def may_quit(self) -> bool:
+        if self._asking:  # a second Ctrl-C
+            return False
+        self._asking, allowed = True, list[bool]()
+        try:
+            self._desk.guarded(lambda: allowed.append(self._settle_documents()))
+        finally:
+            self._asking = False
+        return any(allowed)
+
+    def _settle_documents(self) -> bool:
+        """Offers to save each file that has changed, and any work that could not be kept automatically."""
+        desk, memory, given_up = self._desk, self._desk.memory, []
+        desk.window().setFocus()  # commits a value that is still being typed
+        waiting.awaited(memory.written(), desk)
+        memory.mend()
+        for player in list(desk.players.values()):
+            for document in player.documents:
+                if not (document.unsaved or (document.edited and document in memory.at_risk)):
+                    continue
                 desk.show_scenario(player.scenario)
-                if place.path != player.path:
-                    player.put_back(place)
-                answer = wants_saving(place.path.name, desk)
-                if answer is None or (answer and desk.guarded(self.save)):
+                if document is not player.document:
+                    player.open(document)
+                answer = wants_saving(
+                    document.path.name if document.path else tr(player.scenario.heading.title), desk
+                )
+                if answer is None or (answer and not self.save()):
                     return False
+                given_up += [] if answer else [document]
+        for document in given_up:
+            memory.forget(document)
         return True
 
     def choose_table(self) -> None:
@@ -136,14 +201,13 @@ class Files:
                 raise InputError(tr("This scenario takes one target column."))
             table = self._slowly(lambda: source.table(inputs + targets))
             changes = {"targets": len(targets), "task": "auto"} if "targets" in settings else {}
-            # An opening preset belongs to the built-in table.
-            untouched = player.experiment.same_start(Experiment.opening(player.scenario))
-            if untouched and player.scenario.setup.opens_with:
-                changes = dict(player.scenario.setup.resolve(changes))
-            before = player.experiment
-            player.apply(Change(changes, table, position=Position()))
-            if before.table is not None:
-                player.table_replaced.emit(before)
+            # A worked example belongs to the built-in table.
+            is_example = player.experiment.is_opening and player.scenario.setup.example()
+            before = player.document.state
+            player.apply(Change(changes, table, position=Position(), afresh={} if is_example else None))
+            player.document.edited = True
+            if before.experiment.table is not None:
+                self._desk.set_aside(before)
 
     def export_picture(self, widget: QWidget) -> None:
         if path := self._choose(
@@ -163,16 +227,26 @@ class Files:
         if path := self._choose(
             tr("Export CSV"), {"*.csv": "CSV"}, f"{self._desk.player.scenario.id}-{kind}"
         ):
-            self._slowly(lambda: write_whole(path, csv_bytes(rows)))
-            self._saved(path)
+            self._write(path, lambda: csv_bytes(rows))
 
     def export_worksheet(self) -> None:
         player = self._desk.player
         if (worksheet := player.scenario.captions.worksheet) and (
             path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, player.scenario.id)
         ):
-            export.save_pages(self._from_session(lambda session: worksheet(session.scene())), path)
-            self._saved(path)
+            blank, key = self._from_session(lambda session: worksheet(session.scene()))
+            export.save_page(blank, path)
+            beside: Path | None = export.key_path(path)
+            if beside and beside.exists():
+                beside = self._choose(tr("Export the key"), {"*.pdf": "PDF"}, beside.name)
+            if beside:
+                export.save_page(key, beside)
+                self._desk.stage.tell(
+                    tr(
+                        "Saved {name}, and its key as {key}.", name=quoted(path.name), key=quoted(beside.name)
+                    ),
+                    "good",
+                )
 
     def export_gif(self) -> None:
         scenario = self._desk.player.scenario
@@ -183,5 +257,4 @@ class Files:
                 else 0
             )
             frames, milliseconds = animation.record(self._desk, steps)
-            self._slowly(lambda: animation.save_gif(frames, milliseconds, path))
-            self._saved(path)
+            self._write(path, lambda: animation.gif_bytes(frames, milliseconds))

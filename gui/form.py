@@ -176,7 +176,8 @@ class Form(QWidget):
 
         def fill(settings: Settings) -> None:
             for value, box in boxes.items():
-                box.setChecked(value in getattr(settings, key))
+                box.setEnabled(value not in self._player.experiment.learner.unusable(key))
+                box.setChecked(value in getattr(settings, key) and box.isEnabledTo(field))
 
         return field, fill
 

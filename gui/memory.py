@@ -1,30 +1,55 @@
-"""What outlives the window: preferences, and edited tables and drawings."""
+"""What outlives the window: preferences, and a copy of all work that is not in a file."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 from PySide6.QtCore import QSettings
 
 from engine.core.text import InputError
-from engine.experiment.experiment import Experiment
 from engine.experiment.scenario import AnyScenario
 from engine.files import experiment_file
-from engine.files.writer import write_whole
+from engine.files.disk import write_whole
+from engine.files.experiment_file import SUFFIX, Saved
+from engine.runs.run import Position
+from gui.document import Document
+from gui.waiting import QUICK_SECONDS
 
-RECENT_FILES, SET_ASIDE = 8, 5
+RECENT_FILES = 8
+ASIDE = " aside"  # ends the name of work that does not come back by itself
+
+
+class _Copy(NamedTuple):
+    path: Path
+    stamp: int  # differs on disk once another window has written there
+
+
+def _stamp(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 class Memory:
+    """Each document has a copy of its own, written at every edit. The newest of a scenario's is restored."""
+
     def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder or platformdirs.user_data_path("EpochLab", appauthor=False)
-        self.preferences = QSettings(str(self._folder / "preferences.ini"), QSettings.Format.IniFormat)
+        self.folder = folder or platformdirs.user_data_path("EpochLab", appauthor=False)
+        self.preferences = QSettings(str(self.folder / "preferences.ini"), QSettings.Format.IniFormat)
         self.problems: list[str] = []
-        self._ours: set[str] = set()  # another window's work is never deleted
+        self.at_risk: set[Document] = set()  # whose latest copy could not be written
+        self._copies: dict[Document, _Copy] = {}
         self._writer = ThreadPoolExecutor(1, "epochlab-autosave")
-        self._newest: dict[str, Experiment] = {}
 
     def text(self, key: str) -> str:
         return str(self.preferences.value(key, ""))
@@ -36,65 +61,114 @@ class Memory:
         paths = dict.fromkeys([path.resolve(), *self.recent()])
         self.preferences.setValue("recent", "\n".join(map(str, list(paths)[:RECENT_FILES])))
 
-    def _path(self, scenario: AnyScenario) -> Path:
-        return self._folder / f"{scenario.id}{experiment_file.SUFFIX}"
+    def _files(self) -> list[Path]:
+        """The newest first."""
+        with suppress(OSError):
+            return sorted(self.folder.glob(f"*{SUFFIX}"), key=_stamp, reverse=True)
+        return []
 
-    def restored(self, scenario: AnyScenario) -> Experiment | None:
-        path = self._path(scenario)
-        if not path.is_file():
-            return None
-        try:
-            experiment = experiment_file.load(path).experiment
-        except InputError as error:
-            self.problems.append(str(error))
-            return None
-        self._ours.add(scenario.id)
-        self._newest[scenario.id] = experiment
-        return experiment if experiment.scenario is scenario else None
+    def _current(self, scenario: AnyScenario) -> list[Path]:
+        return [
+            path
+            for path in self._files()
+            if path.stem.split(" ")[0] == scenario.id and not path.stem.endswith(ASIDE)
+        ]
 
-    def keep(self, experiment: Experiment) -> None:
-        """In the background. Settings alone are not kept, so a scenario opens ready for its lesson."""
-        self._newest[experiment.scenario.id] = experiment
-        self._in_background(lambda: self._update(experiment))
+    def earlier_work(self, in_front: Iterable[Document]) -> list[Path]:
+        wait([self.written()], QUICK_SECONDS)
+        shown = {copy.path for document in in_front if (copy := self._copies.get(document))}
+        return [path for path in self._files() if path not in shown]
 
-    def saved(self, experiment: Experiment) -> None:
-        """A hand-out that is safe in its file must not come back in place of the scenario's lesson."""
-        kept = self._newest.get(experiment.scenario.id)
-        if (experiment.note or experiment.locked) and kept and kept.handiwork == experiment.handiwork:
-            self.keep(Experiment.opening(experiment.scenario))
+    def holds(self, path: Path) -> bool:
+        return path.resolve().parent == self.folder.resolve()
 
-    def set_aside(self, experiment: Experiment) -> None:
-        """Keep it among the recent files, where later edits do not overwrite it."""
-        name = f"{experiment.scenario.id}-own-data"
-        slots = [str(slot + 1) for slot in range(SET_ASIDE)]
-        slot = dict(pairwise(slots)).get(self.text(name), slots[0])  # in rotation
-        self.preferences.setValue(name, slot)
-        path = self._folder / f"{name}-{slot}{experiment_file.SUFFIX}"
-        self._in_background(lambda: self._write(experiment, path))
-        self.remember_file(path)
+    def adopted(self, path: Path, saved: Saved) -> Document:
+        """The document that goes on from one of the copies."""
+        document = Document(saved, edited=not saved.experiment.is_opening)
+        self._copies[document] = _Copy(path, _stamp(path))
+        return document
 
-    def _in_background(self, job: Callable[[], None]) -> None:
+    def newest(self, scenario: AnyScenario) -> Path | None:
+        return next(iter(self._current(scenario)), None)
+
+    def keep(self, document: Document) -> None:
+        self._in_background(partial(self._update, document, document.state), document)
+
+    def forget(self, document: Document) -> None:
+        self._in_background(partial(self._delete, document), document)
+
+    def set_aside(self, state: Saved) -> None:
+        """Under File ▸ Open recent, where later edits do not overwrite it."""
+        self._in_background(lambda: self._write(state, self._new_path(state, ASIDE)))
+
+    def start_afresh(self, scenario: AnyScenario) -> None:
+        """So that nothing is restored in it."""
+
+        def rename() -> None:
+            for path in self._current(scenario):
+                aside = path.rename(path.with_stem(path.stem + ASIDE))
+                self._copies |= {
+                    owner: copy._replace(path=aside)
+                    for owner, copy in self._copies.items()
+                    if copy.path == path
+                }
+
+        self._in_background(rename)
+
+    def _in_background(self, job: Callable[[], object], document: Document | None = None) -> None:
         def reporting() -> None:
             try:
                 job()
             except (OSError, InputError) as error:
                 self.problems.append(str(error))
+                self.at_risk |= {document} if document else set()
 
         self._writer.submit(reporting)
 
-    def _write(self, experiment: Experiment, path: Path) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        write_whole(path, experiment_file.encoded(experiment))
+    def _new_path(self, state: Saved, ending: str = "") -> Path:
+        when = f"{datetime.now():%Y-%m-%d %H.%M.%S} {secrets.token_hex(2)}"
+        return self.folder / f"{state.experiment.scenario.id} {when}{ending}{SUFFIX}"
 
-    def _update(self, experiment: Experiment) -> None:
-        name, path = experiment.scenario.id, self._path(experiment.scenario)
-        if self._newest[name] is not experiment:
+    def _write(self, state: Saved, path: Path) -> None:
+        """It reopens at its last edit, so that every edit is in view."""
+        position = Position(max((edit.epoch for edit in state.experiment.edits if not edit.saved), default=0))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_whole(path, experiment_file.encoded(replace(state, position=position)))
+        os.utime(path, ns=(time.time_ns(),) * 2)  # finer than the file system's own clock
+
+    def _own(self, document: Document) -> _Copy | None:
+        """Another window's work is never overwritten or deleted."""
+        copy = self._copies.get(document)
+        return copy if copy and _stamp(copy.path) == copy.stamp else None
+
+    def _delete(self, document: Document) -> None:
+        self.at_risk.discard(document)
+        if copy := self._own(document):
+            copy.path.unlink()
+        self._copies.pop(document, None)
+
+    def _update(self, document: Document, state: Saved) -> None:
+        copy, experiment = self._own(document), state.experiment
+        if (document.state.experiment, document.state.view) != (experiment, state.view):
+            return  # a later edit is waiting
+        if experiment.is_opening and state.view == experiment.scenario.layout.view:
+            self._delete(document)
             return
-        if any(experiment.handiwork):
-            self._write(experiment, path)
-            self._ours.add(name)
-        elif name in self._ours:
-            path.unlink(missing_ok=True)
+        path = copy.path if copy and not copy.path.stem.endswith(ASIDE) else self._new_path(state)
+        self._write(state, path)
+        if copy and copy.path != path:
+            self._delete(document)
+        self._copies[document] = _Copy(path, _stamp(path))
+        self.at_risk.discard(document)
+
+    def written(self) -> Future[None]:
+        """Done once all that has been asked for so far is."""
+        return self._writer.submit(lambda: None)
+
+    def mend(self) -> None:
+        """Write again what another window has taken over."""
+        for document in [each for each in self._copies if each.edited and not self._own(each)]:
+            self.keep(document)
 
     def close(self) -> None:
         self._writer.shutdown()

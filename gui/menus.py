@@ -2,15 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from engine.core.text import tr
+from engine.scenarios import SCENARIOS
 from gui.desk import Desk
 from gui.files import Files
 
 Standard = QKeySequence.StandardKey
+
+
+EARLIER_LISTED = 12
+
+
+def _work_title(path: Path) -> str:
+    name, *when = path.stem.split(" ")
+    return " ".join([tr(SCENARIOS[name].heading.title) if name in SCENARIOS else name, *when[:2]])
 
 
 class Menus:
@@ -102,6 +112,16 @@ class Menus:
         for path in desk.memory.recent():
             self.add(
                 self.recent, "", path.name.replace("&", "&&"), partial(self._files.open_experiment, path)
+            )
+        if earlier := desk.memory.earlier_work(each.document for each in desk.players.values()):
+            self.recent.addSection(tr("Kept automatically"))
+            for path in earlier[:EARLIER_LISTED]:
+                self.add(self.recent, "", _work_title(path), partial(self._files.open_experiment, path))
+            self.add(
+                self.recent,
+                "",
+                tr("All kept work…"),
+                partial(self._files.choose_experiment, str(desk.memory.folder)),
             )
         self.recent.setEnabled(not self.recent.isEmpty())
         parts: dict[str, QWidget] = {tr("The whole window"): desk.window()}

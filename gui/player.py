@@ -1,8 +1,8 @@
 """One open scenario: its experiment, its undo history, and the orders sent to its worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from pathlib import Path
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +14,10 @@ from engine.experiment.playback import Playback
 from engine.experiment.session import Session
 from engine.experiment.speed import Speed
 from engine.figures.change import Change
+from engine.figures.view_state import ViewState
+from engine.files.experiment_file import Saved
 from engine.runs.run import Position
+from gui.document import Document
 from gui.worker import Worker
 
 UNDO_LIMIT = 200
@@ -23,7 +26,7 @@ UNDO_LIMIT = 200
 class Place(NamedTuple):
     experiment: Experiment
     position: Position
-    path: Path | None  # so that undoing an Open cannot save one file's work into another
+    document: Document  # so that undoing an Open cannot save one file's work into another
 
 
 class _Swap(QUndoCommand):
@@ -49,25 +52,42 @@ class _Swap(QUndoCommand):
 
 
 class Player(QObject):
-    handiwork_changed = Signal()
-    table_replaced = Signal(object)  # carries the experiment that had the user's table
+    changed = Signal(object)  # carries the document
+    left = Signal(object)  # the document whose place another has taken
+    overwritten = Signal(object)  # a state whose table or weights an edit has replaced
     ordered = Signal()
 
-    def __init__(self, experiment: Experiment, parent: QObject, session: Session | None = None) -> None:
+    def __init__(self, document: Document, parent: QObject, session: Session | None = None) -> None:
         super().__init__(parent)
-        self.experiment, self.scenario = experiment, experiment.scenario
-        self.worker = Worker(experiment, session)
+        self.document, self.documents = document, [document]
+        self.scenario = self.experiment.scenario
+        self.worker = Worker(self.experiment, session)
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.speed = self.scenario.timing.speed
-        self.tabs = [slot[0].id for slot in self.scenario.layout.slots]
-        self.path: Path | None = None
-        self._on_disk: dict[Path, Experiment] = {}  # as each file was last opened or saved
-        self._left: dict[Path, Place] = {}  # files whose place something else has taken
         self.guide_step = 0
         self._serial = 0
         self._heading_for = session.position if session else Position()
         self._will_play = False
         self._gesture: tuple[int, Place] | None = None
+        if session is None:
+            self._load(document.state.position)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.state.experiment
+
+    @property
+    def view(self) -> ViewState:
+        return self.document.state.view or self.scenario.layout.view
+
+    @property
+    def tabs(self) -> list[str]:
+        """The panel in front in each slot."""
+        slots, wanted = self.scenario.layout.slots, self.document.state.tabs
+        return [next((panel for panel in slot if panel.id in wanted), slot[0]).id for slot in slots]
+
+    def note_tabs(self, tabs: Sequence[str]) -> None:
+        self.document.state = replace(self.document.state, tabs=tabs)
 
     def _order(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._heading_for, self._will_play = self.position, self.playing
@@ -133,84 +153,95 @@ class Player(QObject):
     def unpin(self) -> None:
         self._order(lambda playback: playback.session.pinned.clear())
 
-    def ask(self, question: Callable[[Session], Result]) -> Future[Result]:
+    def ask(self, question: Callable[[Playback], Result]) -> Future[Result]:
         """Run something on the worker's thread, where the session may be read."""
         answer: Future[Result] = Future()
-        self._order(lambda _playback: settle(answer, lambda: question(self.worker.replayed_session())))
+        self._order(lambda playback: settle(answer, lambda: question(playback)))
         return answer
 
-    def _restore(self, place: Place) -> None:
-        self.experiment.release()  # it may wait long in the undo history
-        self.experiment = place.experiment
-        self._order(lambda playback: playback.load(place.experiment, place.position), "load")
-        self._heading_for = place.position
+    @property
+    def arrived(self) -> bool:
+        journey = self.worker.news.journey
+        return self.up_to_date and not (journey and journey.replaying)
 
-    def _restore_with_file(self, place: Place) -> None:
-        """Only opening changes the file: undoing an edit must not take back a Save as."""
-        if self.path and self.unsaved:
-            self._left[self.path] = self._place
-        if place.path:
-            self._left.pop(place.path, None)
-        self.path = place.path
-        self._restore(place)
+    def _load(self, position: Position) -> None:
+        experiment, view = self.experiment, self.view
+
+        def load(playback: Playback) -> None:
+            playback.session.view = view
+            playback.load(experiment, position)
+
+        self._order(load, "load")
+        self._heading_for = position
+
+    def _restore(self, place: Place) -> None:
+        before = self.document
+        self.experiment.release()  # it may wait long in the undo history
+        before.state = replace(before.state, position=self.position)
+        self.document = place.document
+        self.documents = [
+            each for each in self.documents if each is not self.document and (each.unsaved or each.edited)
+        ] + [self.document]
+        self.document.edited |= before is place.document
+        self.document.state = replace(self.document.state, experiment=place.experiment)
+        self._load(place.position)
+        if before is not self.document:
+            self.left.emit(before)
+        self.changed.emit(self.document)
 
     @property
     def _place(self) -> Place:
-        return Place(self.experiment, self.position, self.path)
+        return Place(self.experiment, self.position, self.document)
 
-    def open(self, experiment: Experiment, position: Position, path: Path | None) -> None:
-        """A file, a preset or a run of a sweep takes the place of what was here. It is no edit."""
-        self.put_back(Place(experiment, position, path))
-        if path:
-            self.kept_in(path)
-
-    def put_back(self, place: Place) -> None:
+    def open(self, document: Document) -> None:
+        """A file, a preset or a run of a sweep takes the place of what was here."""
         self.pause()
-        self.undo_stack.push(_Swap(self._restore_with_file, self._place, place, -1))
+        self.undo_stack.push(
+            _Swap(
+                self._restore,
+                self._place,
+                Place(document.state.experiment, document.state.position, document),
+                -1,
+            )
+        )
 
-    def kept_in(self, path: Path) -> None:
-        self.path, self._on_disk[path] = path, self.experiment
-        self._left.pop(path, None)
-
-    @property
-    def unsaved(self) -> bool:
-        """Whether its file has been changed. Training alone is no change: it can be replayed."""
-        return self.path is not None and self._on_disk[self.path] is not self.experiment
-
-    def unsaved_places(self) -> list[Place]:
-        return [self._place] * self.unsaved + list(self._left.values())
-
-    def _editing(self, job: Callable[[], None]) -> None:
-        before = self.experiment.handiwork
-        job()
-        if self.experiment.handiwork != before:
-            self.handiwork_changed.emit()
+    def open_here(self, experiment: Experiment, position: Position) -> None:
+        """With the views as they are."""
+        self.open(Document(Saved(experiment, position, self.view, self.tabs)))
 
     def undo(self) -> None:
-        self._editing(self.undo_stack.undo)
+        self.undo_stack.undo()
 
     def redo(self) -> None:
-        self._editing(self.undo_stack.redo)
+        self.undo_stack.redo()
 
     def swap(self, experiment: Experiment, position: Position) -> None:
         gesture, before = self._gesture or (-1, self._place)
-        command = _Swap(self._restore, before, Place(experiment, position, self.path), gesture)
-        self._editing(lambda: self.undo_stack.push(command))
+        self.undo_stack.push(
+            _Swap(self._restore, before, Place(experiment, position, self.document), gesture)
+        )
+
+    def _show(self, view: ViewState) -> None:
+        lasting = view != self.view
+        self.document.state = replace(self.document.state, view=view)
+        self._order(lambda playback: playback.session.show(view))
+        if lasting:
+            self.changed.emit(self.document)
 
     def apply(self, change: Change) -> None:
         """Raises InputError, and changes nothing, if the change is refused."""
         before = self._gesture[1] if self._gesture else self._place
         experiment, position = before.experiment.changed(change, before.position)
-        if before.experiment.table is not None and experiment.table is None:
-            self.table_replaced.emit(before.experiment)
-        if update := change.view:
-            self._order(lambda playback: playback.session.show(update))
-        if change.fresh:
-            self.open(experiment, position, None)
+        if change.afresh is not None:
+            self.open_here(experiment, position)
         elif experiment is not self.experiment:
+            if before.experiment is self.experiment and self.experiment.lost_in(experiment, change):
+                self.overwritten.emit(self.document.state)
             self.swap(experiment, position)
         elif change.position:
             self.go(position)
+        if change.view:
+            self._show(change.view(self.view))
 
     def reset(self) -> None:
         experiment = self.experiment.restarted(self.position.epoch)

@@ -81,7 +81,7 @@ class Stage(QWidget):
         return [self.enlarged] if self.enlarged else self.cards
 
     def _request_panels(self) -> None:
-        self._player.tabs = [card.panel for card in self.cards]
+        self._player.note_tabs([card.panel for card in self.cards])
         self._player.show_panels(tuple(card.panel for card in self.visible_cards))
 
     def show_panel(self, panel: str) -> Card:
@@ -130,7 +130,9 @@ class Stage(QWidget):
         if message:
             self.verdict.set_text(message, tone)
         elif self.snapshot:
-            self.verdict.set_text(self.snapshot.verdict.text, self.snapshot.verdict.tone)
+            self.verdict.set_text(
+                self.snapshot.verdict.text, "good" if self.snapshot.success else self.snapshot.verdict.tone
+            )
 
     @property
     def drawn(self) -> bool:
@@ -140,7 +142,7 @@ class Stage(QWidget):
         """Draw as much of the newest snapshot as one frame has time for."""
         snapshot = self._player.worker.news.snapshot
         self.transport.show_state()
-        on_the_way = self.progress.refresh() and not self._message
+        on_the_way = self.progress.refresh()
         self.verdict.setVisible(not on_the_way)
         self.progress.setVisible(on_the_way)
         if self._asked is not self._player.experiment:

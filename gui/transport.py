@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from engine.core.numerals import nice_ceiling, parse_whole
+from engine.core.numerals import MAX_EPOCHS, nice_ceiling, parse_whole
 from engine.core.text import N_, InputError, tr
 from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot
 from engine.experiment.speed import FLAT_OUT, SPEEDS, Speed
-from engine.runs.run import MAX_EPOCHS, Position
+from engine.runs.run import Position
 from gui import themes, widgets
 from gui.player import Player
 from gui.widgets import Chooser, FittedText
@@ -127,7 +127,7 @@ class Transport(QFrame):
         scenario, epoch = self._player.scenario, snapshot.position.epoch
         parts = [tr(scenario.timing.clock.nth_epoch, n=f"{epoch:,}")]
         if snapshot.step:
-            parts.append(tr(scenario.timing.clock.nth_step, n=snapshot.step))
+            parts.append(snapshot.step)
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):

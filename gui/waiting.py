@@ -34,16 +34,20 @@ def wait_until(done: Callable[[], bool], dialog: QProgressDialog) -> None:
     timer.start()
     loop.exec()
     timer.stop()
-    if not done():
+    if dialog.wasCanceled() or not done():
         raise InputError(tr("Cancelled."))
 
 
-def awaited(future: Future[Result], parent: QWidget, text: str) -> Result:
+def wait_for(done: Callable[[], bool], parent: QWidget) -> None:
     """Quick work shows no dialog."""
     deadline = time.perf_counter() + QUICK_SECONDS
-    while not future.done() and time.perf_counter() < deadline:
+    while not done() and time.perf_counter() < deadline:
         time.sleep(0.001)
-    if not future.done():
-        with progress_dialog(parent, text) as dialog:
-            wait_until(future.done, dialog)
+    if not done():
+        with progress_dialog(parent, tr("Working…")) as dialog:
+            wait_until(done, dialog)
+
+
+def awaited(future: Future[Result], parent: QWidget) -> Result:
+    wait_for(future.done, parent)
     return future.result()

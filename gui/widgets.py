@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.core.numerals import as_number
 from engine.core.text import tr
 from engine.figures.kinds import Colour
 from gui import themes
@@ -84,6 +85,18 @@ class FittedText(QWidget):
             painter.setFont(font)
             painter.setPen(themes.current().colour(self._colour))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
+
+
+def fit_text(painter: QPainter, text: str, width: float) -> str:
+    """Words are cut short. A cut number would be another number, so the painter's font shrinks for it."""
+    needed = painter.fontMetrics().horizontalAdvance(text)
+    if needed > width:
+        if as_number(text.rpartition(" ")[2]) is None:
+            return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+        font = QFont(painter.font())
+        font.setPixelSize(max(themes.current().size(8), int(font.pixelSize() * width / needed)))
+        painter.setFont(font)
+    return text
 
 
 def label(text: str, name: str = "") -> QLabel:

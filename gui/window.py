@@ -1,5 +1,6 @@
 """The main window: the desk with its menus and keys, in the language and the theme of the moment."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,9 +29,11 @@ NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Jap
 
 
 class Window(QMainWindow):
-    def __init__(self, scenario: AnyScenario, memory: Memory, session: Session | None = None) -> None:
+    def __init__(
+        self, scenario: AnyScenario, memory: Memory, session: Session | None = None, tabs: Sequence[str] = ()
+    ) -> None:
         super().__init__()
-        self.memory = memory
+        self.memory, self._is_shut = memory, False
         self._apply(themes.Theme(dark=memory.text("theme") == "dark"))
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -38,7 +41,7 @@ class Window(QMainWindow):
         geometry = memory.preferences.value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
-        self.desk = desk = Desk(scenario, memory, session)
+        self.desk = desk = Desk(scenario, memory, session, tabs)
         self.files, self.clock = Files(desk), FrameClock(desk)
         desk.pasted.connect(lambda pasted: desk.guarded(lambda: self.files.paste_table(pasted)))
         self.setCentralWidget(desk)
@@ -53,7 +56,7 @@ class Window(QMainWindow):
         desk, dark = self.desk, themes.current().dark
         self.menus = menus = Menus(self.menuBar(), desk, self.files)
         other = next(code for code in text.LANGUAGES if code != text.language())
-        menus.add(menus.file, "quit", tr("Quit"), self.quit, "Ctrl+Q")
+        menus.add(menus.file, "quit", tr("Quit"), self.close, "Ctrl+Q")
         menus.add(
             menus.view,
             "present",
@@ -144,15 +147,14 @@ class Window(QMainWindow):
             # After the drop has ended, so that the file manager is not kept waiting by a dialog.
             QTimer.singleShot(0, self, lambda path=path: self.desk.guarded(lambda: self.files.open_any(path)))
 
-    def quit(self) -> None:
-        if self.files.may_quit():
-            self.close()
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self.files.may_quit():  # spontaneous: from the title bar
+        """Every way to quit comes here: the menu, the title bar, the system and Ctrl-C."""
+        if self._is_shut:
+            return
+        if not self.files.may_quit():
             event.ignore()
             return
-        self.setFocus()  # commits a half-typed cell
+        self._is_shut = True
         if not self.desk.presenting:
             self.memory.preferences.setValue("geometry", self.saveGeometry())
         self.clock.stop()

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from engine.core.background import core_count, in_background
-from engine.core.text import InputError, tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.playback import FRAME_SECONDS, Mode, Piece, Playback
 from engine.experiment.session import Session
@@ -83,14 +82,6 @@ class Worker:
             self._playback.session.look_ahead()
         self._playback.session.on_job_done = self._bell.set
         return self._playback
-
-    def replayed_session(self) -> Session:
-        """A save halfway through a replay would lose the place."""
-        while self.playback.replaying:
-            if self._closed:
-                raise InputError(tr("Cancelled."))
-            self.playback.advance()
-        return self.playback.session
 
     def _train(self, piece: Piece) -> bool:
         """For a while. True once it is all done."""

@@ -16,7 +16,7 @@ def experiment_of(name, table=None, seed=0, **settings):
     scenario = SCENARIOS[name]
     if table is None and not settings and not seed:
         return Experiment.opening(scenario)
-    return Experiment(scenario, scenario.setup.resolve(settings, table), table, seed).checked()
+    return Experiment.opening(scenario).changed(Change(settings, table, seed, afresh={}), Position())[0]
 
 
 def session_of(name, *position, **given):
@@ -29,7 +29,7 @@ def apply(session, change: Change):
     experiment, position = session.experiment.changed(change, session.position)
     session.load(experiment)
     if change.view:
-        session.show(change.view)
+        session.show(change.view(session.view))
     session.seek(position)
 
 
@@ -46,7 +46,7 @@ def frame_of(name, *position, **given):
 
 
 def look_at(session, **fields):
-    session.show(lambda view: replace(view, **fields))
+    session.show(replace(session.view, **fields))
 
 
 def states(session):

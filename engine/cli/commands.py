@@ -1,10 +1,13 @@
 """What each command does."""
 
 import json
+import math
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,14 +21,19 @@ from engine.experiment.scenario import AnyScenario
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
+from engine.files.disk import check_suffix, check_writable
+from engine.files.experiment_file import Saved
 from engine.files.reader import read_table
-from engine.files.writer import PICTURE_SUFFIXES, check_suffix, csv_bytes
+from engine.files.writer import PICTURE_SUFFIXES, csv_bytes
 from engine.runs.run import Position
 from engine.sweeps import tally
 from engine.sweeps.sweep import Sweep, split_values
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+
+QUICK_FILE_SECONDS = 0.5
 
 
 def _is_file(what: str) -> bool:
@@ -39,28 +47,24 @@ def _table(options: Namespace) -> Table | None:
     return read_table(options.data, columns) if options.data else None
 
 
-def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Experiment, Position | None]:
+def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Saved, Position | None]:
     """The experiment, and where it should stand if that was said."""
-    position, settings, table = None, dict(options.set), _table(options)
-    if _is_file(what):
-        experiment, position = experiment_file.load(Path(what))
-    else:
-        experiment = Experiment.opening(scenarios.find(what))
+    settings, table, seed, is_file = dict(options.set), _table(options), options.seed, _is_file(what)
+    saved = experiment_file.load(Path(what)) if is_file else Saved(Experiment.opening(scenarios.find(what)))
+    experiment, setup = saved.experiment, saved.experiment.scenario.setup
+    afresh = None if is_file else setup.example([*settings, varied], table)
     if options.preset:
-        preset = experiment.scenario.setup.preset(options.preset)
-        seed = preset.seed if options.seed is None else options.seed
-        change = Change({**preset.settings, **settings}, table, seed, fresh=True)
-    else:
-        # An opening preset belongs to its own table and net; the user's start from the plain defaults.
-        own_net = table is not None or {*settings, varied} & {"weights", "hidden", "targets"}
-        fresh = position is None and bool(own_net or not experiment.scenario.setup.opens_with)
-        change = Change(settings, table, options.seed, fresh=fresh, keeps_edits=True)
-    changed = experiment.changed(change, Position())[0]
+        preset = setup.preset(options.preset)
+        settings, seed, afresh = {**preset.settings, **settings}, preset.seed if seed is None else seed, {}
+    changed = experiment.changed(Change(settings, table, seed, afresh=afresh, keeps_edits=True), Position())[
+        0
+    ]
     if table is not None and (ignored := changed.other_built_in_data & settings.keys()):
         raise built_in_only(min(ignored))
-    if options.epochs is not None:
-        return changed, Position(options.epochs)
-    return changed, position if changed.same_start(experiment) else None  # another run has its own end
+    # Another run has its own end.
+    position = saved.position if is_file and changed.same_start(experiment) else None
+    position = position if options.epochs is None else Position(options.epochs)
+    return replace(saved, experiment=changed, position=position or Position()), position
 
 
 def _progress(total: int, unit: str) -> "tqdm[Any]":
@@ -77,11 +81,15 @@ def _progress(total: int, unit: str) -> "tqdm[Any]":
     )
 
 
-def _trained(experiment: Experiment, position: Position | None) -> Session:
-    session, target = Session(experiment), position or Position(experiment.scenario.timing.epochs)
-    with _progress(target.epoch, tr(experiment.scenario.timing.clock.epoch)) as bar:
+def _trained(saved: Saved, position: Position | None, seconds: float = math.inf) -> Session:
+    """Raises TimeoutError if that takes longer."""
+    timing, session = saved.experiment.scenario.timing, Session(saved.experiment, saved.view)
+    target, deadline = position or Position(timing.epochs), time.perf_counter() + seconds
+    with _progress(target.epoch, tr(timing.clock.epoch)) as bar:
         while not session.approach(target, to_goal=position is None):
-            bar.update(session.position.epoch - bar.n)
+            bar.update(max(0, target.epoch - session.epochs_to(target) - bar.n))
+            if time.perf_counter() > deadline:
+                raise TimeoutError
     return session
 
 
@@ -100,19 +108,20 @@ def _run(options: Namespace) -> None:
     if options.save:
         experiment_file.check_replaceable(options.save)
     inputs = options.predict and read_table(options.predict, inputs_only=True)
-    experiment, position = _asked_for(options.what[0], options)
+    saved, position = _asked_for(options.what[0], options)
     if inputs:  # a table that does not fit is refused before training, not after
-        learner = experiment.learner
+        learner = saved.experiment.learner
         learner.predict(learner.start(), inputs.with_rows([0]))
-    session = _trained(experiment, position)
+    session = _trained(saved, position)
     result = report.report(session, inputs)
     if options.save:
-        experiment_file.save(session, options.save)
+        experiment_file.save(session, options.save, saved.tabs)
     predictions = report.prediction_rows(result, inputs) if inputs and not options.json else []
+    marks = report.as_rows([report.summary({"file": options.what[0]} | result)])  # as in a class of one
     _print(
         options,
         result,
-        lambda: predictions or report.history_rows(result),
+        lambda: predictions or (marks if "practice" in result else report.history_rows(result)),
         lambda: printing.run_text(result, predictions),
     )
 
@@ -121,21 +130,30 @@ def _run_several(options: Namespace) -> None:
     """One unreadable file among a class's sixty must not hide the rest."""
     if options.save or options.predict:
         raise InputError(tr("--save and --predict take one scenario or file."))
-    results: list[dict[str, Any]] = []
-    for what in options.what:
-        try:
-            results.append({"file": what} | report.report(_trained(*_asked_for(what, options))))
-        except InputError as error:
-            results.append({"file": what, "error": str(error)})
-    entries = [
-        report.flattened(one)
-        | report.flattened(one.get("final", {}))
-        | {f"practice_{key}": value for key, value in one.get("practice", {}).items()}
-        for one in results
+    found, stopped = dict[int, dict[str, Any]](), False
+    try:
+        for seconds in (QUICK_FILE_SECONDS, math.inf):  # the slow ones last, so that Ctrl-C costs only them
+            for index, what in enumerate(options.what):
+                try:
+                    found[index] = found.get(index) or report.report(
+                        _trained(*_asked_for(what, options), seconds)
+                    )
+                except InputError as error:
+                    found[index] = {"error": str(error)}
+                except TimeoutError:
+                    continue
+    except KeyboardInterrupt:
+        stopped = True
+    results = [
+        {"file": what} | found.get(index, {"error": tr("Cancelled.")})
+        for index, what in enumerate(options.what)
     ]
+    entries = list(map(report.summary, results))
     _print(
         options, results, lambda: report.as_rows(entries), lambda: printing.aligned(report.as_rows(entries))
     )
+    if stopped:
+        raise KeyboardInterrupt
     if problems := [one["error"] for one in results if "error" in one]:
         raise InputError(problems[0])
 
@@ -144,8 +162,8 @@ def _sweep(options: Namespace) -> None:
     if len(options.vary) > 1:
         raise InputError(tr("--vary takes one setting. Give the others with --set."))
     key, values = options.vary[0] if options.vary else ("", "")
-    experiment = _asked_for(options.what[0], options, key)[0]
-    sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs, dict(options.set))
+    experiment = _asked_for(options.what[0], options, key)[0].experiment
+    sweep = Sweep(experiment, options.seeds, key, split_values(values), options.epochs)
     with _progress(len(sweep), tr("runs")) as bar, closing(sweep.run()) as progress:
         for _done in progress:
             bar.update()
@@ -169,7 +187,7 @@ def _compile_for(scenario: AnyScenario) -> None:
     experiment = Experiment.opening(scenario)
     presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.setup.presets)
     for variant in (experiment, *presets):
-        scene = _trained(variant, Position(1)).scene()
+        scene = _trained(Saved(variant), Position(1)).scene()
         for panel in scenario.layout.panels.values():
             panel.draw(scene)
 
@@ -183,7 +201,7 @@ def _prepare(_options: Namespace) -> None:
 
 
 def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
-    experiment, _position = _asked_for(options.what[0], options)
+    experiment = _asked_for(options.what[0], options)[0].experiment
     check_suffix(options.output, [".pdf"])
     if experiment.scenario.captions.worksheet is None:
         raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
@@ -193,26 +211,27 @@ def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
 
 
 def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:
-    experiment, position = _asked_for(options.what[0], options)
+    saved, position = _asked_for(options.what[0], options)
+    experiment = saved.experiment
     check_suffix(options.output, PICTURE_SUFFIXES)
+    check_writable(options.output)
     if options.view and options.view not in experiment.scenario.layout.panels:
         known = ", ".join(experiment.scenario.layout.panels)
         raise InputError(
             tr("There is no view {name}. The views are: {known}.", name=quoted(options.view), known=known)
         )
-    load_gui().take_picture(_trained(experiment, position), options.view, options.size, options.output)
+    load_gui().take_picture(_trained(saved, position), saved.tabs, options.view, options.size, options.output)
 
 
 def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
     what, *more = options.what or ["and"]
     if more:
         raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
-    experiment, position = _asked_for(what, options)
+    saved, position = _asked_for(what, options)
     path = Path(what) if _is_file(what) else None
     # With nothing asked for, the window opens on the user's kept work.
     customised = any([path, position, options.set, options.data, options.preset, options.seed is not None])
-    opening = (experiment, position or Position()) if customised else None
-    load_gui().open_window(experiment.scenario, opening, path, options.lang)
+    load_gui().open_window(saved.experiment.scenario, saved if customised else None, path, options.lang)
 
 
 def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:

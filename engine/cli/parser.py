@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from engine.core.numerals import parse_whole, plain
+from engine.core.numerals import MAX_EPOCHS, parse_whole, plain
 from engine.core.text import LANGUAGES, N_, InputError, quoted, set_language, system_language, tr
 from engine.experiment.experiment import MAX_SEED
-from engine.runs.run import MAX_EPOCHS
 from engine.sweeps.sweep import MAX_RUNS
 
 COMMANDS = ("list", "run", "sweep", "picture", "worksheet", "prepare")

@@ -7,7 +7,7 @@ from fractions import Fraction
 from engine.core.text import InputError, quoted, tr
 
 Number = Fraction | float
-LARGEST = 1e15
+LARGEST, MAX_EPOCHS = 1e15, 1_000_000_000
 FINE_STEPS = (1, 1.5, 2, 3, 5, 7)
 
 # Not NFKC, which would turn 1½ into 11/2 and 10² into 102.
@@ -71,6 +71,14 @@ def show(number: float, digits: int = 3) -> str:
         return "–"
     large = 10**digits <= abs(number) < 1e7
     return (f"{number:.0f}" if large else f"{number + 0.0:.{digits}g}").replace("e-0", "e-").replace("-", "−")
+
+
+def change_texts(before: float, after: float, digits: int) -> tuple[str, str, str]:
+    """Before, the change and after, to one decimal place, so that they add up as shown."""
+    sizes = (max(abs(before), abs(after)), digits), (abs(after - before), 3)
+    places = max((wanted - 1 - math.floor(math.log10(size)) for size, wanted in sizes if size), default=0)
+    old, new = (round(Fraction(float(value)), min(places, 12)) for value in (before, after))
+    return show_exact(old), show_exact(new - old), show_exact(new)
 
 
 def bracketed(shown: str) -> str:

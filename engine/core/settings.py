@@ -21,7 +21,7 @@ class About:
     help: str
     choices: Mapping[Any, str] = field(default_factory=dict)
     live: bool = False  # can change in mid-run without a restart
-    resets: tuple[str, ...] = ()  # settings, or "table", that a change makes meaningless
+    replaces: tuple[str, ...] = ()  # settings, or "table", that spell out what this one would make
     applies: Callable[[Any], bool] = lambda _settings: True
     empty: str = ""  # what an empty list stands for
     several: bool = False  # a list of the choices
@@ -29,7 +29,15 @@ class About:
     @property
     def chooses_data(self) -> bool:
         """Whether it shapes the built-in data, which a user's table replaces."""
-        return "table" in self.resets
+        return "table" in self.replaces
+
+
+class Misfit(InputError):
+    """A setting that does not fit the others or the data, such as weights for a net of another shape."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
 
 
 def _fraction(value: object) -> Fraction:

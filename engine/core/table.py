@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats, read_only
+from engine.core.arrays import Floats, Ints, read_only
 from engine.core.geometry import Box
 from engine.core.numerals import exact_text, parse_number
 from engine.core.text import InputError, quoted, tr
@@ -33,6 +34,7 @@ class Table:
     fractions: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)  # what a float cannot hold
     canvas: Box | None = None  # the area that a built-in or painted table lives on
     test_rows: frozenset[int] | None = None  # set by painting, so that the old points keep their sides
+    file_rows: Ints | None = None  # each row's number in the file that it was read from, or 0
 
     def __post_init__(self) -> None:
         read_only(self.values)
@@ -44,6 +46,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @cached_property
+    def largest(self) -> float:
+        return max(-float(self.values.min()), float(self.values.max()))
 
     def exact(self, row: int, column: int) -> Fraction:
         """The cell as it was typed: 0.1 is one tenth."""
@@ -98,7 +104,14 @@ class Table:
         test_rows = self.test_rows and frozenset(
             new for new, old in enumerate(rows) if old in (self.test_rows or ())
         )
-        return replace(self, values=self.values[list(rows)], fractions=fractions, test_rows=test_rows)
+        file_rows = None if self.file_rows is None else self.file_rows[list(rows)]
+        return replace(
+            self,
+            values=self.values[list(rows)],
+            fractions=fractions,
+            test_rows=test_rows,
+            file_rows=file_rows,
+        )
 
     def selected(self, row: int) -> int:
         if not 0 <= row < len(self):
@@ -109,7 +122,9 @@ class Table:
         return self.with_rows([*range(self.selected(row)), *range(row + 1, len(self))])
 
     def with_added_rows(self, rows: ArrayLike) -> Self:
-        return replace(self, values=np.vstack([self.values, np.asarray(rows, float)]))
+        values = np.vstack([self.values, np.asarray(rows, float)])
+        file_rows = None if self.file_rows is None else np.pad(self.file_rows, (0, len(values) - len(self)))
+        return replace(self, values=values, file_rows=file_rows)
 
     def with_added_input(self) -> Self:
         at = len(self.names) - 1

@@ -3,21 +3,30 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from engine.core.settings import Settings
+from engine.core.settings import Misfit, Settings
 from engine.core.table import Table
 from engine.core.text import InputError, tr
 from engine.experiment.scenario import AnyScenario
 from engine.figures.change import Change
+from engine.learners.givens import NOTHING_KEPT, Givens, Kept
 from engine.learners.learner import Learner
-from engine.runs.run import Edit, Position
+from engine.runs.run import Edit, Position, SavedRun
 
 MAX_SEED = 2**31 - 1
+Course = tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]
 
 
 def built_in_only(key: str) -> InputError:
     return InputError(tr("{key} applies to built-in data only, not to your own table.", key=key))
+
+
+class Trained(NamedTuple):
+    """What a file holds of its runs, and the `Experiment.start` that it is true of."""
+
+    start: tuple[Any, ...]
+    runs: Sequence[SavedRun]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +40,13 @@ class Experiment:
     note: str = ""
     locked: frozenset[str] = frozenset()  # settings, and perhaps "table" and "seed"
     other_answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by `Learner.exercise`
+    chosen: frozenset[str] = frozenset()  # the settings that a user has set, which no default overrides
+    kept: Kept = NOTHING_KEPT
+    trained: Trained | None = None
 
     @classmethod
     def opening(cls, scenario: AnyScenario) -> Self:
-        return cls(
-            scenario,
-            scenario.setup.resolve(
-                scenario.setup.preset(scenario.setup.opens_with).settings if scenario.setup.opens_with else {}
-            ),
-        )
+        return cls(scenario, scenario.setup.resolve(scenario.setup.example()))
 
     def settings_after(self, epoch: int) -> Settings:
         changes = {
@@ -48,21 +55,30 @@ class Experiment:
         return self.settings.read({**dict(self.settings), **changes}) if changes else self.settings
 
     @cached_property
-    def courses(self) -> Sequence[tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]]:
-        """For each run, its learner and its edits. Raises if the settings and the data do not fit."""
+    def _made(self) -> tuple[Sequence[Course], Givens]:
+        givens = Givens(self.seed, self.kept)
         if self.table is not None:
             self.scenario.setup.check_takes_data()
-        first = current = self.scenario.setup.learners(self.settings, self.table, self.seed)
+        first = current = self.scenario.setup.learners(self.settings, self.table, givens)
         edits: list[list[tuple[Edit, Learner[Any]]]] = [[] for _learner in first]
         for edit in self.edits:
             if not all(key in dict(self.settings) and self.settings.about(key).live for key in edit.settings):
                 raise InputError(tr("An edit changes a setting that cannot change in mid-run."))
             if edit.settings:
-                current = self.scenario.setup.learners(self.settings_after(edit.epoch), self.table, self.seed)
+                current = self.scenario.setup.learners(self.settings_after(edit.epoch), self.table, givens)
             for index, learner in enumerate(current):
                 if edit.settings or edit.run == index:
                     edits[index].append((edit, learner))
-        return list(zip(first, edits, strict=True))
+        return list(zip(first, edits, strict=True)), givens
+
+    @property
+    def courses(self) -> Sequence[Course]:
+        """For each run, its learner and its edits. Raises if the settings and the data do not fit."""
+        return self._made[0]
+
+    @property
+    def givens(self) -> Givens:
+        return self._made[1]
 
     @property
     def learner(self) -> Learner[Any]:
@@ -71,7 +87,7 @@ class Experiment:
 
     def release(self) -> None:
         """Let go of the learners and their copies of the data. They are made again when next needed."""
-        vars(self).pop("courses", None)
+        vars(self).pop("_made", None)
 
     def checked(self) -> Self:
         self.courses  # noqa: B018
@@ -93,22 +109,32 @@ class Experiment:
         return tr((other and self.scenario.heading.question_of_other_data) or self.scenario.heading.question)
 
     @property
-    def handiwork(self) -> tuple[Any, ...]:
-        """What a user has made by hand, and would miss."""
-        moved = [edit for edit in self.edits if edit.weights]
-        return (
-            self.table,
-            dict(self.answers),
-            dict(self.other_answers),
-            self.note,
-            self.locked,
-            moved,
-            getattr(self.settings, "centres", ()),
-        )
+    def start(self) -> tuple[Any, ...]:
+        """All that its runs depend on, edits aside."""
+        return self.scenario.id, dict(self.settings), self.table, self.seed, self.kept
 
     def same_start(self, other: "Experiment") -> bool:
-        mine, theirs = ((one.scenario.id, one.settings, one.table, one.seed) for one in (self, other))
-        return mine == theirs
+        return self.start == other.start
+
+    @property
+    def saved_runs(self) -> Sequence[SavedRun | None]:
+        usable = self.trained and self.trained.start == self.start
+        return self.trained.runs if self.trained and usable else [None] * len(self.courses)
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether there is nothing in it that a user made or chose."""
+        made = self.table, self.seed, self.edits, self.answers, self.other_answers, self.note, self.locked
+        return not any(made) and dict(self.settings) == dict(self.opening(self.scenario).settings)
+
+    def lost_in(self, after: "Experiment", change: Change) -> bool:
+        """Whether a change costs what was made by hand, other than by typing over it."""
+        settings, later = dict(self.settings), dict(after.settings)
+        dropped = any(
+            settings[key] != later[key] for key in self.chosen - after.chosen - change.settings.keys()
+        )
+        moved = any(edit.weights and edit not in after.edits for edit in self.edits)
+        return dropped or moved or (self.table is not None and after.table is None)
 
     def overridden(self, keys: Collection[str]) -> Self:
         """For settings that are to hold from the start: without their edits, or saved weights."""
@@ -126,9 +152,19 @@ class Experiment:
 
     def changed(self, change: Change, at: Position) -> tuple[Self, Position]:
         """The experiment after a change made at a position, and where that leaves the run."""
-        before = self.settings_after(at.epoch)
-        settings, table = self._revised(change, before)
-        seed = (0 if change.fresh else self.seed) if change.seed is None else change.seed
+        unfit: set[str] = set()
+        while True:
+            try:
+                return self._changed(change, at, unfit)
+            except Misfit as misfit:  # an earlier setting, such as typed weights, gives way to the later one
+                if misfit.key in unfit or misfit.key in change.settings:
+                    raise
+                unfit.add(misfit.key)
+
+    def _changed(self, change: Change, at: Position, unfit: set[str]) -> tuple[Self, Position]:
+        before, afresh = self.settings_after(at.epoch), change.afresh is not None
+        settings, table, chosen = self._revised(change, before, unfit)
+        seed = (0 if afresh else self.seed) if change.seed is None else change.seed
         differing = {
             key: value
             for key, value in settings.as_json().items()
@@ -136,15 +172,18 @@ class Experiment:
         }
         replaced = {"table": table is not self.table, "seed": seed != self.seed}
         touched = {*differing, *(name for name, is_new in replaced.items() if is_new)}
-        reset = {other for key in differing for other in settings.about(key).resets}
-        self.check_locks(touched | reset & {"table"} | ({"weights"} if change.weights else set()))
+        new_data = {"table" for key in differing if settings.about(key).chooses_data}
+        self.check_locks(touched | new_data | ({"weights"} if change.weights else set()))
 
         answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}
-        base = replace(self, answers=answers) if change.answers else self
+        base = (
+            replace(self, answers=answers, chosen=chosen) if change.answers or chosen != self.chosen else self
+        )
         all_live = touched == differing.keys() and all(settings.about(key).live for key in differing)
-        keeps_place = self.scenario.setup.keeps_place(settings) and not change.fresh
-        if change.fresh or (touched and (keeps_place or not all_live)):
-            base = replace(base, settings=settings, table=table, seed=seed, edits=())
+        keeps_place = self.scenario.setup.keeps_place(settings) and not afresh
+        if afresh or (touched and (keeps_place or not all_live)):
+            kept = NOTHING_KEPT if afresh or replaced["table"] else self.kept
+            base = replace(base, settings=settings, table=table, seed=seed, edits=(), kept=kept)
             at = at if keeps_place else Position()
         elif touched and at.epoch == 0:
             base = replace(
@@ -169,23 +208,34 @@ class Experiment:
         answers = others.pop(self.learner.exercise, {}) if self.learner.exercise else self.answers
         return replace(self, answers=answers, other_answers=others)
 
-    def _revised(self, change: Change, before: Settings) -> tuple[Settings, Table | None]:
-        if change.fresh:
-            return self.scenario.setup.resolve(change.settings, change.table), change.table
-        changes, table = dict(change.settings), self.table
+    def _revised(
+        self, change: Change, before: Settings, unfit: set[str]
+    ) -> tuple[Settings, Table | None, frozenset[str]]:
+        setup, old = self.scenario.setup, dict(before)
+        emptied = {
+            key
+            for key, text in change.settings.items()
+            if text == "" and not isinstance(old.get(key, ()), tuple)
+        }
+        asked = {key: value for key, value in change.settings.items() if key not in emptied}
+        if change.afresh is not None:
+            return setup.resolve({**change.afresh, **asked}, change.table), change.table, frozenset(asked)
+        typed = dict(before.read(old | asked))
+        dropped = {other for key in asked if typed[key] != old[key] for other in before.about(key).replaces}
+        table = self.table if change.table is None else change.table
+        built_in = [key for key in asked if before.about(key).chooses_data]
         if change.table is not None:
-            table = change.table
-            old = self.learner.table or table
-            stale = ["centres", "widths"] if table.names != old.names else []
-            if len(table.names) != len(old.names):
-                stale.append("weights")
-            changes = {key: () for key in stale if hasattr(before, key)} | changes
-        built_in = [key for key in changes if key in dict(before) and before.about(key).chooses_data]
-        if change.table is None and any(map(before.options, built_in)):
-            table = None  # built-in data has been chosen in its place
-        elif built_in and table is not None and change.table is None:
+            if change.table.names != (self.learner.table or change.table).names:
+                dropped |= {"centres", "widths"}  # they were in the units of other columns
+        elif any(map(before.options, built_in)):  # built-in data has been chosen in its place
+            table, dropped = None, dropped.union(*(before.about(key).replaces for key in built_in if table))
+        elif built_in and table is not None:
             raise built_in_only(built_in[0])
-        return self.scenario.setup.revise(before, changes, self.table, table), table
+        dropped |= emptied | unfit
+        chosen = {key: old[key] for key in self.chosen - dropped} | asked
+        usual = setup.usual(before, self.table)
+        standing = {key: (old[key], usual[key]) for key in old.keys() - dropped}
+        return setup.resolve(chosen, table, standing), table, frozenset(chosen)
 
     @property
     def lock_names(self) -> dict[str, str]:

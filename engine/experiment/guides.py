@@ -26,9 +26,8 @@ class Step:
         base = scenario.setup.preset(self.preset).change if self.preset else Change(seed=0)
         seed = base.seed if self.seed is None else self.seed
         return Change(
-            {**base.settings, **self.settings},
             seed=seed,
-            fresh=True,
+            afresh={**(base.afresh or {}), **self.settings},
             view=lambda view: view.updated(self.view),
         )
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
+from engine.core.numerals import MAX_EPOCHS
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
-from engine.runs.run import MAX_EPOCHS, Position
+from engine.runs.run import Position
 
 FRAME_SECONDS = 1 / 60
 MOST_LAG = 0.1  # seconds of play that are made up for after a delay

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from engine.core.table import Table
@@ -15,26 +15,24 @@ from engine.runs.run import Frame
 def _history(frame: Frame[Any]) -> list[dict[str, Any]]:
     rows = frame.history
     rows = (rows if len(rows) <= REPORTED + 1 else thinned(rows, REPORTED))[1:]
-    return [
-        {"epoch": int(epoch)}
-        | frame.learner.entry(frame.learner.named(record), partial(frame.run.state_at, int(epoch)))
-        for epoch, record in zip(rows[:, 0], rows[:, 1:], strict=True)
-    ]
+    return [{"epoch": int(row[0])} | frame.learner.entry(row[1:]) for row in rows]
 
 
 def final_of(scenario: AnyScenario, scene: AnyScene, index: int) -> dict[str, Any]:
-    frame = scene.frames[index]
-    entry: dict[str, Any] = frame.learner.entry(frame.metrics, lambda: frame.state)
-    return {**entry, **frame.learner.final(frame.state), **scenario.captions.run_findings(scene, index)}
+    frame, findings = scene.frames[index], scenario.captions.run_findings(scene, index)
+    return {**frame.learner.entry(frame.point.record), **frame.learner.final(frame.state), **findings}
 
 
 def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
     """With several runs, the first stands at the top level and all of them under "runs"."""
-    experiment, scene = session.experiment, session.scene()
-    scenario, runs = experiment.scenario, []
+    experiment, scenario, runs = session.experiment, session.experiment.scenario, []
+    # A report hides nothing, however the run was being looked at.
+    scene = replace(session.scene(session.position._replace(unrevealed=0)), view=scenario.layout.view)
+    diagnosis = scenario.captions.diagnosis
     for index, frame in enumerate(scene.frames):
         runs.append(
-            {"epochs": frame.position.ended, "stop": frame.stop}
+            {"epochs": frame.position.ended, "stop": frame.stop, "success": frame.success}
+            | ({"diagnosis": diagnosis(scene, index)} if diagnosis else {})
             | ({"steps": frame.position.step} if frame.position.step else {})
             | {"history": _history(frame), "final": final_of(scenario, scene, index)}
             | ({} if to_predict is None else {"predictions": frame.learner.predict(frame.state, to_predict)})
@@ -69,6 +67,12 @@ def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
         elif not isinstance(value, list | dict):
             columns[key] = value
     return columns
+
+
+def summary(result: Mapping[str, Any]) -> dict[str, Any]:
+    """One line for a file among a class's."""
+    practice = {f"practice_{key}": value for key, value in result.get("practice", {}).items()}
+    return flattened(result) | flattened(result.get("final", {})) | practice
 
 
 def as_rows(entries: list[dict[str, Any]]) -> list[list[Any]]:

@@ -65,9 +65,8 @@ class Clock:
     epoch: str = N_("epoch")
     epochs: str = N_("epochs")
     nth_epoch: str = N_("Epoch {n}")
-    step: str = N_("row")
-    steps: str = N_("rows")
-    nth_step: str = N_("row {n}")
+    step: str = N_("step")
+    steps: str = N_("steps")
 
 
 @dataclass(frozen=True)
@@ -108,6 +107,7 @@ class Captions(Generic[L, V]):
     verdict: Callable[[Scene[L, V]], Verdict]
     findings: Callable[[Scene[L, V]], Mapping[str, Any]] = lambda _scene: {}  # more for a report
     run_findings: Callable[[Scene[L, V], int], Mapping[str, Any]] = lambda _scene, _run: {}
+    diagnosis: Callable[[Scene[L, V], int], str] | None = None  # of one run
     worksheet: Callable[[Scene[L, V]], Sequence[str]] | None = None  # HTML pages
 
 

@@ -7,19 +7,20 @@ from functools import partial
 from typing import Any
 
 from engine.core.background import Result, in_background, settle, side_by_side
+from engine.core.numerals import MAX_EPOCHS
 from engine.experiment.experiment import Experiment
 from engine.experiment.scenario import AnyScene, Scene
 from engine.figures.view_state import ViewState
-from engine.runs.run import CHECKPOINT_BYTES, MAX_EPOCHS, Frame, Position, Run
+from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
 
 MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
 
 
 class Session:
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, view: ViewState | None = None) -> None:
         self.experiment = experiment
-        self.view: ViewState = experiment.scenario.layout.view
+        self.view: ViewState = view or experiment.scenario.layout.view
         self.pinned: list[Frame[Any]] = []
         self.position = self.furthest = Position()
         self.waiting = False  # the last scene lacked a slow job's result
@@ -30,14 +31,16 @@ class Session:
     def _started(self, experiment: Experiment) -> list[Run]:
         """Side by side, since a start can be slow: it may train on an earlier task."""
         share = CHECKPOINT_BYTES // len(experiment.courses)
-        return side_by_side([partial(Run, *course, share) for course in experiment.courses])
+        courses = zip(experiment.courses, experiment.saved_runs, strict=True)
+        return side_by_side([partial(Run, *course, share, saved) for course, saved in courses])
 
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""
-        if experiment.same_start(self.experiment):
+        runs = []
+        if experiment.same_start(self.experiment) and experiment.trained is self.experiment.trained:
             pairs = zip(self.runs, experiment.courses, strict=True)
-            runs = [run.revised(edits) for run, (_learner, edits) in pairs]
-        else:
+            runs = [revised for run, (_learner, edits) in pairs if (revised := run.revised(edits))]
+        if len(runs) < len(experiment.courses):
             runs = self._started(experiment)
         if runs != self.runs:
             self.position = self.furthest = Position()
@@ -91,8 +94,8 @@ class Session:
         """How many the slowest run has still to train."""
         return max(run.epochs_to(max(0, target.epoch - 1)) for run in self.runs)
 
-    def show(self, update: Callable[[Any], ViewState]) -> None:
-        self.view = update(self.view)
+    def show(self, view: ViewState) -> None:
+        self.view = view
         self.position = self._settled(self.position)  # there may be fewer phases now
 
     def seek(self, target: Position, *, to_goal: bool = False) -> None:

@@ -1,16 +1,18 @@
 """What a scenario trains: its settings, their defaults and presets, and the learners that they make."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from engine.core.settings import Settings
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.figures.change import Change
+from engine.learners.givens import Givens
 from engine.runs.run import AnyLearner
 
 S = TypeVar("S", bound=Settings)
+LONGEST_CHAIN = 5  # of defaults that follow defaults, as a rate follows the agent that follows the model
 
 
 @dataclass(frozen=True)
@@ -19,23 +21,21 @@ class Preset:
     title: str
     settings: Mapping[str, Any]
     seed: int = 0
+    opens: bool = False  # a worked example, which the scenario opens on
 
     @property
     def change(self) -> Change:
-        return Change(self.settings, seed=self.seed, fresh=True)
+        return Change(seed=self.seed, afresh=self.settings)
 
 
 @dataclass(frozen=True)
 class Setup(Generic[S, AnyLearner]):
     settings: type[S]
-    learners: Callable[[S, Table | None, int], Sequence[AnyLearner]]  # from settings, table and seed
+    learners: Callable[[S, Table | None, Givens], Sequence[AnyLearner]]
     main: Sequence[str]  # the settings that matter; the others wait behind "More"
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    tuning: Callable[[S], Mapping[str, Any]] = lambda _settings: {}  # defaults that follow other settings
-    # The same for a user's table too. These yield to a value that the user has chosen.
-    suiting: Callable[[S, Table | None], Mapping[str, Any]] = lambda _settings, _table: {}
+    # For what the user has not chosen. They may follow the other settings, and a user's table.
+    defaults: Callable[[S, Table | None], Mapping[str, Any]] = lambda _settings, _table: {}
     presets: Sequence[Preset] = ()
-    opens_with: str = ""  # the preset that goes with the built-in table
     keeps_place: Callable[[S], bool] = lambda _settings: False  # an edit reruns to the same position
     takes_data: bool = True
 
@@ -57,25 +57,34 @@ class Setup(Generic[S, AnyLearner]):
             )
         return found[name]
 
-    def resolve(self, given: Mapping[str, Any], table: Table | None = None) -> S:
-        """Whole settings from some."""
-        chosen = self.settings.read({**self.defaults, **given})
-        return self.settings.read(
-            {**self.defaults, **self.tuning(chosen), **self.suiting(chosen, table), **given}
-        )
+    def example(self, given: Collection[str] = (), table: Table | None = None) -> Mapping[str, Any]:
+        """The settings to open on. A worked example belongs to its own table and its own net."""
+        own = table is not None or not {"weights", "hidden", "targets"}.isdisjoint(given)
+        return next((preset.settings for preset in self.presets if preset.opens and not own), {})
 
-    def revise(self, settings: S, changes: Mapping[str, Any], had: Table | None, table: Table | None) -> S:
-        """Settings after a change, with those that depend on it or on the table set anew."""
-        revised = self.settings.read({**dict(settings), **changes})
-        changed = [key for key in changes if getattr(revised, key) != getattr(settings, key)]
-        stale = {other for key in changed for other in self.settings.about(key).resets}
-        kept = {key: value for key, value in revised if key in changes or key not in stale}
-        chosen = self.settings.read({**self.defaults, **kept})
-        old, new = self.tuning(settings), self.tuning(chosen)
-        retuned = set() if old == new else {*old, *new}
-        if suited := {*self.suiting(settings, had), *self.suiting(chosen, table)}:
-            usual = self.resolve({key: value for key, value in settings if key not in suited}, had)
-            retuned |= {key for key in suited if getattr(settings, key) == getattr(usual, key)}
-        return self.resolve(
-            {key: value for key, value in kept.items() if key in changes or key not in retuned}, table
+    def usual(self, settings: S, table: Table | None) -> dict[str, Any]:
+        """Each setting's default, given the others."""
+        return dict(self.settings.read(self.defaults(settings, table)))
+
+    def resolve(
+        self,
+        chosen: Mapping[str, Any],
+        table: Table | None = None,
+        standing: Mapping[str, tuple[Any, Any]] | None = None,
+    ) -> S:
+        """Whole settings from the chosen ones.
+
+        `standing` has (value, default) for the others before a change. Each stays unless its default
+        moves, so that a preset's values, or a file's from an older tuning, outlast other changes.
+        """
+        standing = standing or {}
+        settings = self.settings.read(
+            {key: value for key, (value, _usual) in standing.items()} | dict(chosen)
         )
+        for _link in range(LONGEST_CHAIN):
+            usual = self.usual(settings, table)
+            kept = {key: value for key, (value, was_usual) in standing.items() if usual[key] == was_usual}
+            before, settings = settings, self.settings.read(usual | kept | dict(chosen))
+            if dict(settings) == dict(before):
+                break
+        return settings

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from engine.core.text import tr
 from engine.experiment.session import Session
 from engine.figures.kinds import Figure, Verdict
 from engine.runs.run import Position
@@ -19,12 +20,14 @@ class Snapshot:
     caption: str
     verdict: Verdict
     figures: Mapping[str, Figure]
-    step: int  # the one to name; 0 at the end of an epoch that was not stepped through
+    success: bool  # makes the verdict green. Several runs are compared, not judged.
+    step: str  # its name; none at the end of an epoch that was not stepped through
 
 
 def snapshot_of(session: Session, panels: Iterable[str], *, hurried: bool = False) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
     scene = session.scene(position, hurried=hurried)
+    step = scene.frame.step if scenario.timing.speed.by_step else position.step
     return Snapshot(
         position,
         session.end,
@@ -35,5 +38,6 @@ def snapshot_of(session: Session, panels: Iterable[str], *, hurried: bool = Fals
         scenario.captions.caption(scene),
         scenario.captions.verdict(scene),
         {name: scenario.layout.panels[name].draw(scene) for name in panels},
-        scene.frame.step if scenario.timing.speed.by_step else position.step,
+        len(scene.frames) == 1 and scene.frame.success,
+        tr(scene.frame.trained_by.step_name, n=step) if step else "",
     )

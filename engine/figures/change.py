@@ -10,12 +10,12 @@ from engine.runs.run import Position
 
 @dataclass(frozen=True)
 class Change:
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # choices; "" for a number takes one back
     table: Table | None = None
     seed: int | None = None
     weights: Mapping[tuple[int, ...], float] = field(default_factory=dict)  # set where the run stands
     answers: Mapping[str, str] = field(default_factory=dict)  # a student's working; "" clears a cell
-    fresh: bool = False  # start from the scenario's defaults
+    afresh: Mapping[str, Any] | None = None  # start from the defaults and these, as a preset does
     keeps_edits: bool = False  # later edits stay, as when the command changes a saved run's rate
     view: Callable[[Any], Any] | None = None  # from the view state in force to the one wanted
     position: Position | None = None

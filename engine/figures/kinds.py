@@ -244,5 +244,7 @@ class Prose(Figure):
 
 @dataclass(frozen=True)
 class Verdict:
+    """It cannot call itself good: `Frame.success` alone makes it green."""
+
     text: str
-    tone: Literal["muted", "good", "bad", "accent"] = "muted"
+    tone: Literal["muted", "bad", "accent"] = "muted"

@@ -1,10 +1,10 @@
 """How a scenario is being looked at. It is never part of a result."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from engine.core.text import tr
 from engine.figures.change import Change
@@ -18,7 +18,13 @@ Pair = tuple[int, int]  # two dimensions to plot, across and up
 class ViewState:
     """Each family adds its own fields. Controls ask for an update, so that two quick ones both count."""
 
+    __pydantic_config__ = ConfigDict(allow_inf_nan=False)
+
     log: bool = False
+
+    def lasting(self) -> dict[str, Any]:
+        """What a file keeps."""
+        return {part.name: getattr(self, part.name) for part in fields(self) if part.compare}
 
     def asking(self, update: Callable[[Self], Self]) -> Change:
         return Change(view=update)

@@ -3,104 +3,145 @@
 import hashlib
 import json
 import re
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from engine import scenarios
-from engine.core.geometry import Box
-from engine.core.numerals import LARGEST, parse_number
-from engine.core.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table
+from engine.core.arrays import Floats
+from engine.core.numerals import MAX_EPOCHS
+from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
-from engine.experiment.experiment import MAX_SEED, Experiment
-from engine.experiment.report import table_rows
+from engine.experiment.experiment import MAX_SEED, Experiment, Trained
 from engine.experiment.session import Session
-from engine.files.grid import read_bytes
-from engine.files.writer import write_whole
-from engine.runs.run import MAX_EPOCHS, Edit, Position, Run
+from engine.figures.view_state import ViewState
+from engine.files.disk import check_writable, read_bytes, write_whole
+from engine.files.migration import upgraded
+from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, packed, readable
+from engine.files.saved_table import SavedTable, table_contents
+from engine.learners.givens import Kept
+from engine.learners.learner import Learner
+from engine.runs.checkpoints import Checkpoint
+from engine.runs.cycles import Cycle
+from engine.runs.run import Edit, Position, Run, SavedRun
 
-VERSION, SUFFIX = 2, ".epochlab"
+VERSION, SUFFIX = 3, ".epochlab"
+MAX_BYTES = 1_000_000_000  # the largest table takes under a third of this
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
 Answers = dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]?$")], str]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
-
-
-class _Table(_Part):
-    columns: Annotated[list[str], Field(min_length=2, max_length=MAX_COLUMNS)]
-    classes: Annotated[list[str], Field(max_length=MAX_CLASSES)] = []
-    canvas: Box | None = None
-    test_rows: list[Count] | None = None
-    rows: Annotated[list[list[float | str]], Field(min_length=1, max_length=MAX_ROWS)]
-
-
-class _Edit(_Part):
+class _Edit(Part):
     epoch: Count
     settings: dict[str, Any] = {}
     weights: list[tuple[Annotated[list[Count], Field(min_length=1)], float]] = []
 
 
-class _Position(_Part):
+class _Position(Part):
     epoch: Count
     step: Count = 0
     hidden: Count = 0
 
 
-class _Weights(_Part):
+class _Weights(Part):
     epoch: Count
     values: list[Any]
 
 
-class _File(_Part):
+class _State(Part):
+    epoch: Count
+    record: Packed
+    state: Packed | list[Any]
+
+
+class _Run(Part):
+    states: list[_State]
+    history: Packed
+    cycle: tuple[Count, Count] | None
+    diverged: bool
+
+
+class _File(Part):
     format: Literal["epochlab"]
-    version: Literal[1, 2]  # 2 only adds `other_answers`, so a file of 1 needs no migration
+    version: Literal[1, 2, 3]
     scenario: str
     note: str = ""
     locked: list[str] = []
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     settings: dict[str, Any]
+    chosen: list[str] = []
+    tuned: dict[str, dict[str, Any]] = {}
     position: _Position
+    view: dict[str, Any] = {}
+    tabs: list[str] = []
     diverged: bool = False
     edits: Annotated[list[_Edit], Field(max_length=10_000)] = []
     answers: Answers = {}
     other_answers: dict[str, Answers] = {}
     weights: list[_Weights] = []
     checksum: str = ""
-    table: _Table | None = None
+    table: SavedTable | None = None
+    drawn: dict[str, list[float] | list[list[float]] | Packed] = {}
+    runs: list[_Run] = []
 
 
-class Saved(NamedTuple):
+@dataclass(frozen=True)
+class Saved:
+    """An experiment as a file has it: where it stands, and how it is being looked at."""
+
     experiment: Experiment
-    position: Position
+    position: Position = field(default_factory=Position)
+    view: ViewState | None = None  # the scenario's own, if none
+    tabs: Sequence[str] = ()  # the panels in front
+    fingerprint: str = ""  # of the file that it was read from
 
 
-def _readable(value: Any, indent: str = "") -> str:
-    """Indented JSON, with each innermost list (a row, a unit) on a line of its own."""
-    inner = indent + "  "
-    if isinstance(value, dict) and value:
-        entries = (f"{inner}{json.dumps(key)}: {_readable(entry, inner)}" for key, entry in value.items())
-        return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], list | dict):
-        return "[\n" + ",\n".join(inner + _readable(entry, inner) for entry in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-
-def _checksum(contents: dict[str, Any], table: Table | None) -> str:
+def _checksum(contents: Mapping[str, Any], table: Table | None) -> str:
     """Of the weights and all that they came from, to tell whether the file has been edited by hand."""
-    parts = [contents.get(key) for key in ("scenario", "seed", "settings", "edits", "weights")]
-    text = json.dumps(parts, sort_keys=True).encode()
-    return hashlib.sha256(text + (table.values.astype("<f8").tobytes() if table else b"")).hexdigest()[:16]
+    keys = ["scenario", "seed", "settings", "edits", "weights"] + ["tuned", "drawn", "runs"] * (
+        contents["version"] > 2
+    )
+    digest = hashlib.sha256(json.dumps([contents.get(key) for key in keys], sort_keys=True).encode())
+    if table:
+        digest.update(np.ascontiguousarray(table.values, "<f8").data)
+    return digest.hexdigest()[:16]
 
 
-def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
-    """Without a session, the experiment is saved at its start."""
-    position, table = session.position if session else Position(), experiment.table
-    frames = [run.frame(Position(position.ended)) for run in session.runs] if session else []
+def _run_contents(run: SavedRun, learner: Learner[Any]) -> dict[str, Any]:
+    def dumped(state: Any) -> Any:
+        return packed(found) if isinstance(found := learner.dump(state), np.ndarray) else found
+
+    states = [
+        {"epoch": epoch, "record": packed(record), "state": dumped(state)}
+        for epoch, (state, record) in sorted(run.points.items())
+    ]
+    return {"states": states, "history": packed(run.history), "cycle": run.cycle, "diverged": run.diverged}
+
+
+def training_of(session: Session) -> dict[str, Any]:
+    """The part of a file that comes from the runs. It must be made where the session may be read."""
+    position = session.position
+    frames = [run.frame(Position(position.ended)) for run in session.runs]
+    return {
+        "diverged": not position.step and all(frame.diverged for frame in frames),
+        "weights": [
+            {"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames
+        ],
+        "runs": [_run_contents(frame.run.saved(frame.position.epoch), frame.learner) for frame in frames],
+    }
+
+
+def encoded(saved: Saved, training: Mapping[str, Any] | None = None) -> Iterator[bytes]:
+    """Without its `training`, the file will be replayed."""
+    experiment, table = saved.experiment, saved.experiment.table
+    kept = experiment.givens.used(whole=training is not None)
+    awaited = [{"epoch": edit.epoch, "values": edit.saved} for edit in experiment.edits if edit.saved]
     contents: dict[str, Any] = {
         "format": "epochlab",
         "version": VERSION,
@@ -109,8 +150,11 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
         "locked": sorted(experiment.locked),
         "seed": experiment.seed,
         "settings": experiment.settings.as_json(),
-        "position": dict(zip(_Position.model_fields, position, strict=True)),
-        "diverged": bool(frames) and not position.step and all(frame.diverged for frame in frames),
+        "chosen": sorted(experiment.chosen),
+        "tuned": kept.tuned,
+        "position": dict(zip(_Position.model_fields, saved.position, strict=True)),
+        "view": saved.view.lasting() if saved.view else {},
+        "tabs": list(saved.tabs),
         "edits": [
             {
                 "epoch": edit.epoch,
@@ -122,62 +166,35 @@ def encoded(experiment: Experiment, session: Session | None = None) -> bytes:
         ],
         "answers": dict(experiment.answers),
         "other_answers": dict(experiment.other_answers),
-        "weights": [
-            {"epoch": frame.position.epoch, "values": frame.learner.weights(frame.state)} for frame in frames
-        ],
+        **({"table": table_contents(table)} if table else {}),
+        "drawn": {
+            name: array.tolist() if array.size <= MOST_WRITTEN_OUT else packed(array)
+            for name, array in sorted(kept.drawn.items())
+        },
+        **(training or {"weights": awaited}),
     }
-    contents["checksum"] = _checksum(contents, table)
-    if table is not None:
-        columns, *rows = table_rows(table)
-        contents["table"] = {
-            "columns": columns,
-            "classes": list(table.labels),
-            "canvas": table.canvas,
-            "test_rows": None if table.test_rows is None else sorted(table.test_rows),
-            "rows": rows,
-        }
-    return (_readable(contents) + "\n").encode("utf-8", "replace")
+    size = 0
+    for text in chain(readable(contents | {"checksum": _checksum(contents, table)}), "\n"):
+        size += len(data := text.encode("utf-8", "replace"))
+        if size > MAX_BYTES:
+            raise InputError(tr("The experiment is too large to be opened again, so it was not saved."))
+        yield data
 
 
 def check_replaceable(path: Path) -> None:
-    """A slip on the command line must not cost a user their table."""
+    """Before training. A slip on the command line must not cost a user their table."""
+    check_writable(path)
     if path.suffix.lower() == SUFFIX or not path.is_file():
         return
-    if (data := read_bytes(path)) and not re.search(rb'"format":\s*"epochlab"', data):
+    if (data := read_bytes(path, MAX_BYTES)) and not re.search(rb'"format":\s*"epochlab"', data):
         raise InputError(
             tr("{name} is not an experiment file, so it was not replaced.", name=quoted(path.name))
         )
 
 
-def save(session: Session, path: Path) -> None:
-    write_whole(path, encoded(session.experiment, session))
-
-
-def _table(saved: _Table) -> Table:
-    fractions, indices = {}, {label: index for index, label in enumerate(saved.classes)}
-    for row, cells in enumerate(saved.rows):
-        if len(cells) != len(saved.columns) or (indices and cells[-1] not in indices):
-            raise InputError(tr("Row {row} of its table does not fit the columns.", row=row + 1))
-        if indices:
-            cells[-1] = indices[str(cells[-1])]
-        for column, cell in enumerate(cells):
-            if isinstance(cell, str):
-                fractions[row, column] = parse_number(cell)
-                cells[column] = float(fractions[row, column])
-    values, canvas = np.array(saved.rows, float), saved.canvas or (0, 1, 0, 1)
-    if (
-        max(np.abs(values).max(), *map(abs, canvas)) > LARGEST
-        or min(canvas[1] - canvas[0], canvas[3] - canvas[2]) < 1e-9
-    ):
-        raise InputError(tr("Its table holds a number out of range."))
-    return Table(
-        tuple(saved.columns),
-        values,
-        tuple(saved.classes),
-        fractions,
-        saved.canvas,
-        None if saved.test_rows is None else frozenset(saved.test_rows),
-    )
+def save(session: Session, path: Path, tabs: Sequence[str] = ()) -> None:
+    saved = Saved(session.experiment, session.position, session.view, tabs)
+    write_whole(path, encoded(saved, training_of(session)))
 
 
 def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
@@ -201,22 +218,69 @@ def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
         raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
 
 
+@contextmanager
+def _damage_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, OverflowError):
+        raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
+
+
+def _drawn(given: list[Any] | Packed) -> Floats:
+    array = given.array() if isinstance(given, Packed) else np.array(given, float)
+    if not np.abs(array).max() <= 1e100:
+        raise ValueError("out of range")
+    return array
+
+
+def _saved_run(run: _Run, learner: Learner[Any], edits: Sequence[Edit]) -> SavedRun:
+    """The kernels check no bounds, so nothing of the wrong size may get past here."""
+    points, history = {}, run.history.array()
+    for one in run.states:
+        state = learner.load(one.state.array() if isinstance(one.state, Packed) else one.state)
+        points[one.epoch] = Checkpoint(state, one.record.array().reshape(learner.record_size))
+    if 0 not in points or history.shape[1:] != (1 + learner.record_size,) or not len(history):
+        raise ValueError("the run does not fit")
+    return SavedRun(edits, points, history, run.cycle and Cycle(*run.cycle), run.diverged)
+
+
+def _with_training(experiment: Experiment, saved: _File) -> Experiment:
+    if saved.runs:
+        with _damage_at("runs"):
+            runs = [
+                _saved_run(run, learner, [edit for edit, _later in course])
+                for run, (learner, course) in zip(saved.runs, experiment.courses, strict=True)
+            ]
+        return replace(experiment, trained=Trained(experiment.start, runs))
+    # The run is replayed, and takes these weights on arrival: another processor may round
+    # differently, and the file must show the numbers that it was saved with.
+    awaited = (
+        Edit(weights.epoch, run=run, saved=weights.values) for run, weights in enumerate(saved.weights)
+    )
+    return replace(
+        experiment, edits=tuple(sorted((*experiment.edits, *awaited), key=lambda edit: edit.epoch))
+    )
+
+
 def decoded(data: bytes) -> Saved:
     saved, contents = _parsed(data)
-    scenario, table = scenarios.find(saved.scenario), _table(saved.table) if saved.table else None
-    edits = [
+    with _damage_at("table"):
+        scenario, table = scenarios.find(saved.scenario), saved.table.table() if saved.table else None
+    if saved.version < VERSION:
+        saved = saved.model_copy(
+            update=upgraded(saved.model_dump(include={"settings", "edits", "position"}), scenario, table)
+        )
+    with _damage_at("drawn"):
+        kept = Kept({name: _drawn(array) for name, array in saved.drawn.items()}, saved.tuned)
+    with _damage_at("view"):
+        view = scenario.layout.view.updated(saved.view)
+    edits = (
         Edit(edit.epoch, edit.settings, {tuple(path): value for path, value in edit.weights})
         for edit in saved.edits
-    ]
-    # The run is replayed for its history, and takes these weights on arrival: another processor
-    # may round differently, and the file must show the numbers that it was saved with.
-    if saved.checksum == _checksum(contents, table):
-        edits += [
-            Edit(weights.epoch, run=run, saved=weights.values) for run, weights in enumerate(saved.weights)
-        ]
+    )
     experiment = Experiment(
         scenario,
-        scenario.setup.resolve(saved.settings),
+        scenario.setup.resolve(saved.settings, table),
         table,
         saved.seed,
         tuple(sorted(edits, key=lambda edit: edit.epoch)),
@@ -224,18 +288,23 @@ def decoded(data: bytes) -> Saved:
         saved.note,
         frozenset(saved.locked),
         saved.other_answers,
+        frozenset(saved.chosen).intersection(scenario.setup.setting_keys),
+        kept,
     )
     # An edit that fits no weight must be refused now, not on arrival.
     for learner, course in experiment.courses:
         if moved := [(replace(edit, epoch=0), later) for edit, later in course if edit.weights]:
             Run(learner, moved)
-    position = Position(*saved.position.model_dump().values())
-    # That a run diverges is known only on trying the next epoch.
-    return Saved(experiment, position._replace(epoch=position.epoch + saved.diverged))
+    if saved.checksum == _checksum(contents, table):
+        experiment = _with_training(experiment, saved)
+    epoch, step, unrevealed = saved.position.model_dump().values()
+    # That a replay diverges is known only on trying the next epoch.
+    position = Position(epoch + (saved.diverged and not experiment.trained), step, unrevealed)
+    return Saved(experiment, position, view, saved.tabs, hashlib.sha256(data).hexdigest())
 
 
 def load(path: Path) -> Saved:
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_BYTES)
     try:
         return decoded(data)
     except InputError as error:

@@ -14,6 +14,7 @@ from engine.core.numerals import plain
 from engine.core.table import MAX_ROWS, too_many_rows
 from engine.core.text import InputError, quoted, tr
 from engine.files.cells import number_text
+from engine.files.disk import read_bytes
 
 MAX_BYTES, TITLE_ROWS = 300_000_000, 100
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -28,21 +29,8 @@ class Grid(NamedTuple):
     separator: str = ""
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = b"" if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-        if max(path.stat().st_size, len(data)) > MAX_BYTES:
-            raise InputError(tr("{name} is larger than the limit of 300 MB.", name=quoted(path.name)))
-    except OSError as error:
-        raise InputError(
-            tr("Cannot read {name}: {why}.", name=quoted(path.name), why=error.strerror)
-        ) from None
-    return data
-
-
 def file_grid(path: Path) -> Grid:
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_BYTES)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
         return _workbook_grid(data, path.name)
     from charset_normalizer import from_bytes

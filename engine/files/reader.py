@@ -129,7 +129,9 @@ class Source:
             [cell for column in numeric for cell in self.preview(column)], self._grid.separator
         )
         rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
+        numbers = []
         for number, cells in self._data_rows():
+            numbers.append(number)
             texts = [cells[at] for at in places]
             values = plain_numbers(texts, sign)
             if values is None:
@@ -155,9 +157,9 @@ class Source:
                 else default_names(len(columns))
             )
         if not labelled:
-            return Table(names, np.array(rows), fractions=fractions)
+            return Table(names, np.array(rows), fractions=fractions, file_rows=np.array(numbers))
         classes, indices = classes_of(labels, names[-1])
-        return Table(names, np.column_stack([rows, indices]), classes, fractions)
+        return Table(names, np.column_stack([rows, indices]), classes, fractions, file_rows=np.array(numbers))
 
     def _check_widths(self) -> None:
         """One long row would otherwise be reported as a missing cell in every other."""

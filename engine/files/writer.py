@@ -1,16 +1,11 @@
-"""Rows of cells as CSV, TSV, Markdown or LaTeX, and files that are written whole or not at all."""
+"""Rows of cells as CSV, TSV, Markdown or LaTeX."""
 
 import csv
 import io
-import os
 import re
-import secrets
-import shutil
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from engine.core.numerals import as_number, plain
-from engine.core.text import InputError, quoted, tr
 
 Rows = Iterable[Sequence[object]]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -61,33 +56,3 @@ def latex(rows: Rows) -> str:
     head, *body = (" & ".join(row) + r" \\" for row in table)
     opening = rf"\begin{{tabular}}{{{'r' * len(table[0])}}}"
     return "\n".join([opening, head, r"\hline", *body, r"\end{tabular}", ""])
-
-
-def check_suffix(path: Path, suffixes: Sequence[str]) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise InputError(
-            tr("{name} must end in {suffixes}.", name=quoted(path.name), suffixes=", ".join(suffixes))
-        )
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """If anything fails, even a full disk, the old file stays as it was."""
-    target = path.resolve()
-    draft = target.parent / f".epochlab-{secrets.token_hex(6)}.tmp"
-    try:
-        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-            target.write_bytes(data)
-            return
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        if os.path.lexists(draft):
-            draft.unlink()
-        raise InputError(
-            tr("Cannot write {name}: {why}.", name=quoted(path.name), why=error.strerror)
-        ) from None

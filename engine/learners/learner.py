@@ -2,13 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, read_only
 from engine.core.table import Table
 from engine.core.text import N_, InputError, tr
 
@@ -54,6 +54,15 @@ class Learner(ABC, Generic[State]):
         """Tells runs apart on screen."""
         return ""
 
+    @property
+    def step_name(self) -> str:
+        """For the n-th of an epoch's steps."""
+        return N_("step {n}")
+
+    def unusable(self, key: str) -> Collection[Any]:
+        """The choices of a setting that this data rules out."""
+        return ()
+
     def named(self, record: Floats) -> Metrics:
         return {name: float(value) for name, value in zip(self.metrics, record, strict=False) if name}
 
@@ -78,6 +87,22 @@ class Learner(ABC, Generic[State]):
     @abstractmethod
     def with_weights(self, state: State, weights: list[Any]) -> State: ...
 
+    @abstractmethod
+    def dump(self, state: State) -> Any:
+        """The whole state, as an array or as JSON."""
+
+    @abstractmethod
+    def load(self, dumped: Any) -> State:
+        """Raises ValueError or TypeError if it does not fit."""
+
+    @property
+    def record_size(self) -> int:
+        return len(self.metrics)
+
+    def epochs_to_save(self, ended: int) -> Sequence[int]:
+        """Those whose states let its views show that epoch without a replay to speak of."""
+        return max(0, ended - 1), ended
+
     def recorded(self, first: int, last: int) -> Ints:
         """The epochs of that span that go into the history."""
         return np.arange(first, last + 1)
@@ -98,9 +123,9 @@ class Learner(ABC, Generic[State]):
         """For a rule with no randomness: a run that comes back to one of these is in a cycle."""
         return None
 
-    def entry(self, metrics: Metrics, state: Callable[[], State]) -> dict[str, Any]:
-        """What a report says of one epoch. Calling `state` costs a replay."""
-        return {name: value for name, value in metrics.items() if math.isfinite(value)}
+    def entry(self, record: Floats) -> dict[str, Any]:
+        """What a report says of one epoch."""
+        return {name: value for name, value in self.named(record).items() if math.isfinite(value)}
 
     def final(self, state: State) -> dict[str, Any]:
         """What a report says of its last state, beside the metrics."""
@@ -108,6 +133,23 @@ class Learner(ABC, Generic[State]):
 
     def predict(self, state: State, inputs: Table) -> list[list[Any]]:
         raise InputError(tr("This scenario has nothing to predict."))
+
+
+class ArrayLearner(Learner[Floats]):
+    @property
+    @abstractmethod
+    def saved_places(self) -> Ints:
+        """Where in a state the numbers that matter lie, ending with its last. The rest is padding."""
+
+    def dump(self, state: Floats) -> Floats:
+        return state[self.saved_places]
+
+    def load(self, dumped: Any) -> Floats:
+        if np.shape(dumped) != self.saved_places.shape or not np.isfinite(dumped).all():
+            raise ValueError("the state does not fit")
+        state = np.zeros(self.saved_places[-1] + 1)
+        state[self.saved_places] = dumped
+        return read_only(state)
 
 
 def check_inputs(table: Table, count: int) -> None:

@@ -3,6 +3,7 @@
 import copy
 import threading
 from bisect import bisect_right, insort
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 from engine.core.arrays import Floats
@@ -23,7 +24,9 @@ def _remember(recent: dict[int, Checkpoint], epoch: int, point: Checkpoint) -> N
 
 
 class Checkpoints:
-    def __init__(self, start: Checkpoint, most_bytes: int) -> None:
+    def __init__(self, fixed: Mapping[int, Checkpoint], most_bytes: int) -> None:
+        """The `fixed` are the start and a file's. They stay, and outrank a replay that rounds otherwise."""
+        self.fixed, start = dict(fixed), fixed[0]
         self.epochs = [0]
         self._kept = {0: start}
         # Apart, so that a long replay does not push out the epoch that is on screen.
@@ -36,9 +39,9 @@ class Checkpoints:
     def before(self, end: int) -> Self:
         """A copy without those from that epoch on."""
         earlier = copy.copy(self)
-        earlier._kept, earlier._trained, earlier._read = (
+        earlier.fixed, earlier._kept, earlier._trained, earlier._read = (
             {epoch: point for epoch, point in points.items() if epoch < end}
-            for points in (self._kept, self._trained, self._read)
+            for points in (self.fixed, self._kept, self._trained, self._read)
         )
         earlier.epochs = sorted(earlier._kept)
         return earlier
@@ -49,7 +52,7 @@ class Checkpoints:
     def nearest(self, epoch: int) -> tuple[int, Checkpoint]:
         """The last at or before an epoch."""
         with self._lock:
-            recent = self._trained | self._read
+            recent = self._trained | self._read | self.fixed
             last = max([self._last_kept(epoch), *(known for known in recent if known <= epoch)])
             return last, recent.get(last) or self._kept[last]
 

@@ -18,8 +18,8 @@ class Cycle(NamedTuple):
 
 
 class CycleFinder:
-    def __init__(self, start: Hashable) -> None:
-        self.found: Cycle | None = None
+    def __init__(self, start: Hashable, found: Cycle | None) -> None:
+        self.found = found
         self._seen = {start: 0}
 
     def visit(self, first_epoch: int, landmarks: Sequence[Hashable]) -> None:

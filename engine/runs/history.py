@@ -54,10 +54,8 @@ def evenly(rows: Floats, most: int) -> Floats:
 class History:
     """Rows of (epoch, record…) from epoch 0. It grows by about 500 rows each time that the run doubles."""
 
-    def __init__(self, first: Floats) -> None:
-        self._buffer = np.empty((64, 1 + len(first)))
-        self._buffer[0] = 0, *first
-        self._length = 1
+    def __init__(self, rows: Floats) -> None:
+        self._move(rows, 64)
         self._lock = threading.Lock()  # figures are drawn up on one thread while another trains
 
     def extend(self, epochs: Ints, records: Floats) -> None:
@@ -74,12 +72,10 @@ class History:
     def _move(self, rows: Floats, room: int) -> None:
         # A new buffer, since frames still hold views of the old one.
         self._buffer = np.empty((len(rows) + min(len(rows), WHOLE) + room, rows.shape[1]))
-        self._buffer[: len(rows)], self._length = rows, len(rows)
+        self._buffer[: len(rows)] = rows
+        self._length = len(rows)
 
     def until(self, epoch: int) -> Floats:
         with self._lock:
             rows = self._buffer[: self._length]
         return rows[: np.searchsorted(rows[:, 0], epoch, "right")]
-
-    def drop_after(self, epoch: int) -> None:
-        self._move(self.until(epoch), 64)

@@ -16,7 +16,6 @@ from engine.runs.checkpoints import Checkpoint, Checkpoints
 from engine.runs.cycles import Cycle, CycleFinder
 from engine.runs.history import History
 
-MAX_EPOCHS = 1_000_000_000
 # A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
 KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 131_072
 CHECKPOINT_BYTES = 32_000_000  # enough for a jump in ten times a scenario's length to take under 0.1 s
@@ -94,6 +93,11 @@ class Frame(Generic[AnyLearner]):
             return "converged"
         return "cycle" if self.cycle else "limit"
 
+    @cached_property
+    def success(self) -> bool:
+        """The one standard, behind the verdict's colour, a report and a sweep."""
+        return not self.diverged and bool(self.learner.solved(self.point.state, self.metrics))
+
     @property
     def cycle(self) -> Cycle | None:
         """If the run has gone round one by now."""
@@ -119,41 +123,69 @@ class Frame(Generic[AnyLearner]):
         return self.position.step or self.run.steps_in(self.position.epoch)
 
 
+@dataclass(frozen=True, eq=False)
+class SavedRun:
+    """Enough of a run to show it where it stood, and to go on from there."""
+
+    edits: Sequence[Edit]
+    points: Mapping[int, Checkpoint]  # the start among them
+    history: Floats
+    cycle: Cycle | None
+    diverged: bool  # after the last of the points
+
+
+def _first_difference(old: Sequence[Edit], new: Sequence[Edit]) -> int | None:
+    differing = (edit.epoch for edit in (*old, *new) if (edit in old) != (edit in new))
+    return None if list(old) == list(new) else min(differing, default=0)
+
+
 class Run:
     def __init__(
         self,
         learner: Learner[Any],
         edits: Sequence[tuple[Edit, Learner[Any]]] = (),
         checkpoint_bytes: int = CHECKPOINT_BYTES,
+        saved: SavedRun | None = None,
     ) -> None:
         """Each edit comes with the learner that goes on from it."""
-        self._first, self._edits, self._checkpoint_bytes = learner, list(edits), checkpoint_bytes
-        self.end: int | None = None  # set once it is known that no epoch follows this one
-        self._diverged = False
-        self.frontier = 0  # the furthest epoch that has been trained
+        self._first, self._edits = learner, list(edits)
         self.chunk = 1  # epochs to train at a time
-        state = learner.start()
-        start = self._edited(0, Checkpoint(state, learner.measure(state)))
-        self.history = History(start.record)
-        self.checkpoints = Checkpoints(start, checkpoint_bytes)
-        self.cycles = CycleFinder(learner.landmark(state))
+        differs = _first_difference(saved.edits, self._own_edits) if saved else 0
+        if saved is None or differs == 0:
+            state = learner.start()
+            start = self._edited(0, Checkpoint(state, learner.measure(state)))
+            saved = SavedRun((), {0: start}, np.append(0, start.record)[None], None, diverged=False)
+        self.frontier = max(saved.points)  # the furthest epoch that has been trained
+        self._diverged = saved.diverged
+        self.end = self.frontier if saved.diverged else None  # once it is known that no epoch follows
+        self.history, self.checkpoints = History(saved.history), Checkpoints(saved.points, checkpoint_bytes)
+        self.cycles = CycleFinder(learner.landmark(saved.points[0].state), saved.cycle)
+        if differs:
+            self._forget_from(differs)
 
-    def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run":
-        """The same run with other edits. What precedes the first difference is not trained again."""
-        old, new = ([edit for edit, _learner in pairs] for pairs in (self._edits, edits))
-        if old == new:
-            return self
-        differing = [edit.epoch for edit in old + new if (edit in old) != (edit in new)]
-        first = min(differing, default=0)
-        if first == 0:
-            return Run(self._first, edits, self._checkpoint_bytes)
+    @property
+    def _own_edits(self) -> list[Edit]:
+        return [edit for edit, _learner in self._edits]
+
+    def _forget_from(self, epoch: int) -> None:
+        self.end, self._diverged, self.frontier = None, False, min(self.frontier, epoch - 1)
+        self.history, self.checkpoints = History(self.history.until(epoch)), self.checkpoints.before(epoch)
+
+    def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run | None":
+        """The same run with other edits, if they leave any of its training as it is."""
+        first = _first_difference(self._own_edits, [edit for edit, _learner in edits])
+        if not first:
+            return self if first is None else None
         run = copy.copy(self)
-        run._edits, run.end, run._diverged = list(edits), None, False
-        run.frontier = min(self.frontier, first - 1)
-        run.checkpoints = self.checkpoints.before(first)
-        run.history = copy.copy(self.history)
-        run.history.drop_after(first)
+        run._edits = list(edits)
+        run._forget_from(first)
         return run
+
+    def saved(self, epoch: int) -> SavedRun:
+        ended = self.reach(epoch)
+        points = {each: self._point_at(each) for each in (0, *self._first.epochs_to_save(ended))}
+        diverged = self._diverged and ended == self.end
+        return SavedRun(self._own_edits, points, self.history.until(ended), self.cycles.found, diverged)
 
     def learner_after(self, epoch: int) -> Learner[Any]:
         return next((learner for edit, learner in reversed(self._edits) if edit.epoch <= epoch), self._first)
@@ -201,7 +233,7 @@ class Run:
             return target
         learner = self.learner_after(epoch)
         to_goal = since is not None and epoch >= since
-        pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0]
+        pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0, *self.checkpoints.fixed]
         count = min(self.chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
         began = time.perf_counter()
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)

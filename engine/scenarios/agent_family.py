@@ -21,6 +21,7 @@ from engine.experiment.speed import Speed
 from engine.learners.control.learner import AgentLearner
 from engine.learners.control.settings import AgentSettings
 from engine.learners.control.worlds import World
+from engine.learners.givens import Givens
 from engine.panels.control import maps, progress, world_view
 from engine.panels.control.scenery import scenery_of
 from engine.panels.control.view_state import AgentViewState
@@ -53,23 +54,22 @@ def scenario_in(
     speed: Speed,
     presets: Sequence[Preset],
 ) -> AgentScenario:
-    def tuning(model: str, agent: str | None) -> dict[str, Any]:
+    def tuning(model: str, agent: str | None = None) -> dict[str, Any]:
         found = _tuned()[name][model]
-        agent = agent or found["agent"]
-        kind = agent if agent == "actor-critic" else "action-values"
-        return {
-            "discount": world.discount,
-            "time_limit": world.time_limit,
-            **found[kind],
-            "agent": agent,
-        }
+        kind = "actor-critic" if (agent or found["agent"]) == "actor-critic" else "action-values"
+        return {"discount": world.discount, **found[kind], "agent": found["agent"]}
 
-    def learners(settings: AgentSettings, _table: Table | None, seed: int) -> list[AgentLearner]:
+    def defaults(settings: AgentSettings, _table: Table | None) -> dict[str, Any]:
+        return tuning(settings.model, settings.agent) | {"model": model, "time_limit": world.time_limit}
+
+    def learners(settings: AgentSettings, _table: Table | None, givens: Givens) -> list[AgentLearner]:
         racers = [settings]
         if settings.rival != "none":
-            shared = {"model": settings.rival, "time_limit": settings.time_limit}
-            racers.append(AgentSettings.read(tuning(settings.rival, None) | shared))
-        return [AgentLearner(world, each, seed) for each in racers]
+            own = givens.tuned(f"rival {settings.rival}", tuning(settings.rival))
+            racers.append(
+                AgentSettings.read({**own, "model": settings.rival, "time_limit": settings.time_limit})
+            )
+        return [AgentLearner(world, each, givens.seed) for each in racers]
 
     return AgentScenario(
         name,
@@ -78,10 +78,7 @@ def scenario_in(
             AgentSettings,
             learners,
             main=("model", "agent", "rival", "rate", "exploration"),
-            defaults={"model": model},
-            tuning=lambda settings: tuning(
-                settings.model, settings.agent if "agent" in settings.model_fields_set else None
-            ),
+            defaults=defaults,
             presets=presets,
             takes_data=False,
         ),
@@ -92,9 +89,6 @@ def scenario_in(
                 N_("episode"),
                 N_("episodes"),
                 N_("Episode {n}"),
-                N_("step"),
-                N_("steps"),
-                N_("step {n}"),
             ),
         ),
         Layout(

@@ -3,9 +3,10 @@ from engine.core.text import N_
 from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Panel, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
+from engine.learners.givens import Givens
 from engine.learners.network.learner import NetLearner, plain_net
 from engine.learners.network.settings import NetSettings
-from engine.panels.network import by_hand, captions
+from engine.panels.network import by_hand, captions, diagnosis
 from engine.panels.network.panels import DATA, LOSS
 from engine.panels.network.view_state import NetViewState
 
@@ -17,11 +18,11 @@ MAZUR = {
 }
 
 
-def _learners(settings: NetSettings, table: Table | None, seed: int) -> list[NetLearner]:
+def _learners(settings: NetSettings, table: Table | None, givens: Givens) -> list[NetLearner]:
     if table is None:
         targets = [(0.01, 0.99)[k % 2] for k in range(settings.targets)]
         table = Table.of([[0.05, 0.1, *targets]], settings.targets)
-    return [plain_net(settings, table, seed)]
+    return [plain_net(settings, table, givens)]
 
 
 SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
@@ -35,16 +36,15 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         NetSettings,
         _learners,
         main=("hidden", "weights", "rate", "activation", "learn_bias", "targets"),
-        defaults={
+        defaults=lambda settings, _table: {
             "activation": "sigmoid",
             "output": "sigmoid",
-            "rate": 0.5,
+            "rate": 0.05 if settings.optimiser == "adam" else 0.5,
             "shuffle": False,
             "scale": False,
             "test_share": 0,
         },
-        presets=[Preset("mazur", N_("Mazur's worked example"), MAZUR)],
-        opens_with="mazur",
+        presets=[Preset("mazur", N_("Mazur's worked example"), MAZUR, opens=True)],
         keeps_place=lambda _settings: True,
     ),
     Timing(1, Speed(1, by_step=True), phases=by_hand.phase_count),
@@ -61,5 +61,5 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         ],
         NetViewState(),
     ),
-    Captions(captions.premise, by_hand.caption, by_hand.verdict),
+    Captions(captions.premise, by_hand.caption, by_hand.verdict, diagnosis=diagnosis.cause),
 )

@@ -7,7 +7,7 @@ from engine.learners.gaussian.learner import GaussLearner
 from engine.panels.gaussian import compare, rivals
 from engine.panels.gaussian.panels import SECTION
 from engine.panels.gaussian.view_state import GaussViewState
-from engine.panels.network import captions
+from engine.panels.network import captions, diagnosis
 
 SCENARIO = Scenario[CompareSettings, GaussLearner, GaussViewState](
     "compare",
@@ -30,5 +30,11 @@ SCENARIO = Scenario[CompareSettings, GaussLearner, GaussViewState](
         ],
         GaussViewState(log=True, cut=0.7),
     ),
-    Captions(captions.data_premise, compare.caption, compare.verdict, run_findings=compare.catch_up),
+    Captions(
+        captions.data_premise,
+        compare.caption,
+        compare.verdict,
+        run_findings=compare.catch_up,
+        diagnosis=diagnosis.cause,
+    ),
 )

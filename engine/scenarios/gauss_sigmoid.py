@@ -4,11 +4,10 @@ from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.gaussian.tuned import model_defaults, suiting
-from engine.panels.gaussian.captions import verdict
+from engine.learners.gaussian.tuned import suited
 from engine.panels.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
-from engine.panels.network import captions
+from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
 
 SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
@@ -20,10 +19,9 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     ),
     Setup(
         GaussSettings,
-        lambda settings, table, seed: [gauss_learner(settings, table, seed)],
+        lambda settings, table, givens: [gauss_learner(settings, table, givens)],
         main=("model", "target", "gaussians", "hidden", "rate", "gaussian_pace"),
-        tuning=lambda settings: model_defaults(settings.model),
-        suiting=suiting,
+        defaults=suited,
         presets=[
             Preset("terraces", N_("Three terraces"), {"target": "terraces"}),
             Preset("paint", N_("Paint your own target"), {"target": "blank"}),
@@ -35,5 +33,5 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
         [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, NETWORK, DATA], [UNITS], [SECTION, LOSS, WEIGHTS]],
         GaussViewState(log=True, points="none", cut=0.7),
     ),
-    Captions(captions.premise, captions.caption, verdict),
+    Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -33,14 +33,20 @@ def perceptron_scenario(
             PerceptronSettings,
             perceptrons,
             main=("gate", "weights", "rate", "tie"),
-            defaults={"gate": gate},
+            defaults=lambda _settings, _table: {"gate": gate},
             presets=presets,
             keeps_place=lambda _settings: True,
         ),
         Timing(
             epochs,
             Speed(4, by_step=True),
-            clock=Clock(N_("perceptron::epoch"), N_("perceptron::epochs"), N_("perceptron::Epoch {n}")),
+            clock=Clock(
+                N_("perceptron::epoch"),
+                N_("perceptron::epochs"),
+                N_("perceptron::Epoch {n}"),
+                N_("row"),
+                N_("rows"),
+            ),
             phases=phases,
         ),
         Layout(

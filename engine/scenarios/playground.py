@@ -3,8 +3,8 @@ from engine.experiment.scenario import HIDDEN_LAYER, Captions, Clock, Heading, L
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.network.learner import NetLearner
-from engine.learners.network.playground import Playground, playground_net, suiting, tuning
-from engine.panels.network import captions
+from engine.learners.network.playground import Playground, playground_defaults, playground_net
+from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import ACCURACY, DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
 from engine.panels.network.view_state import NetViewState
 
@@ -23,9 +23,7 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
         Playground,
         playground_net,
         main=("dataset", "features", "hidden", "activation", "rate", "noise"),
-        defaults={"hidden": [4, 2], "batch": 10, "goal": 0.0005},
-        tuning=tuning,
-        suiting=suiting,
+        defaults=playground_defaults,
         presets=[
             Preset("spirals", N_("Two spirals"), SPIRALS),
             Preset("three", N_("Three spirals"), SPIRALS | {"classes": 3}),
@@ -42,11 +40,11 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
             ),
         ],
     ),
-    Timing(5000, Speed(30), clock=Clock(step=N_("batch"), steps=N_("batches"), nth_step=N_("batch {n}"))),
+    Timing(5000, Speed(30), clock=Clock(step=N_("batch"), steps=N_("batches"))),
     Layout(
         [[REGIONS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
         NetViewState(),
         side_split=0.58,
     ),
-    Captions(captions.premise, captions.caption, captions.verdict),
+    Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -1,17 +1,17 @@
 from typing import Any
 
+from engine.core.table import Table
 from engine.core.text import N_
 from engine.experiment.scenario import GAUSS_SIGMOID, Captions, Heading, Layout, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.gaussian.tuned import model_defaults, suiting
+from engine.learners.gaussian.tuned import suited
 from engine.learners.network.settings import has_hidden_layers
-from engine.panels.gaussian.captions import verdict
 from engine.panels.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
-from engine.panels.network import captions
+from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
 
 USUAL_COUNT = 49
@@ -23,9 +23,14 @@ TWO_GAUSSIANS = {
 }
 
 
-def _tuning(settings: GaussSettings) -> dict[str, Any]:
-    own = model_defaults(settings.model) if has_hidden_layers(settings) else {}
-    return own | {"points": 200 if settings.target in ("wave", "step") else 1000}
+def _defaults(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
+    bumps = {"rate": 0.003 if settings.optimiser == "adam" else 0.02, "spread": 0}
+    own = suited(settings, table) if has_hidden_layers(settings) else bumps
+    return own | {
+        "model": "rbf",
+        "target": "wave",
+        "points": 200 if settings.target in ("wave", "step") else 1000,
+    }
 
 
 SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
@@ -33,11 +38,9 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     Heading(GAUSS_SIGMOID, N_("RBF and soft-max"), N_("Can a few local bumps add up to any curve?")),
     Setup(
         GaussSettings,
-        lambda settings, table, seed: [gauss_learner(settings, table, seed, USUAL_COUNT)],
+        lambda settings, table, givens: [gauss_learner(settings, table, givens, USUAL_COUNT)],
         main=("model", "target", "gaussians", "placement", "fit", "gaussian_pace"),
-        defaults={"model": "rbf", "target": "wave", "rate": 0.02, "spread": 0},
-        tuning=_tuning,
-        suiting=lambda settings, table: suiting(settings, table) if has_hidden_layers(settings) else {},
+        defaults=_defaults,
         presets=[
             Preset("xor", N_("XOR with two Gaussians"), {"target": "xor", **TWO_GAUSSIANS}),
             Preset(
@@ -58,5 +61,5 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
         [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, UNITS, HIDDEN_SPACE], [LOSS, WEIGHTS, NETWORK, DATA]],
         GaussViewState(),
     ),
-    Captions(captions.premise, captions.caption, verdict),
+    Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

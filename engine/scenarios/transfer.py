@@ -13,6 +13,7 @@ from engine.experiment.speed import Speed
 from engine.learners.gaussian.transfer import SecondTask, TransferSettings, transfer_learners
 from engine.panels.gaussian import rivals, transfer
 from engine.panels.gaussian.view_state import GaussViewState
+from engine.panels.network import diagnosis
 
 SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
     "transfer",
@@ -38,5 +39,11 @@ SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
         ],
         GaussViewState(log=True),
     ),
-    Captions(transfer.premise, transfer.caption, transfer.verdict, run_findings=transfer.gain_of),
+    Captions(
+        transfer.premise,
+        transfer.caption,
+        transfer.verdict,
+        run_findings=transfer.gain_of,
+        diagnosis=diagnosis.cause,
+    ),
 )

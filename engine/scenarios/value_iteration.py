@@ -35,9 +35,9 @@ SCENARIO = Scenario[FittedSettings, FittedIteration, ViewState](
     ),
     Setup(
         FittedSettings,
-        lambda settings, _table, seed: [FittedIteration(settings, seed)],
+        lambda settings, _table, givens: [FittedIteration(settings, givens)],
         main=("world", "model", "samples", "neighbours", "rate"),
-        tuning=lambda settings: NETWORKS.get(settings.model, {}),
+        defaults=lambda settings, _table: NETWORKS.get(settings.model, {}),
         presets=[
             Preset("quadratic", N_("A quadratic fit diverges"), {"model": "quadratic"}, seed=1),
             Preset(

@@ -1,19 +1,31 @@
+from typing import Any
+
 from engine.core.table import Table
 from engine.core.text import N_
 from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
+from engine.learners.network.fit import goal_for
 from engine.learners.network.learner import NetLearner, on_table
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import NetSettings
-from engine.panels.network import captions
+from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS_WITH_LINES, UNITS, WEIGHTS
 from engine.panels.network.view_state import NetViewState
 
+RATES = {"descent": 1, "momentum": 0.1, "adam": 0.01}
 
-def _suiting(settings: NetSettings, table: Table | None) -> dict[str, bool]:
-    """Large numbers would saturate every sigmoid from the start."""
-    return {"scale": True} if table and not settings.weights and abs(table.values).max() > 10 else {}
+
+def _defaults(settings: NetSettings, table: Table | None) -> dict[str, Any]:
+    return {
+        "activation": "sigmoid",
+        "output": "sigmoid",
+        "rate": RATES[settings.optimiser],
+        # Large numbers would saturate every sigmoid from the start.
+        "scale": bool(table and not settings.weights and table.largest > 10),
+        "test_share": 0,
+        "goal": goal_for(table, 0.001, span=1),
+    }
 
 
 SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
@@ -23,15 +35,7 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         NetSettings,
         on_table(XOR),
         main=("hidden", "rate", "activation", "spread"),
-        defaults={
-            "activation": "sigmoid",
-            "output": "sigmoid",
-            "rate": 1,
-            "scale": False,
-            "test_share": 0,
-            "goal": 0.001,
-        },
-        suiting=_suiting,
+        defaults=_defaults,
         presets=[
             Preset("good", N_("A good seed"), {}),
             Preset("stuck", N_("A stuck seed"), {}, seed=8),
@@ -41,5 +45,5 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
     ),
     Timing(10_000, Speed(300)),
     Layout([[REGIONS_WITH_LINES], [NETWORK, UNITS, DATA], [HIDDEN_SPACE], [LOSS, WEIGHTS]], NetViewState()),
-    Captions(captions.premise, captions.caption, captions.verdict),
+    Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -1,14 +1,23 @@
+from typing import Any
+
+from engine.core.table import Table
 from engine.core.text import N_, tr
 from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Panel, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.network.hand_built import HandBuilt, hand_built_net
 from engine.learners.network.learner import NetLearner
-from engine.panels.network import by_hand, hand_built
+from engine.learners.network.point_clouds import XOR
+from engine.panels.network import by_hand, diagnosis, hand_built
 from engine.panels.network.panels import HIDDEN_SPACE
 from engine.panels.network.view_state import NetViewState
 
 OR, NAND, AND = (-0.5, 1.0, 1.0), (1.5, -1.0, -1.0), (-1.5, 1.0, 1.0)
+
+
+def _defaults(settings: HandBuilt, table: Table | None) -> dict[str, Any]:
+    fits = settings.hidden == (2,) and len((table or XOR).names) == 3
+    return {"weights": ((OR, NAND), (AND,))} if fits else {}
 
 
 SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
@@ -18,7 +27,7 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
         HandBuilt,
         hand_built_net,
         main=("activation", "weights"),
-        tuning=lambda settings: {"weights": ((OR, NAND), (AND,))} if settings.hidden == (2,) else {},
+        defaults=_defaults,
         presets=[
             Preset("built", N_("OR and NAND into AND"), {}),
             Preset("broken", N_("One bias broken"), {"weights": ((OR, (2.5, -1, -1)), (AND,))}),
@@ -44,5 +53,6 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
         lambda _scene: tr("Nothing learns here. As built, h1 is OR, h2 is NAND, and y is their AND."),
         hand_built.caption,
         hand_built.verdict,
+        diagnosis=diagnosis.cause,
     ),
 )

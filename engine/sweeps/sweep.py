@@ -1,12 +1,12 @@
 """Many seeds of one experiment, optionally across the values of one setting, on every core."""
 
 import threading
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from engine.experiment.report import final_of
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.runs.history import thinned
-from engine.runs.run import Position, Stop
+from engine.runs.run import Edit, Position, Stop
 from engine.sweeps import parallel
 
 MAX_RUNS, CURVE_POINTS = 10_000, 400
@@ -102,7 +102,7 @@ def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading
                 learner.label,
                 frame.stop,
                 frame.position.epoch,
-                solved=not frame.diverged and bool(learner.solved(frame.state, frame.metrics)),
+                solved=frame.success,
                 numbers={key: entry for key, entry in final.items() if isinstance(entry, int | float | None)},
                 curve=thinned(frame.curve(learner.curve), CURVE_POINTS),
             )
@@ -118,18 +118,18 @@ class Sweep:
         key: str = "",
         values: Sequence[str] = (),
         epochs: int | None = None,
-        fixed: Mapping[str, Any] | None = None,
     ) -> None:
-        """`fixed` settings hold in every variant, even those that a varied one would retune."""
         if key and not values:
             raise InputError(tr("Give the values of {key} to try, such as 2, 4.", key=quoted(key)))
         if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS or experiment.seed + seeds > MAX_SEED:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
-        base = replace(experiment, edits=(), locked=frozenset())
+        # Weights that were moved by hand belong to one seed's net.
+        edits = tuple(Edit(edit.epoch, edit.settings) for edit in experiment.edits if edit.settings)
+        base = replace(experiment, edits=edits, locked=frozenset(), trained=None)
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
         if key in dict(base.settings) and base.table is not None and base.settings.about(key).chooses_data:
             raise built_in_only(key)
-        changes = {value: Change({**(fixed or {}), key: value}, base.table) for value in values if key}
+        changes = {value: Change({key: value}, keeps_edits=True) for value in values if key}
         self.variants = {value: base.changed(change, Position())[0] for value, change in changes.items()}
         self.variants = self.variants or {"": base}
         self.scenario, self.learner = base.scenario, base.learner

@@ -1,4 +1,4 @@
-"""The question asked on quitting, about a file that has changed."""
+"""The questions asked before anything could be lost."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -8,16 +8,24 @@ from engine.core.text import quoted, tr
 Role = QMessageBox.ButtonRole
 
 
-def wants_saving(name: str, parent: QWidget) -> bool | None:
-    """None if the user would rather not quit."""
+def _ask(text: str, safe: str, losing: str, parent: QWidget) -> bool | None:
+    """Whether the safe way was chosen; None for Cancel."""
     box = QMessageBox(parent)
     box.setWindowTitle("EpochLab")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(tr("Save your changes to {name}?", name=quoted(name)))
-    save = box.addButton(tr("Save"), Role.AcceptRole)
-    discard = box.addButton(tr("Don't save"), Role.DestructiveRole)
+    box.setText(text)
+    yes, no = box.addButton(safe, Role.AcceptRole), box.addButton(losing, Role.DestructiveRole)
     box.addButton(tr("Cancel"), Role.RejectRole)
-    box.setDefaultButton(save)
+    box.setDefaultButton(yes)
     box.exec()
     box.deleteLater()
-    return True if box.clickedButton() is save else False if box.clickedButton() is discard else None
+    return True if box.clickedButton() is yes else False if box.clickedButton() is no else None
+
+
+def wants_saving(name: str, parent: QWidget) -> bool | None:
+    return _ask(tr("Save your changes to {name}?", name=quoted(name)), tr("Save"), tr("Don't save"), parent)
+
+
+def wants_both(name: str, parent: QWidget) -> bool | None:
+    text = tr("Another window or program has changed {name} since you opened it.", name=quoted(name))
+    return _ask(text, tr("Save under another name…"), tr("Replace it"), parent)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from engine.core.numerals import show
@@ -16,7 +16,7 @@ from gui import themes
 from gui.views.base import View
 from gui.views.marks import kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
-from gui.widgets import tooltip
+from gui.widgets import fit_text, tooltip
 
 Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
 FEW_EDGES, LABELLED_EDGES, SMOOTH_EDGES = 6, 9, 60
@@ -137,8 +137,9 @@ class DiagramView(View[Diagram]):
     ) -> None:
         if not text:
             return
-        theme, metrics = themes.current(), painter.fontMetrics()
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+        theme, font = themes.current(), QFont(painter.font())
+        text = fit_text(painter, text, width)
+        metrics = painter.fontMetrics()
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
         box.moveCenter(centre)
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
@@ -146,6 +147,7 @@ class DiagramView(View[Diagram]):
             painter.fillRect(box, theme.colour("paper", 0.9))
         painter.setPen(theme.colour(colour))
         painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
+        painter.setFont(font)
 
     def _paint_edges(self, painter: QPainter, figure: Diagram, gap: float) -> None:
         theme, edges = themes.current(), list(self._edges(figure))

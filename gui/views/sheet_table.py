@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableVi
 
 from engine.figures.kinds import Sheet
 from gui import themes
+from gui.widgets import fit_text
 
 Index = QModelIndex | QPersistentModelIndex
 Key = Qt.Key
@@ -131,8 +132,10 @@ class SheetTable(QTableView):
                     box, text = QRect(left, line.top(), width, line.height()), sheet.cell(row, column)
                     painter.setPen(theme.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
                     if len(text) > 6:
-                        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 2)
-                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                        text = fit_text(painter, text, width - 2)
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+                    if len(text) > 6:
+                        painter.setFont(self.font())
                     if sheet.edit and column >= sheet.editable_from:
                         painter.setPen(theme.colour("faint", 0.6))
                         painter.drawRect(box)

@@ -12,6 +12,7 @@ from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
 from engine.learners.gaussian.tuned import TUNED
+from engine.learners.givens import Givens
 from engine.runs.run import Position, Run
 from tests.benchmarks.search import search
 
@@ -50,7 +51,7 @@ def log_error(learner):
 
 def first_score(model, trial, seed):
     learners = [
-        GaussLearner(GaussSettings.read({"model": model, "target": shape, **trial}), None, seed)
+        GaussLearner(GaussSettings.read({"model": model, "target": shape, **trial}), None, Givens(seed))
         for shape in SHAPES
     ]
     assert learners[0].net.parameter_count <= PARAMETERS
@@ -65,8 +66,8 @@ def tune_second(model):
         for shape in SHAPES:
             for own in range(3 * seed, 3 * seed + 3):
                 settings = TransferSettings(target=shape)
-                first = firsts.setdefault((shape, own), first_task(settings, model, own))
-                errors.append(log_error(second_task(settings, first, way, trial)))
+                first = firsts.setdefault((shape, own), first_task(settings, model, Givens(own)))
+                errors.append(log_error(second_task(settings, first, way, trial, Givens(own))))
         return np.mean(errors)
 
     space = {"rate": (0.001, 1), "first_pace": (0.01, 300), "gaussian_pace": (0.001, 10)}

@@ -30,6 +30,7 @@ def launch(qapp, qtbot, tmp_path, caplog):
 
     yield launch
     for window in windows:
+        window.files.may_quit = lambda: True
         window.close()
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -157,3 +157,7 @@ class Driver:
 
     def menu(self, name, answer=None):
         self.answering(self.window.menus.actions[name].trigger, answer)
+
+
+def button(text):
+    return lambda box: next(button for button in box.buttons() if button.text() == text).click()

@@ -1,9 +1,12 @@
+import xml.etree.ElementTree as ET
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from engine.figures.kinds import Ellipses, Line
+from gui import export
 from gui.dialogs.sweep import SweepDialog
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
@@ -239,3 +242,22 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     (after,) = (each for each in user.window.findChildren(SweepDialog) if each.isVisible())
     assert after.cards["counts"].view.rows() == counts
     assert "before your change" in after.message.text()
+
+
+def test_a_small_number_is_drawn_whole(launch, tmp_path):
+    user = launch("backprop-step", (1024, 768))
+    user.edit_cell("data", 0, 0, "0.0000719")
+    user.press(Key.Key_Down)
+    export.save_picture(user.view("network"), tmp_path / "view.svg")
+    drawn = "".join("".join(ET.parse(tmp_path / "view.svg").getroot().itertext()).split())
+    assert ("7.19e" in drawn, "…" in drawn) == (True, False)
+
+
+def test_features_of_a_second_input_are_not_offered_without_one(launch):
+    user = launch("playground")
+    QApplication.clipboard().setText("1,1\n2,4\n3,9")
+    user.menu("paste", lambda dialog: dialog.accept())
+    boxes = user.window.desk.side.form.rows["features"].field.findChildren(QCheckBox)
+    assert [box.text() for box in boxes if box.isEnabled()] == ["x1", "x1²", "sin x1"]
+    user.click(boxes[2])
+    assert user.window.desk.stage.premise.text().startswith("2-4-2-1")

@@ -10,8 +10,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.files import experiment_file
-from tests.gui.driver import CONTROL, LEFT, Key, wait_until
+from tests.gui.driver import CONTROL, LEFT, Key, button, wait_until
 
 
 def test_a_hand_out_is_saved_and_opens_locked_at_its_place(launch, tmp_path, result):
@@ -87,41 +86,6 @@ def test_a_pasted_table_has_its_columns_chosen(launch):
     assert user.view("regions").figure.x.label == "x1<x2"
 
 
-def test_an_edited_table_survives_a_crash(launch, tmp_path):
-    user = launch("and")
-    user.edit_cell("data", 0, 0, "1/7")
-    wait_until((tmp_path / "memory" / "and.epochlab").exists)
-    again = launch("and")  # the first window has not been closed
-    assert again.view("data").rows()[1][0] == "1/7"
-    assert "restored" in again.verdict
-    again.menu("defaults")
-    again.window.close()
-    assert not (tmp_path / "memory" / "and.epochlab").exists()
-
-
-def test_a_table_replaced_by_a_built_in_one_can_be_opened_at_the_next_launch(launch):
-    user = launch("and")
-    user.edit_cell("data", 0, 0, "1/7")
-    user.set("gate", "NOR")
-    assert (user.view("data").rows()[1], "Open recent" in user.verdict) == (["0", "0", "1"], True)
-    user.edit_cell("data", 0, 0, "5")
-    user.window.close()
-    again = launch("and")
-    again.window.menus.recent.parent().aboutToShow.emit()
-    again.answering(again.window.menus.recent.actions()[0].trigger, None)
-    assert again.view("data").rows()[1] == ["1/7", "0", "0"]
-
-
-def test_each_table_that_a_pasted_one_replaces_is_set_aside(launch):
-    user = launch("and")
-    for x in (5, 6, 7):
-        QApplication.clipboard().setText(f"{x},0\n1,1")
-        user.menu("paste", lambda dialog: dialog.accept())
-    user.window.close()
-    kept = [experiment_file.load(path).experiment.table for path in user.window.memory.recent()]
-    assert [table.values[0, 0] for table in kept] == [6, 5]
-
-
 def test_csv_worksheet_and_gif(launch, tmp_path):
     user = launch("and", (900, 600))
     user.press(Key.Key_Down)
@@ -130,7 +94,8 @@ def test_csv_worksheet_and_gif(launch, tmp_path):
         text = (tmp_path / f"{kind}.csv").read_text("utf-8")
         assert (text[0], text.splitlines()[-1]) == ("\ufeff", last)
     user.menu("worksheet", tmp_path / "sheet.pdf")
-    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "sheet.pdf").read_bytes())) == 2
+    for name in ("sheet.pdf", "sheet-key.pdf"):
+        assert len(re.findall(rb"/Type /Page\b", (tmp_path / name).read_bytes())) == 1
     user.menu("gif", tmp_path / "run.gif")
     assert Image.open(tmp_path / "run.gif").n_frames == 5
     assert user.position == (1, 0, 0)
@@ -179,19 +144,6 @@ def test_a_small_picture_of_the_window_is_shrunk_and_not_squeezed(size, qapp, co
     assert (red > blue + 10).mean() > 0.02  # the region where it does not fire
 
 
-def test_opening_a_file_neither_loses_kept_work_nor_saves_into_the_wrong_file(launch, tmp_path, command):
-    user, path = launch("and"), tmp_path / "nand.epochlab"
-    command("run", "and", "--set", "gate=nand", "--save", path)
-    user.edit_cell("data", 0, 0, "1/7")
-    user.menu("open", path)
-    assert user.window.desk.player.path == path
-    user.press(Key.Key_Z, CONTROL)
-    assert user.window.desk.player.path is None
-    user.menu("open", path)
-    user.window.close()
-    assert launch("and").view("data").rows()[1][0] == "1/7"
-
-
 def test_saving_includes_the_value_being_typed(launch, tmp_path, result):
     user = launch("and")
     field = user.window.desk.side.form.rows["rate"].field
@@ -208,11 +160,7 @@ def test_undoing_an_edit_keeps_the_file_chosen_by_save_as(launch, tmp_path):
     user.set("rate", "2")
     user.menu("save-as", tmp_path / "second.epochlab")
     user.press(Key.Key_Z, CONTROL)
-    assert user.window.desk.player.path == tmp_path / "second.epochlab"
-
-
-def press(text):
-    return lambda box: next(button for button in box.buttons() if button.text() == text).click()
+    assert user.window.desk.player.document.path == tmp_path / "second.epochlab"
 
 
 @pytest.mark.parametrize(("answer", "rate"), [("Save", "2"), ("Don't save", "1")])
@@ -224,9 +172,9 @@ def test_quitting_asks_about_a_changed_file(answer, rate, launch, tmp_path, resu
     user.set("rate", "2")
     assert user.window.windowTitle() == "a.epochlab* – EpochLab"
     user.open("xor")
-    user.menu("quit", press("Cancel"))
+    user.menu("quit", button("Cancel"))
     assert (user.window.isVisible(), user.window.desk.player.scenario.id) == (True, "and")
-    user.answering(user.window.menus.actions["quit"].trigger, press(answer), settle=False)
+    user.answering(user.window.menus.actions["quit"].trigger, button(answer), settle=False)
     assert not user.window.isVisible()
     assert result(path)["settings"]["rate"] == rate
 
@@ -236,7 +184,7 @@ def test_quitting_asks_about_a_changed_file_that_something_else_replaced(launch,
     user.menu("save", path)
     user.set("rate", "2")
     user.menu("defaults")
-    user.answering(user.window.menus.actions["quit"].trigger, press("Save"), settle=False)
+    user.answering(user.window.menus.actions["quit"].trigger, button("Save"), settle=False)
     assert result(path)["settings"]["rate"] == "2"
 
 
@@ -246,7 +194,7 @@ def test_a_save_that_fails_on_quitting_keeps_the_window_open(launch, tmp_path):
     user.menu("save", folder / "a.epochlab")
     user.set("rate", "2")
     folder.rename(tmp_path / "pulled out")
-    user.menu("quit", press("Save"))
+    user.menu("quit", button("Save"))
     assert user.window.isVisible()
     assert "a.epochlab" in user.verdict
 

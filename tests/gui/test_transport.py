@@ -63,7 +63,7 @@ def test_xor_is_learnt_and_scrubbing_changes_nothing(launch):
     timeline = user.window.desk.stage.transport.timeline
     user.click(timeline, QPoint(timeline.width() // 10, timeline.height() // 2))
     assert 100 < user.position[0] < 1300
-    found = user.window.desk.player.ask(report).result(30)
+    found = user.window.desk.player.ask(lambda playback: report(playback.session)).result(30)
     assert found["final"] == report(session_of("xor-backprop", user.position[0]))["final"]
 
 

@@ -33,6 +33,7 @@ class Task(NamedTuple):
     continuous: bool
     noisy: bool
     time_limit: int
+    cost_of_missing: int  # the least that an episode costs if it does not reach the goal
     reward_per_cost: float
     goal_reward: float
     evaluation_starts: Floats
@@ -132,8 +133,7 @@ def act(
         steps, cost, outcome = _episode(
             f, task, agent, scratch, weights, (starts[row, 0], starts[row, 1]), 0.0, task.time_limit
         )
-        # A quick failure must not look cheap, so it costs as much as a time-out.
-        total += max(cost, task.time_limit) if outcome == FAILURE else cost
+        total += cost if outcome == SUCCESS else max(cost, task.cost_of_missing)
         successes, failures = successes + (outcome == SUCCESS), failures + (outcome == FAILURE)
     return total / len(starts), successes / len(starts), failures / len(starts), steps
 

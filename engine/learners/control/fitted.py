@@ -7,37 +7,43 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.arrays import Floats, read_only
+from engine.core.arrays import Floats, Ints, read_only
 from engine.core.table import Table
 from engine.core.text import N_
 from engine.learners.control import reference
 from engine.learners.control.fitted_settings import FittedSettings
 from engine.learners.control.learner import value_net, value_net_weights
 from engine.learners.control.worlds import GRIDWORLD, HILL_CAR, PUDDLE_WORLD, World
-from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
+from engine.learners.givens import Givens
+from engine.learners.learner import ArrayLearner, Metrics, Stretch, check_inputs
 from engine.learners.network.dataset import Dataset
+from engine.learners.network.fit import MOST_UNEXPLAINED
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.settings import MODEL_NAMES, NetSettings
 
 WORLDS: dict[str, World] = {"gridworld": GRIDWORLD, "puddle-world": PUDDLE_WORLD, "hill-car": HILL_CAR}
+TERMS = {"linear": 3, "quadratic": 6}
 SETTLED, BLOWN_UP = 1e-5, 100  # as shares of the typical cost
 
 
-class FittedIteration(Learner[Floats]):
+class FittedIteration(ArrayLearner):
     """The state is the fit's parameters, then the targets that they were fitted to, then the last change."""
 
     metrics = ("error", "change")
     has_steps = False
     curve_label = N_("RMS error")
-    success_label = N_("ends within a quarter of the true values' spread")
+    success_label = N_("at least 90% of the true values' variance explained")
 
-    def __init__(self, settings: FittedSettings, seed: int) -> None:
-        self.settings, self.seed, self.world = settings, seed, WORLDS[settings.world]
-        self.typical = self.world.typical_cost
-        self.samples = np.random.default_rng([seed, 0]).uniform(
-            self.world.low, self.world.high, (settings.samples, 2)
-        )
-        self.samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
+    def __init__(self, settings: FittedSettings, givens: Givens) -> None:
+        self.settings, self.seed, self.world = settings, givens.seed, WORLDS[settings.world]
+        self.typical, shape = self.world.typical_cost, (settings.samples, 2)
+
+        def draw() -> Floats:
+            samples = np.random.default_rng([self.seed, 0]).uniform(self.world.low, self.world.high, shape)
+            samples[0] = (1.0, 1.0)  # nothing converges without a sample in the goal
+            return samples
+
+        self.samples = givens.drawn(f"{settings.samples} samples of {settings.world}", shape, draw)
         self._in_goal = self.world.in_goal(self.samples)
         self.net = value_net(settings.model, settings, 1) if settings.model in MODEL_NAMES else None
         self.holds_gil = self.net is None
@@ -50,9 +56,7 @@ class FittedIteration(Learner[Floats]):
 
     def _terms(self, states: Floats) -> Floats:
         x, y = self.world.scaling.inward(states).T
-        return np.column_stack(
-            [np.ones_like(x), x, y, x * x, x * y, y * y][: 3 if self.settings.model == "linear" else 6]
-        )
+        return np.column_stack([np.ones_like(x), x, y, x * x, x * y, y * y][: TERMS[self.settings.model]])
 
     def reader(self, states: Floats) -> Callable[[Floats], Floats]:
         """From a state of the run to the fit at these states. What depends on them alone is done once."""
@@ -96,7 +100,7 @@ class FittedIteration(Learner[Floats]):
         table = Table.of(
             np.column_stack([self.world.scaling.inward(self.samples), np.zeros(len(self.samples))])
         )
-        return NetLearner(plain, Dataset(table, plain, self.seed), self.net, self.seed)
+        return NetLearner(plain, Dataset(table, plain, Givens(self.seed)), self.net, self.seed)
 
     @cached_property
     def _solver(self) -> Floats:
@@ -119,8 +123,17 @@ class FittedIteration(Learner[Floats]):
             )
         return targets[:0] if self.settings.model == "knn" else self._solver @ targets
 
+    @cached_property
+    def saved_places(self) -> Ints:
+        rest = len(self.samples) + 1
+        return (
+            self.net.state_places(1, rest)
+            if self.net
+            else np.arange(TERMS.get(self.settings.model, 0) + rest)
+        )
+
     def start(self) -> Floats:
-        parameters = np.zeros({"linear": 3, "quadratic": 6}.get(self.settings.model, 0))
+        parameters = np.zeros(TERMS.get(self.settings.model, 0))
         if self.net:
             parameters = value_net_weights(self.net, self.settings, self.seed)
             self.net.block(parameters, -1)[:] = 0
@@ -149,7 +162,7 @@ class FittedIteration(Learner[Floats]):
         return metrics["change"] < SETTLED * self.typical
 
     def solved(self, state: Floats, metrics: Metrics) -> bool:
-        return bool(metrics["error"] < np.ptp(self.truth) / 4)
+        return bool(metrics["error"] ** 2 <= MOST_UNEXPLAINED * self.truth.var())
 
     def weights(self, state: Floats) -> list[Any]:
         """A network's blocks, a polynomial's coefficients, or the targets that the neighbours average."""

@@ -1,10 +1,11 @@
 """An agent in a world. An epoch is an episode."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats, read_only
+from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import Table
 from engine.core.text import N_, tr
@@ -114,12 +115,17 @@ class AgentLearner(NetWeights):
                 self.continuous,
                 world.noisy,
                 s.time_limit,
+                max(s.time_limit, world.time_limit),  # an early end must not look cheap
                 *rewards,
                 world.evaluation_starts,
             ),
             Agent(Algorithm[s.agent.upper().replace("-", "_")].value, self.seed, *learning),
             Scratch(self.net.zeros(), np.zeros((s.time_limit + 1, len(LOGGED))), new_stream()),
         )
+
+    @cached_property
+    def saved_places(self) -> Ints:
+        return self.net.state_places(1, len(FIGURES))
 
     def start(self) -> Floats:
         state = aligned_zeros(self.net.size + len(FIGURES))

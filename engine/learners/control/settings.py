@@ -60,9 +60,9 @@ class ValueNetSettings(Settings):
 
 
 class AgentSettings(ValueNetSettings):
-    model: Annotated[
-        Model, replace(ABOUT_MODEL, label=N_("Value function"), choices=APPROXIMATORS, resets=("agent",))
-    ] = "gauss-sigmoid"
+    model: Annotated[Model, replace(ABOUT_MODEL, label=N_("Value function"), choices=APPROXIMATORS)] = (
+        "gauss-sigmoid"
+    )
     agent: Annotated[
         Literal["actor-critic", "sarsa", "q-learning"],
         About(

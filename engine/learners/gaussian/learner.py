@@ -11,14 +11,16 @@ from engine.core.table import Table
 from engine.core.text import InputError, tr
 from engine.learners.gaussian.placement import gaussian_count, placed
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.gaussian.shapes import REACH, SHAPES, target_table
+from engine.learners.gaussian.shapes import REACH, SHAPES, sampled
 from engine.learners.gaussian.tuned import TUNED
+from engine.learners.givens import Givens
 from engine.learners.learner import Metrics, Stretch
 from engine.learners.network.dataset import Dataset
 from engine.learners.network.descent import Rows
 from engine.learners.network.learner import NetLearner, record_count
 from engine.learners.network.models import build, random_weights, set_gaussians
 from engine.learners.network.net import Layer
+from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import MODEL_NAMES, has_gaussians
 
 MIDDLE = 0.22  # the withheld region's half-width, as a share of each range
@@ -28,29 +30,35 @@ ROWS_A_SOLVE = 4096
 class GaussLearner(NetLearner):
     settings: GaussSettings
 
-    def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
+    def __init__(
+        self, settings: GaussSettings, table: Table | None, givens: Givens, usual_count: int = 0
+    ) -> None:
         shape = SHAPES.get(settings.target) if table is None else None
         # A built-in target is known between its points too.
         self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None
         if table is None:
-            table = target_table(settings.target, settings.points, settings.noise, seed)
+            table = sampled(settings.target, settings.points, settings.noise, givens) if shape else XOR
         as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"
         task = settings.model_copy(update={"task": "values"}) if as_values else settings
         cross_entropy = settings.loss == "cross-entropy"
         output = "linear" if settings.output == "auto" and not cross_entropy else settings.output
-        data = Dataset(table, task, seed, output=output, cross_entropy=cross_entropy, reach=REACH)
-        usual = usual_count or TUNED[settings.model].get("gaussians", 0)
+        data = Dataset(table, task, givens, output=output, cross_entropy=cross_entropy, reach=REACH)
+        count = 0
+        if has_gaussians(settings):
+            tuning = {"gaussians": usual_count or TUNED[settings.model]["gaussians"]}
+            usual = GaussSettings.read(givens.tuned(f"{settings.model} gaussians", tuning)).gaussians
+            count = gaussian_count(settings, data, usual or 1)
         net = build(
             settings.model,
             data.inputs,
             Layer(data.outputs, data.output, learn_bias=settings.learn_bias),
             hidden=settings.hidden,
             activation=settings.activation,
-            count=gaussian_count(settings, data, usual) if has_gaussians(settings) else 0,
+            count=count,
             gaussian_rate_scale=settings.gaussian_pace,
             first_rate_scale=settings.first_pace,
         )
-        super().__init__(settings, data, net, seed)
+        super().__init__(settings, data, net, givens.seed)
         self.name, self.seeded = settings.model, True
         if not all(map(len, self._taught_rows)):
             raise InputError(tr("With that part withheld, no training row is left."))
@@ -107,8 +115,10 @@ class GaussLearner(NetLearner):
 class LeastSquares(GaussLearner):
     """An epoch solves for the output layer outright."""
 
-    def __init__(self, settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0) -> None:
-        super().__init__(settings, table, seed, usual_count)
+    def __init__(
+        self, settings: GaussSettings, table: Table | None, givens: Givens, usual_count: int = 0
+    ) -> None:
+        super().__init__(settings, table, givens, usual_count)
         self.has_steps = False
         if self.data.output != "linear":
             raise InputError(tr("Least squares needs a linear output and squared error."))
@@ -138,7 +148,7 @@ class LeastSquares(GaussLearner):
 
 
 def gauss_learner(
-    settings: GaussSettings, table: Table | None, seed: int, usual_count: int = 0
+    settings: GaussSettings, table: Table | None, givens: Givens, usual_count: int = 0
 ) -> GaussLearner:
     kind = LeastSquares if settings.fit == "least-squares" else GaussLearner
-    return kind(settings, table, seed, usual_count)
+    return kind(settings, table, givens, usual_count)

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.settings import Misfit
 from engine.core.text import InputError, tr
 from engine.learners.gaussian.settings import MAX_GAUSSIANS, GaussSettings
 from engine.learners.network.dataset import Dataset
@@ -22,12 +23,13 @@ def gaussian_count(settings: GaussSettings, data: Dataset, usual: int) -> int:
     """Also checks that typed centres and widths fit the data."""
     for key, rows in (("centres", settings.centres), ("widths", settings.widths)):
         if any(len(row) != data.inputs for row in rows):
-            raise InputError(
+            raise Misfit(
                 tr(
                     "Each entry of {key} needs {count} numbers, one for each input.",
                     key=key,
                     count=data.inputs,
-                )
+                ),
+                key,
             )
     count = settings.gaussians or (usual if data.inputs > 1 else 2 * math.isqrt(usual))
     if settings.centres:
@@ -41,7 +43,9 @@ def gaussian_count(settings: GaussSettings, data: Dataset, usual: int) -> int:
             tr("A grid over {inputs} inputs needs too many Gaussians. Use k-means.", inputs=data.inputs)
         )
     if len(settings.widths) not in (0, 1, count):
-        raise InputError(tr("widths needs one entry, or one for each of the {count} Gaussians.", count=count))
+        raise Misfit(
+            tr("widths needs one entry, or one for each of the {count} Gaussians.", count=count), "widths"
+        )
     return count
 
 

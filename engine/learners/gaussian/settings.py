@@ -22,12 +22,12 @@ from engine.learners.network.settings import (
 MAX_GAUSSIANS = 2500
 Model = Literal["mlp", "rbf", "softmax", "gauss-sigmoid"]
 Jumpy = Literal["discs", "ring", "terraces", "checks", "crescent", "triangle"]
-_PLACED = ("centres", "widths", "weights")
+_PLACED = ("centres", "widths")
 ABOUT_TARGET = About(
     N_("Target"),
     N_("The built-in map to learn; paint on it or open a table for your own."),
     {name: shape.title for name, shape in SHAPES.items()} | {"xor": "XOR"},
-    resets=("table", "targets", *_PLACED),
+    replaces=("table", "targets", *_PLACED),
 )
 RateFactor = Annotated[
     Real,
@@ -74,7 +74,7 @@ class GaussSettings(TaskSettings, NetSettings):
         About(
             N_("Gaussians"),
             N_("How many there are; a grid rounds this, and auto suits the model and the number of inputs."),
-            resets=_PLACED,
+            replaces=_PLACED,
             applies=has_gaussians,
         ),
     ] = None
@@ -89,7 +89,7 @@ class GaussSettings(TaskSettings, NetSettings):
                 "samples": N_("Random samples"),
                 "k-means": "k-means",
             },
-            resets=_PLACED,
+            replaces=_PLACED,
             applies=has_gaussians,
         ),
     ] = "auto"
@@ -101,7 +101,6 @@ class GaussSettings(TaskSettings, NetSettings):
         About(
             N_("Own centres"),
             N_("A point for each Gaussian, such as [[1, 1], [0, 0]]; empty places them for you."),
-            resets=("widths", "weights"),
             applies=has_gaussians,
         ),
     ] = ()

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.table import Table
 from engine.core.text import N_
-from engine.learners.network.point_clouds import XOR
+from engine.learners.givens import Givens
 
 REACH = 0.4
 CANVAS = (-1.0, 1.0, -1.0, 1.0)
@@ -58,14 +58,15 @@ SHAPES = {
 }
 
 
-def sampled(
-    values: Callable[[Floats], Floats], inputs: int, points: int, noise: float, seed: int, draw: int = 0
-) -> Table:
-    rng = np.random.default_rng([seed, 0, draw])
-    x = rng.uniform(-1, 1, (points, inputs)).round(4)
-    t = values(x) + rng.normal(0, REACH * noise, points)
-    return Table.of(np.column_stack([x, t.round(4)]), canvas=CANVAS)
+def sampled(name: str, points: int, noise: float, givens: Givens, *, new: bool = False) -> Table:
+    """With `new`, other points of the related task."""
+    shape = SHAPES[name]
 
+    def draw() -> Floats:
+        rng = np.random.default_rng([givens.seed, 0, int(new)])
+        x = rng.uniform(-1, 1, (points, shape.inputs)).round(4)
+        t = (shape.new_values if new else shape.values)(x) + rng.normal(0, REACH * noise, points)
+        return np.column_stack([x, t.round(4)])
 
-def target_table(name: str, points: int, noise: float, seed: int) -> Table:
-    return XOR if name == "xor" else sampled(SHAPES[name].values, SHAPES[name].inputs, points, noise, seed)
+    what = f"{points} points of {'new values on ' * new}{name}, noise {noise}"
+    return Table.of(givens.drawn(what, (points, shape.inputs + 1), draw), canvas=CANVAS)

@@ -1,8 +1,8 @@
 """A second task from a few points, begun afresh or with what a first task taught."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import ABOUT_TARGET, GaussSettings, Jumpy, RateFactor
 from engine.learners.gaussian.shapes import SHAPES, sampled
 from engine.learners.gaussian.tuned import SECOND_TASK, TUNED, model_defaults
+from engine.learners.givens import Givens
 from engine.learners.network.net import Net
 from engine.learners.network.settings import MODEL_NAMES
 
@@ -33,7 +34,7 @@ UNRELATED = {
 class TransferSettings(Settings):
     target: Annotated[
         Jumpy,
-        replace(ABOUT_TARGET, label=N_("First task"), help=N_("The map that is learnt first."), resets=()),
+        replace(ABOUT_TARGET, label=N_("First task"), help=N_("The map that is learnt first."), replaces=()),
     ] = "discs"
     second: Annotated[
         Literal["related", "unrelated"],
@@ -69,23 +70,25 @@ class TransferSettings(Settings):
 
 
 class FirstTask:
-    def __init__(self, settings: GaussSettings, seed: int, epochs: int) -> None:
-        self.learner, self._epochs = GaussLearner(settings, None, seed), epochs
-        self._state: Floats | None = None
+    def __init__(self, settings: GaussSettings, givens: Givens, epochs: int) -> None:
+        self.learner = learner = GaussLearner(settings, None, givens)
+        self._numbers = givens.later(
+            f"{settings.model} after {epochs} epochs of {settings.target}",
+            learner.saved_places.shape,
+            lambda: learner.dump(learner.refitted(learner.start(), learner.training.t, 1, epochs)),
+        )
 
     @property
     def state(self) -> Floats:
-        # Not cached_property, whose lock in Python 3.11 would make a sweep's threads take turns.
-        if self._state is None:
-            learner = self.learner
-            self._state = learner.refitted(learner.start(), learner.training.t, 1, self._epochs)
-        return self._state
+        return self.learner.load(self._numbers())
 
 
 class SecondTask(GaussLearner):
-    def __init__(self, settings: GaussSettings, table: Table, seed: int, first: FirstTask, way: str) -> None:
+    def __init__(
+        self, settings: GaussSettings, table: Table, givens: Givens, first: FirstTask, way: str
+    ) -> None:
         self.first, self.way = first, way
-        super().__init__(settings, table, seed)
+        super().__init__(settings, table, givens)
         if way == "frozen":
             *hidden, output = self.net.layers
             self.net = Net(self.net.inputs, [*(replace(layer, rate_scale=0.0) for layer in hidden), output])
@@ -105,34 +108,28 @@ class SecondTask(GaussLearner):
         return weights
 
 
-def second_values(settings: TransferSettings, x: Floats) -> Floats:
-    name = settings.target if settings.second == "related" else UNRELATED[settings.target]
-    return SHAPES[name].new_values(x)
-
-
 def second_task(
-    settings: TransferSettings, first: FirstTask, way: str, tuning: dict[str, float]
+    settings: TransferSettings, first: FirstTask, way: str, tuning: Mapping[str, Any], givens: Givens
 ) -> SecondTask:
-    seed, points = first.learner.seed, settings.few + TEST_POINTS
-    truth = partial(second_values, settings)
-    table = sampled(truth, 2, points, 0, seed, draw=1)
-    own = first.learner.settings.model_copy(update=tuning)
+    name = settings.target if settings.second == "related" else UNRELATED[settings.target]
+    points = settings.few + TEST_POINTS
+    own = GaussSettings.read({**dict(first.learner.settings), **tuning})
     own = own.model_copy(update={"test_share": TEST_POINTS / points, "rate": own.rate * settings.rate_factor})
-    learner = SecondTask(own, table, seed, first, way)
-    learner.truth = truth
+    learner = SecondTask(own, sampled(name, points, 0.0, givens, new=True), givens, first, way)
+    learner.truth = SHAPES[name].new_values
     return learner
 
 
-def first_task(settings: TransferSettings, model: str, seed: int) -> FirstTask:
-    own = GaussSettings.read({"model": model, "target": settings.target, **model_defaults(model)})
-    return FirstTask(own, seed, settings.first_epochs)
+def first_task(settings: TransferSettings, model: str, givens: Givens) -> FirstTask:
+    own = {**givens.tuned(model, model_defaults(model)), "model": model, "target": settings.target}
+    return FirstTask(GaussSettings.read(own), givens, settings.first_epochs)
 
 
-def transfer_learners(settings: TransferSettings, _table: Table | None, seed: int) -> list[SecondTask]:
+def transfer_learners(settings: TransferSettings, _table: Table | None, givens: Givens) -> list[SecondTask]:
     """For each model, Gauss-Sigmoid first: carried over, then afresh."""
-    firsts = {model: first_task(settings, model, seed) for model in reversed(TUNED)}
+    firsts = {model: first_task(settings, model, givens) for model in reversed(TUNED)}
     return [
-        second_task(settings, first, way, SECOND_TASK[model][way])
+        second_task(settings, first, way, givens.tuned(f"{model} {way}", SECOND_TASK[model][way]), givens)
         for model, first in firsts.items()
         for way in (settings.carry, "afresh")
     ]

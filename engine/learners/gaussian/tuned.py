@@ -52,16 +52,16 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
 }
 
 
-def suiting(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
-    """The tuning was for plain descent to one output of ±0.4. Anything else needs smaller steps."""
+def suited(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
+    """A model's defaults. It was tuned for plain descent to one output; anything else needs smaller steps."""
     classes, rate = len(table.labels) if table else 0, TUNED[settings.model]["rate"]
-    suited: dict[str, Any] = {}
+    found = model_defaults(settings.model)
     if classes > 2 and has_hidden_layers(settings):
         rate /= 10
-        suited = {"rate": round(rate, 9), "hidden": (max(5, 2 * classes),)}
+        found |= {"rate": round(rate, 9), "hidden": (max(5, 2 * classes),)}
     if settings.optimiser != "descent":
-        suited["rate"] = 0.001 if settings.optimiser == "adam" else round(rate / 10, 9)
-    return suited
+        found["rate"] = 0.001 if settings.optimiser == "adam" else round(rate / 10, 9)
+    return found
 
 
 def model_defaults(model: str) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.geometry import Box, Scaling, span
 from engine.core.numerals import show_exact
+from engine.core.settings import Misfit
 from engine.core.table import MAX_CLASSES, Table
 from engine.core.text import InputError, tr
+from engine.learners.givens import Givens
 from engine.learners.network.settings import TableSettings
 
 FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
@@ -36,8 +39,9 @@ def class_values(table: Table, settings: TableSettings) -> Floats:
     values = np.unique(table.values[:, -1])
     if settings.task == "classes":
         if settings.targets > 1 or not 2 <= len(values) <= MAX_CLASSES:
-            raise InputError(
-                tr("Classes need one target column with 2 to {most} different values.", most=MAX_CLASSES)
+            raise Misfit(
+                tr("Classes need one target column with 2 to {most} different values.", most=MAX_CLASSES),
+                "task",
             )
         return values
     if settings.task == "values" or settings.targets > 1 or (values % 1).any():
@@ -53,7 +57,7 @@ class Dataset:
         self,
         table: Table,
         settings: TableSettings,
-        seed: int,
+        givens: Givens,
         *,
         output: str = "auto",
         cross_entropy: bool = False,
@@ -69,11 +73,14 @@ class Dataset:
             raise InputError(message)
         self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
         self.names, self.target_names = table.names[: self.inputs], table.names[self.inputs :]
-        self.features = [name for name in FEATURES if name in features] if self.inputs > 1 else []
+        self.lacking = [name for name in FEATURES if "x2" in name and self.inputs == 1]
+        self.features = [name for name in FEATURES if name in features and name not in self.lacking]
+        if not self.features:
+            raise Misfit(tr("The table has one input, so choose a feature of x1."), "features")
         self.class_values = class_values(table, settings)
         self.classes = len(self.class_values)
         self.output = self._output_activation(output, cross_entropy)
-        self.training, self.test = self._split(settings.test_share, seed)
+        self.training, self.test = self._split(settings.test_share, givens)
 
         self.x_scaling = Scaling.none(self.inputs)
         if settings.scale and table.canvas is None:
@@ -94,23 +101,32 @@ class Dataset:
         if not cross_entropy:
             return output if output != "auto" else "tanh" if self.classes else "linear"
         if not self.classes:
-            raise InputError(
-                tr("Cross-entropy needs classes, but these targets are quantities. Use squared error.")
+            raise Misfit(
+                tr("Cross-entropy needs classes, but these targets are quantities. Use squared error."),
+                "loss",
             )
         if output not in ("auto", "sigmoid"):
             raise InputError(tr("Cross-entropy needs the output activation sigmoid or auto."))
         return "sigmoid" if self.classes == 2 else "softmax"
 
-    def _split(self, share: float | None, seed: int) -> tuple[Ints, Ints]:
+    def _split(self, share: float | None, givens: Givens) -> tuple[Ints, Ints]:
         rows = len(self.table)
-        if share is None and self.table.test_rows is not None and len(self.table.test_rows) < rows:
-            held_back = np.isin(np.arange(rows), list(self.table.test_rows))
-            return np.flatnonzero(~held_back), np.flatnonzero(held_back)
-        if share is None:
-            share = 0 if rows < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
-        order = np.random.default_rng([seed, 1]).permutation(rows)
-        held = min(max(round(share * rows), share > 0), rows - 1)
-        return np.sort(order[held:]), np.sort(order[:held])
+        held: Any = list(self.table.test_rows or ())
+        if share is not None or self.table.test_rows is None or len(held) >= rows:
+            if share is None:
+                share = 0 if rows < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
+            count, rng = (
+                min(max(round(share * rows), share > 0), rows - 1),
+                np.random.default_rng([givens.seed, 1]),
+            )
+            name = f"{count} test rows of {rows}"
+            held = (
+                givens.drawn(name, (count,), lambda: np.sort(rng.permutation(rows)[:count]).astype(float))
+                if count
+                else []
+            )
+        held_back = np.isin(np.arange(rows), held)
+        return np.flatnonzero(~held_back), np.flatnonzero(held_back)
 
     def _target_scaling(self, scale: bool, reach: float | None) -> Scaling:
         if not scale or self.classes > 2:
@@ -128,8 +144,7 @@ class Dataset:
 
     @property
     def feature_names(self) -> list[str]:
-        rest = self.names[2:] if self.features else self.names
-        return [*(FEATURES[name][0].format(*self.names) for name in self.features), *rest]
+        return [*(FEATURES[name][0].format(*self.names) for name in self.features), *self.names[2:]]
 
     @property
     def class_names(self) -> list[str]:
@@ -154,9 +169,9 @@ class Dataset:
 
     def encode(self, x: Floats) -> Floats:
         scaled = self.x_scaling.inward(x)
-        if self.features in ([], ["x1", "x2"]):
+        if self.features == ["x1", "x2"]:
             return scaled
-        made = (FEATURES[name][1](scaled[:, 0], scaled[:, 1]) for name in self.features)
+        made = (FEATURES[name][1](scaled[:, 0], scaled[:, min(1, self.inputs - 1)]) for name in self.features)
         return np.column_stack([*made, scaled[:, 2:]])
 
     def encoded_targets(self, rows: Ints) -> Floats:
@@ -172,13 +187,15 @@ class Dataset:
         parts = (rows if len(rows) > 1 else self.training for rows in (self.training, self.test))
         return [float(self.encoded_targets(rows).var(axis=0).sum()) for rows in parts]
 
+    def classes_of(self, y: Floats) -> Ints:
+        return np.asarray(y.argmax(axis=1) if self.classes > 2 else y[:, 0] > self.boundary, int)
+
     def answers(self, y: Floats) -> list[list[float | str]]:
         """Outputs in the user's terms: quantities in their units, and classes by name."""
         if self.classes <= 2 and not self.table.labels:
             return list(self.t_scaling.outward(y).tolist())
-        chosen = y.argmax(axis=1) if self.classes > 2 else (y[:, 0] > self.boundary).astype(int)
         names = self.class_names if self.table.labels else self.class_values.tolist()
-        return [[names[index]] for index in chosen]
+        return [[names[index]] for index in self.classes_of(y)]
 
     @cached_property
     def middle(self) -> Floats:

@@ -1,9 +1,14 @@
-"""What counts as a good fit: it must beat the plain guess by a margin."""
+"""What counts as a good fit: it must beat the plain guess by a margin, on the ordinary rows too."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
+from engine.core.arrays import Floats, Ints
+from engine.core.table import Table
 from engine.core.text import N_
 from engine.learners.learner import Metrics
 from engine.learners.network.dataset import Dataset
@@ -11,6 +16,24 @@ from engine.learners.network.dataset import Dataset
 Side = Literal["", "test_"]  # how its metrics' names begin
 MOST_WRONG, MOST_UNEXPLAINED = 0.05, 0.1
 GUESSING = 0.7  # with this share of the plain guess's errors, it has learnt next to nothing
+
+
+FAR = 5  # times the range of the other rows
+ROWS_CHECKED = 2000
+Outputs = Callable[[Ints], Floats]  # for some rows, in the network's units
+
+
+def _some(rows: Ints, most: int) -> Ints:
+    return rows[:: 1 + len(rows) // most]
+
+
+def far_values(values: Floats) -> NDArray[np.bool_]:
+    """The few that lie far outside the range of the others, as a slip of units does."""
+    few = max(1, len(values) // 50)
+    if len(values) < 6:
+        return np.zeros(len(values), bool)
+    low, high = np.partition(values, [few, -1 - few])[[few, -1 - few]]
+    return np.asarray((high > low) & (np.abs(values - (low + high) / 2) > (FAR + 0.5) * (high - low)))
 
 
 class Standard:
@@ -23,10 +46,54 @@ class Standard:
     @property
     def label(self) -> str:
         if self.is_lopsided:
-            return N_("at most half the errors of always naming the commonest class")
+            return N_("half or more of each class right, with half the errors of naming the commonest")
         if self._data.classes:
-            return N_("at least 95% right")
+            return N_("at least 95% right, and half or more of each class")
         return N_("at least 90% of the variance explained")
+
+    def _judged(self, wanted: NDArray[np.bool_], least: int = 1) -> Ints:
+        """Of those rows the test rows, or the training rows if there are too few."""
+        tested = self._data.test[wanted[self._data.test]]
+        return tested if len(tested) >= least else self._data.training[wanted[self._data.training]]
+
+    @cached_property
+    def _rows_by_class(self) -> list[Ints]:
+        data = self._data
+        return [
+            _some(self._judged(data.class_of_row == index), ROWS_CHECKED // data.classes)
+            for index in range(data.classes)
+        ]
+
+    def missed_class(self, outputs: Outputs) -> int | None:
+        """One that is mostly taken for others."""
+        for index, rows in enumerate(self._rows_by_class):
+            if len(rows) and np.mean(self._data.classes_of(outputs(rows)) == index) < 0.5:
+                return index
+        return None
+
+    @cached_property
+    def far_targets(self) -> NDArray[np.bool_]:
+        return np.asarray(
+            np.any([far_values(column) for column in self._data.t.T], axis=0) & (not self._data.classes)
+        )
+
+    def misses_ordinary_rows(self, outputs: Outputs) -> bool:
+        """A far value makes nearly all of the variance, so that explaining it says nothing of the rest."""
+        if not self.far_targets.any():
+            return False
+        rows = _some(self._judged(~self.far_targets, least=2), ROWS_CHECKED)
+        t = self._data.encoded_targets(rows)
+        return not ((t - outputs(rows)) ** 2).mean(axis=0).sum() <= MOST_UNEXPLAINED * t.var(axis=0).sum()
+
+    @cached_property
+    def far_cell(self) -> tuple[int, int] | None:
+        """The row and column of a far value, a target's first."""
+        data = self._data
+        for column in reversed(range(data.inputs if data.classes else len(data.table.names))):
+            values = data.table.values[:, column]
+            if (far := far_values(values)).any():
+                return int(np.argmax(far * np.abs(values - np.median(values)))), column
+        return None
 
     def _within(self, metrics: Metrics, side: Side, slack: float = 1) -> bool:
         if self._data.classes:
@@ -36,14 +103,39 @@ class Standard:
 
     def is_guessing(self, metrics: Metrics) -> bool:
         """On the training rows, since the test rows may lack a rare class."""
-        return bool(self._data.classes) and 0 < GUESSING * self._guess_wrong <= 1 - metrics["accuracy"]
+        if self._data.classes:
+            return 0 < GUESSING * self._guess_wrong <= 1 - metrics["accuracy"]
+        return 0 < GUESSING * self._data.variances[0] / 2 <= metrics["loss"]
 
-    def met(self, metrics: Metrics) -> bool:
+    @property
+    def can_judge(self) -> bool:
+        """A single row of quantities leaves no variance to explain."""
+        return bool(self._data.classes or self._data.variances[0])
+
+    def met_overall(self, metrics: Metrics) -> bool:
         """By the test rows, if there are any."""
         side: Side = "test_" if "test_loss" in metrics else ""
         return self._within(metrics, side) and not self.is_guessing(metrics)
+
+    def met(self, metrics: Metrics, outputs: Outputs) -> bool:
+        return (
+            self.met_overall(metrics)
+            and self.missed_class(outputs) is None
+            and not self.misses_ordinary_rows(outputs)
+        )
 
     def overfitted(self, metrics: Metrics) -> bool:
         if "test_loss" not in metrics or self.is_guessing(metrics) or self._within(metrics, "test_", slack=2):
             return False
         return metrics["test_loss"] > 2 * metrics["loss"]
+
+
+def goal_for(table: Table | None, usual: float, span: float) -> float:
+    """A loss to stop at. With a rare class or a far value, the plain guess would reach the usual one.
+
+    `span` is the range that the targets are scaled onto.
+    """
+    if table is None or table.canvas or not (extent := np.ptp(table.values[:, -1])):
+        return usual
+    loss_of_the_mean = float(np.var(span * table.values[:, -1] / extent)) / 2
+    return min(usual, float(f"{loss_of_the_mean / 50:.1g}"))

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from engine.core.settings import Settings
 from engine.core.table import Table
+from engine.learners.givens import Givens
 from engine.learners.network.learner import NetLearner, plain_net
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import (
@@ -25,8 +26,10 @@ class HandBuilt(Settings):
     weights: Weights = ()
 
 
-def hand_built_net(settings: HandBuilt, table: Table | None, seed: int) -> list[NetLearner]:
+def hand_built_net(settings: HandBuilt, table: Table | None, givens: Givens) -> list[NetLearner]:
     still = NetSettings(rate=0, shuffle=False, scale=False, test_share=0, goal=1e-12).model_copy(
         update=dict(settings)
     )
-    return [plain_net(still, XOR if table is None else table, seed)]
+    learner = plain_net(still, XOR if table is None else table, givens)
+    learner.needs_goal = False  # a sigmoid's 0.99 is a right answer here
+    return [learner]

@@ -1,8 +1,9 @@
 """Supervised training of any list of layers."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from engine.core.table import MAX_ROWS, Table
 from engine.core.text import N_
 from engine.kernels.layers import BLOCK, Workspace
 from engine.kernels.rng import new_stream
-from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
+from engine.learners.givens import Givens
+from engine.learners.learner import ArrayLearner, Metrics, Stretch, check_inputs
 from engine.learners.network import descent
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
 from engine.learners.network.descent import (
@@ -24,7 +26,7 @@ from engine.learners.network.descent import (
     Scratch,
     train,
 )
-from engine.learners.network.fit import Standard
+from engine.learners.network.fit import Outputs, Standard
 from engine.learners.network.models import build, dense_weights, random_weights, set_dense, watched_weights
 from engine.learners.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
@@ -73,10 +75,15 @@ def record_count(first: int, epochs: int, all_until: int = RECORD_ALL_UNTIL) -> 
     return len(_recorded(first, first + epochs - 2, all_until)) + (epochs > 0)
 
 
-class NetWeights(Learner[Floats]):
+class NetWeights(ArrayLearner):
     """A learner whose state begins with a network's flat weight vector."""
 
     net: Net
+    watched: list[int]
+
+    @property
+    def record_size(self) -> int:
+        return len(self.metrics) + len(self.watched)
 
     def weights(self, state: Floats) -> list[Any]:
         return [block.tolist() for block in self.net.blocks(state)]
@@ -102,8 +109,8 @@ class NetLearner(NetWeights):
         if len(data.test):
             self.curve, self.curve_label = 2, N_("Test loss")
         self.standard = Standard(data)
-        self._judged_by_goal = len(data.table) < SPLIT_FROM_ROWS and settings.goal > 0
-        if not self._judged_by_goal:
+        self.needs_goal = len(data.table) < SPLIT_FROM_ROWS and settings.goal > 0  # as well as a good fit
+        if not self.needs_goal:
             self.success_label = self.standard.label
         self.watched, self.watched_names = watched_weights(net)
         self._method = Method[settings.optimiser.upper()]
@@ -189,6 +196,10 @@ class NetLearner(NetWeights):
     def initial_weights(self) -> Floats:
         return random_weights(self.net, self.seed, self.settings.spread)
 
+    @cached_property
+    def saved_places(self) -> Ints:
+        return self.net.state_places(1 + MEMORIES[self._method], 1)
+
     def start(self) -> Floats:
         state = aligned_zeros((1 + MEMORIES[self._method]) * self.net.size + 1)
         state[: self.net.size] = self.initial_weights()
@@ -216,7 +227,29 @@ class NetLearner(NetWeights):
         return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
 
     def solved(self, state: Floats, metrics: Metrics) -> bool:
-        return self.converged(metrics) if self._judged_by_goal else self.standard.met(metrics)
+        if not self.standard.can_judge:
+            return self.converged(metrics)
+        return (self.converged(metrics) or not self.needs_goal) and self.standard.met(
+            metrics, self.outputs_by_row(state)
+        )
+
+    def outputs_by_row(self, state: Floats) -> Outputs:
+        return lambda rows: self.net.values(state, self.data.encode(self.data.x[rows]))
+
+    def varied(self, seed: int, **settings: Any) -> Self:
+        """On the same data, with other initial weights or settings that may change in mid-run."""
+        other = copy.copy(self)
+        other.seed, other.settings = seed, self.settings.model_copy(update=settings)
+        vars(other).pop("_recipe", None)
+        return other
+
+    def unusable(self, key: str) -> Collection[Any]:
+        return self.data.lacking if key == "features" else ()
+
+    @property
+    def step_name(self) -> str:
+        in_order = not self.settings.shuffle and len(self.rows_in(0)[0]) == len(self.data.table)
+        return N_("batch {n}") if self.settings.batch > 1 else N_("row {n}") if in_order else N_("step {n}")
 
     def steps(self, state: Floats, epoch: int) -> int:
         return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
@@ -235,6 +268,16 @@ class NetLearner(NetWeights):
         x, t = rows.x[taken[-1:]], rows.t[taken[-1]]
         sums, values = ([row for (row,) in self.net.every_layer(before, x, sums=z)] for z in (True, False))
         return Working(numbers[taken], x[0], t, sums, values, deltas, before, after)
+
+    def deltas(self, state: Floats) -> list[Floats]:
+        """Each layer's δ for a block of the training rows, with nothing moved."""
+        x, t = (part[:BLOCK] for part in self.training)
+        still = self.varied(self.seed, rate=0.0, batch=BLOCK)
+        still._train(state, (np.arange(len(x)), Rows(x, t)), 1, 1, len(x))
+        return [
+            still._tools.work.deltas[: len(x), self.net.columns(index)].copy()
+            for index in range(len(self.net.layers))
+        ]
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
@@ -275,18 +318,18 @@ class NetLearner(NetWeights):
 
 
 def plain_net(
-    settings: NetSettings, table: Table, seed: int, features: tuple[str, ...] = ("x1", "x2")
+    settings: NetSettings, table: Table, givens: Givens, features: tuple[str, ...] = ("x1", "x2")
 ) -> NetLearner:
     cross_entropy = settings.loss == "cross-entropy"
     data = Dataset(
-        table, settings, seed, output=settings.output, cross_entropy=cross_entropy, features=features
+        table, settings, givens, output=settings.output, cross_entropy=cross_entropy, features=features
     )
     output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
     net = build(
         "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
     )
-    return NetLearner(settings, data, net, seed)
+    return NetLearner(settings, data, net, givens.seed)
 
 
-def on_table(default: Table) -> Callable[[NetSettings, Table | None, int], list[NetLearner]]:
-    return lambda settings, table, seed: [plain_net(settings, default if table is None else table, seed)]
+def on_table(default: Table) -> Callable[[NetSettings, Table | None, Givens], list[NetLearner]]:
+    return lambda settings, table, givens: [plain_net(settings, default if table is None else table, givens)]

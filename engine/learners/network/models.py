@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.text import InputError, tr
+from engine.core.settings import Misfit
+from engine.core.text import tr
 from engine.learners.network.net import Layer, Net, gaussians
 
 
@@ -59,11 +60,12 @@ def set_dense(net: Net, weights: Floats, typed: Sequence[Sequence[Sequence[float
         [block.shape[1]] * len(block) for block in blocks
     ]:
         shape = ", ".join(f"{len(block)} × {block.shape[1]}" for block in blocks)
-        raise InputError(
+        raise Misfit(
             tr(
                 "weights does not fit the network. As units × [bias, w1, …], its layers need {shape}.",
                 shape=shape,
-            )
+            ),
+            "weights",
         )
     for block, layer in zip(blocks, typed, strict=True):
         block[:] = layer

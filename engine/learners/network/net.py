@@ -102,6 +102,13 @@ class Net:
         """Shaped as `blocks`: where each number lies in the flat vector."""
         return [block.astype(np.int64) for block in self.blocks(np.arange(self.size, dtype=float))]
 
+    def state_places(self, vectors: int, rest: int) -> Ints:
+        """Where the numbers lie in a state of some weight vectors and a few more, whatever the padding."""
+        own = np.concatenate([block.ravel() for block in self.places()])
+        return np.concatenate(
+            [*(own + k * self.size for k in range(vectors)), vectors * self.size + np.arange(rest)]
+        )
+
     def centres(self, weights: Floats) -> Floats:
         return self.block(weights, 0)[:, : self.inputs]
 

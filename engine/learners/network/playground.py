@@ -7,7 +7,9 @@ from pydantic import Field
 from engine.core.settings import AS_LIST, About, Whole
 from engine.core.table import Table
 from engine.core.text import N_
+from engine.learners.givens import Givens
 from engine.learners.network.dataset import FEATURES, class_values
+from engine.learners.network.fit import goal_for
 from engine.learners.network.learner import NetLearner, plain_net
 from engine.learners.network.point_clouds import MANY_CLASSED, SURFACES, point_cloud
 from engine.learners.network.settings import MAX_UNITS, NetSettings, Noise, Points
@@ -28,7 +30,7 @@ class Playground(NetSettings):
                 "plane": N_("Plane (regression)"),
                 "hills": N_("Hills (regression)"),
             },
-            resets=("table", "weights", "task", "targets"),
+            replaces=("table", "task", "targets"),
         ),
     ] = "circle"
     classes: Annotated[
@@ -37,7 +39,7 @@ class Playground(NetSettings):
         About(
             N_("Number of classes"),
             N_("How many classes the built-in data has."),
-            resets=("table", "weights"),
+            replaces=("table",),
             applies=lambda settings: settings.dataset in MANY_CLASSED,
         ),
     ] = 2
@@ -51,24 +53,23 @@ class Playground(NetSettings):
             N_("Features"),
             N_("What the network is given of the first two inputs."),
             {key: name.format("x1", "x2") for key, (name, _make) in FEATURES.items()},
-            resets=("weights",),
             several=True,
         ),
     ] = ("x1", "x2")
 
 
-def playground_net(settings: Playground, table: Table | None, seed: int) -> list[NetLearner]:
+def playground_net(settings: Playground, table: Table | None, givens: Givens) -> list[NetLearner]:
     if table is None:
-        table = point_cloud(settings.dataset, settings.points, settings.classes, settings.noise, seed)
-    return [plain_net(settings, table, seed, settings.features)]
+        table = point_cloud(settings.dataset, settings.points, settings.classes, settings.noise, givens)
+    return [plain_net(settings, table, givens, settings.features)]
 
 
-def tuning(settings: Playground) -> dict[str, Any]:
-    adam = {"rate": 0.003} if settings.optimiser == "adam" else {}
-    return adam | ({"loss": "squared", "goal": 0.0001} if settings.dataset in SURFACES else {})
-
-
-def suiting(settings: Playground, table: Table | None) -> dict[str, Any]:
+def playground_defaults(settings: Playground, table: Table | None) -> dict[str, Any]:
     """Two hidden units cannot keep many classes apart. Painting does not change the net."""
     classes = len(class_values(table, settings)) if table and not table.canvas else 0
-    return {"hidden": [min(4 * classes, MAX_UNITS)]} if classes > 3 else {}
+    return {
+        "hidden": [min(4 * classes, MAX_UNITS)] if classes > 3 else [4, 2],
+        "batch": 10,
+        "rate": 0.003 if settings.optimiser == "adam" else 0.03,
+        "goal": goal_for(table, 0.0001 if settings.dataset in SURFACES else 0.0005, span=2),
+    }

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from engine.core.arrays import Floats
 from engine.core.geometry import xy
 from engine.core.table import Table
+from engine.learners.givens import Givens
 
 CANVAS = (-6.0, 6.0, -6.0, 6.0)
 XOR = Table.of([(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)])
@@ -64,7 +65,13 @@ MANY_CLASSED = ("circle", "clusters", "spiral")
 SURFACES: dict[str, Callable[[Floats], Floats]] = {"plane": lambda x: x.sum(axis=1) / 12, "hills": _hills}
 
 
-def point_cloud(name: str, points: int, classes: int, noise: float, seed: int) -> Table:
+def point_cloud(name: str, points: int, classes: int, noise: float, givens: Givens) -> Table:
+    what = f"{points} points of {name}, {classes} classes, noise {noise}"
+    rows = givens.drawn(what, (points, 3), lambda: _drawn(name, points, classes, noise, givens.seed))
+    return Table.of(rows, canvas=CANVAS)
+
+
+def _drawn(name: str, points: int, classes: int, noise: float, seed: int) -> Floats:
     """Noise moves each point after it has been given its target."""
     rng = np.random.default_rng([seed, 0])
     if name in SURFACES:
@@ -75,4 +82,4 @@ def point_cloud(name: str, points: int, classes: int, noise: float, seed: int) -
         t = np.arange(points, dtype=float) % classes
         x = CLASSES[name](rng, t, classes)
     x = np.clip(x + rng.normal(0, 2.5 * noise, x.shape), -6, 6)
-    return Table.of(np.column_stack([x, t]).round(4), canvas=CANVAS)
+    return np.column_stack([x, t]).round(4)

@@ -40,7 +40,6 @@ ABOUT_MODEL = About(
     N_("Model"),
     N_("The kind of network; each comes with its own tuned settings."),
     MODEL_NAMES,
-    resets=("weights", "gaussians", "centres", "widths"),
 )
 ABOUT_ACTIVATION = About(
     N_("Hidden activation"),
@@ -58,7 +57,6 @@ Hidden = Annotated[
     About(
         N_("Hidden layers"),
         N_("The units in each hidden layer, such as 4, 2: up to 8 layers of 128."),
-        resets=("weights",),
         empty=N_("none"),
         applies=has_hidden_layers,
     ),
@@ -76,7 +74,7 @@ ABOUT_RATE = About(N_("Learning rate"), N_("How far each update moves the weight
 ABOUT_SPREAD = About(
     N_("Initial spread"),
     N_("Scales the random initial weights; 0 starts them all at zero."),
-    resets=("weights",),
+    replaces=("weights",),
 )
 Rate = Annotated[Real, Field(ge=0, le=1e9), ABOUT_RATE]
 Spread = Annotated[Real, Field(ge=0, le=100), ABOUT_SPREAD]
@@ -102,19 +100,19 @@ GaussianPace = Annotated[
 ABOUT_WIDTH = About(
     N_("Width"),
     N_("Each σ at the start, as a share of the spacing of the centres."),
-    resets=("widths",),
+    replaces=("widths",),
     applies=has_gaussians,
 )
 Width = Annotated[Real, Field(ge=0.01, le=100), ABOUT_WIDTH]
 Points = Annotated[
     Whole,
     Field(ge=10, le=100_000),
-    About(N_("Points"), N_("How many built-in points there are, test points included."), resets=("table",)),
+    About(N_("Points"), N_("How many built-in points there are, test points included."), replaces=("table",)),
 ]
 Noise = Annotated[
     Real,
     Field(ge=0, le=1),
-    About(N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), resets=("table",)),
+    About(N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), replaces=("table",)),
 ]
 
 
@@ -137,7 +135,6 @@ class TableSettings(Settings):
         About(
             N_("Target columns"),
             N_("How many of the table's last columns are targets."),
-            resets=("weights",),
         ),
     ] = 1
     task: Annotated[
@@ -146,7 +143,6 @@ class TableSettings(Settings):
             N_("Targets are"),
             N_("Whether the last column names classes or holds quantities."),
             {"auto": N_("To suit the data"), "classes": N_("Classes"), "values": N_("Quantities")},
-            resets=("weights",),
         ),
     ] = "auto"
     scale: Annotated[

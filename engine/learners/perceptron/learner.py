@@ -5,7 +5,7 @@ Fraction. Floating point runs through the same lines with every denominator 1.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -13,12 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.numerals import Number, exact_text, show_exact
+from engine.core.numerals import MAX_EPOCHS, Number, exact_text, show_exact
+from engine.core.settings import Misfit
 from engine.core.table import Table
 from engine.core.text import N_, InputError, tr
 from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
 from engine.learners.perceptron.rule import Convention, Step, Vector, perceptron_rule, respond
 from engine.learners.perceptron.settings import MAX_INPUTS, MAX_ROWS, PerceptronSettings
+
+STEPS_IN_VIEW = 2000  # of the step table
+DIGIT_BITS = 52  # a float holds these exactly
 
 
 class Departure(NamedTuple):
@@ -92,11 +96,15 @@ class Perceptron(Learner[PerceptronState]):
                 needed=self.columns,
                 given=len(self.initial),
             )
-            raise InputError(message)
+            raise Misfit(message, "weights")
         self.targets = _targets(table)
         self.low = min(0, *self.targets)
         self.exact = settings.arithmetic == "exact"
         self.trace = lru_cache(max(4, 8000 // len(table)))(self._trace)
+
+    @property
+    def step_name(self) -> str:
+        return N_("row {n}")
 
     @cached_property
     def exact_rows(self) -> list[tuple[Fraction, ...]]:
@@ -165,7 +173,9 @@ class Perceptron(Learner[PerceptronState]):
         return PerceptronState(self.scaled.start, () if self.exact else self.exact_twin.scaled.start)
 
     def partway(self, state: PerceptronState, epoch: int, steps: int) -> PerceptronState:
-        taken = self.trace(state.values)[:steps]
+        return self._after(state, epoch, self.trace(state.values)[:steps])
+
+    def _after(self, state: PerceptronState, epoch: int, taken: Sequence[Step]) -> PerceptronState:
         if not state.exact:
             return PerceptronState(taken[-1].after, (), state.departure)
         for rounded, exact in zip(taken, self.exact_twin.trace(state.exact), strict=False):
@@ -179,8 +189,8 @@ class Perceptron(Learner[PerceptronState]):
         # One epoch at a time while the run is short, so that each has a checkpoint to show exactly.
         records, visited = [], []
         for number in range(epoch, epoch + min(count, 1 + epoch // 2048)):
-            updates = sum(step.mistake for step in self.trace(state.values))
-            state = self.partway(state, number, len(self.targets))
+            steps = self.trace(state.values)
+            state, updates = self._after(state, number, steps), sum(step.mistake for step in steps)
             records.append(self.measure(state, updates))
             if not updates:
                 break
@@ -190,9 +200,57 @@ class Perceptron(Learner[PerceptronState]):
     def landmark(self, state: PerceptronState) -> Vector:
         return state.values
 
+    @cached_property
+    def _digits(self) -> int:
+        """How many digits of DIGIT_BITS the largest weight can have, in any run."""
+        if not self.exact:
+            return 0
+        scaled = self.scaled
+        most_in_an_epoch = 2 * scaled.convention.rate * sum(max(map(abs, x)) for x in scaled.rows)
+        return 1 + int(max(map(abs, scaled.start)) + MAX_EPOCHS * most_in_an_epoch).bit_length() // DIGIT_BITS
+
+    @property
+    def record_size(self) -> int:
+        return 2 + self.columns * (1 + self._digits)
+
     def measure(self, state: PerceptronState, updates: float = math.nan) -> Floats:
-        return np.array(
-            [len(self.wrong_rows(self.answers(state.values))), updates, *self.floats(state.values)]
+        """The metrics, the weights as floats, then their exact digits: a report needs no replay."""
+        weights: Any = state.values
+        record = [
+            len(self.wrong_rows(self.answers(weights))),
+            updates,
+            *(w / self.scaled.w_unit for w in weights),
+        ]
+        for _digit in range(self._digits - 1):
+            record, weights = (
+                record + [w % 2**DIGIT_BITS for w in weights],
+                [w >> DIGIT_BITS for w in weights],
+            )
+        return np.array([*record, *weights] if self.exact else record, float)
+
+    def _weights_in(self, record: Floats) -> Vector:
+        floats, *digits = record[2:].reshape(-1, self.columns).tolist()
+        exact = (
+            sum(int(d) << DIGIT_BITS * place for place, d in enumerate(w)) for w in zip(*digits, strict=True)
+        )
+        return tuple(exact if self.exact else floats)
+
+    def epochs_to_save(self, ended: int) -> Sequence[int]:
+        """Its tables look far back, and every machine replays it alike."""
+        return (max(0, ended - 1 - STEPS_IN_VIEW // len(self.targets)),)
+
+    def dump(self, state: PerceptronState) -> Any:
+        return state
+
+    def load(self, dumped: Any) -> PerceptronState:
+        values, exact, departure = dumped
+        if departure:
+            epoch, *steps = departure
+            departure = Departure(epoch, *(Step(*step) for step in steps))
+        if len(values) != self.columns or len(exact) not in (0, self.columns):
+            raise ValueError("the state does not fit")
+        return PerceptronState(
+            tuple(map(int if self.exact else float, values)), tuple(map(int, exact)), departure
         )
 
     def converged(self, metrics: Metrics) -> bool:
@@ -209,9 +267,10 @@ class Perceptron(Learner[PerceptronState]):
             raise ValueError(weights)
         return state
 
-    def entry(self, metrics: Metrics, state: Callable[[], PerceptronState]) -> dict[str, Any]:
+    def entry(self, record: Floats) -> dict[str, Any]:
+        metrics = self.named(record)
         counts = {name: int(metrics[name]) for name in ("updates", "wrong") if not math.isnan(metrics[name])}
-        return {"weights": self.weights(state()), **counts}
+        return {"weights": self.weights(PerceptronState(self._weights_in(record))), **counts}
 
     def predict(self, state: PerceptronState, inputs: Table) -> list[list[Any]]:
         check_inputs(inputs, self.inputs)

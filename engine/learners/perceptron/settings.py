@@ -21,7 +21,7 @@ class PerceptronSettings(Settings):
             N_("A ready-made truth table, or an exercise drawn from the seed."),
             choices={name: name.upper() for name in ("and", "or", "nand", "nor", "xor", "xnor")}
             | {"majority": N_("Majority of three"), "exercise": N_("Exercise from the seed")},
-            resets=("table", "weights"),
+            replaces=("table",),
         ),
     ] = "or"
     rate: Annotated[

@@ -6,7 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from engine.core.arrays import Floats
 from engine.core.table import Table
+from engine.learners.givens import Givens
 from engine.learners.perceptron.learner import Perceptron
 from engine.learners.perceptron.settings import PerceptronSettings
 
@@ -26,8 +28,8 @@ def truth_table(gate: str) -> Table:
     return Table.of([(*row, _FIRES[gate](sum(row))) for row in rows])
 
 
-def exercise(seed: int) -> tuple[Table, list[Fraction]]:
-    """Four points and initial weights that take three or four epochs under the default convention."""
+def _exercise(seed: int) -> Floats:
+    """Four rows, then initial weights, that take three or four epochs under the default convention."""
     rng = np.random.default_rng(seed)
     while True:
         points = np.column_stack(np.divmod(rng.choice(25, 4, replace=False), 5)) - 1
@@ -38,12 +40,13 @@ def exercise(seed: int) -> tuple[Table, list[Fraction]]:
         while epochs <= 4 and any(step.mistake for step in learner.trace(weights)):
             weights, epochs = learner.trace(weights)[-1].after, epochs + 1
         if epochs in (3, 4):
-            return table, initial
+            return np.vstack([table.values, np.array(initial, float)])
 
 
-def perceptrons(settings: PerceptronSettings, table: Table | None, seed: int) -> list[Perceptron]:
+def perceptrons(settings: PerceptronSettings, table: Table | None, givens: Givens) -> list[Perceptron]:
     if table is not None:
         return [Perceptron(settings, table)]
     if settings.gate == "exercise":
-        return [Perceptron(settings, *exercise(seed), exercise=f"exercise {seed}")]
+        *rows, initial = givens.drawn("exercise", (5, 3), lambda: _exercise(givens.seed))
+        return [Perceptron(settings, Table.of(rows), list(map(Fraction, initial)), f"exercise {givens.seed}")]
     return [Perceptron(settings, truth_table(settings.gate), exercise=settings.gate)]

@@ -12,7 +12,7 @@ from engine.figures.kinds import Axis, Gallery, Line, Mark, Plot, Points, Scale,
 from engine.figures.view_state import ViewState
 from engine.learners.control.fitted import FittedIteration
 from engine.panels.control.scenery import scenery_of, state_axes
-from engine.panels.network.captions import diverged
+from engine.panels.network.diagnosis import diverged
 
 FittedScene = Scene[FittedIteration, ViewState]
 SIDE = 64
@@ -66,7 +66,7 @@ def caption(scene: FittedScene) -> str:
 
 def verdict(scene: FittedScene) -> Verdict:
     frame, learner = scene.frame, scene.learner
-    near, sweeps = learner.solved(frame.state, frame.metrics), f"{frame.position.epoch:,}"
+    near, sweeps = frame.success, f"{frame.position.epoch:,}"
     if frame.stop == "diverged" and not frame.position.epoch:  # nothing has been fed back yet
         return diverged(0, learner.settings.rate)
     if frame.stop == "diverged":
@@ -80,14 +80,12 @@ def verdict(scene: FittedScene) -> Verdict:
         first = next(row[0] for row in frame.history if learner.converged(learner.named(row[1:])))
         text = tr("Converged in {sweeps} sweeps.", sweeps=f"{first:,.0f}")
         if near:
-            return Verdict(text, "good")
+            return Verdict(text)
         return Verdict(f"{text} {tr('But it settled far from the true values.')}", "bad")
-    if not scene.at_limit:
+    if not (scene.at_limit or near):
         return Verdict(tr("Sweeping.") if frame.position.epoch else tr("Not trained yet: press Play."))
     if near:
-        return Verdict(
-            tr("Near the true values, but still moving after {sweeps} sweeps.", sweeps=sweeps), "accent"
-        )
+        return Verdict(tr("Near the true values, but still moving after {sweeps} sweeps.", sweeps=sweeps))
     return Verdict(tr("Far from the true values and unsettled after {sweeps} sweeps.", sweeps=sweeps), "bad")
 
 

@@ -19,7 +19,7 @@ from engine.learners.control.episodes import (
 )
 from engine.panels.control.view_state import AgentScene
 from engine.panels.control.world_view import shows_episode
-from engine.panels.network.captions import diverged
+from engine.panels.network.diagnosis import diverged
 from engine.runs.history import evenly
 
 MARKED_TESTS = 60
@@ -132,7 +132,13 @@ def verdict(scene: AgentScene) -> Verdict:
         good=round(score.success_rate * starts),
         starts=starts,
     )
+    if score.success_rate < 1 and learner.settings.time_limit < world.time_limit:
+        text += " " + tr(
+            "Episodes are cut off after {limit} steps; the usual time limit is {usual}.",
+            limit=learner.settings.time_limit,
+            usual=world.time_limit,
+        )
     if score.success_rate < 1 or best is None:
         return Verdict(text, "bad" if scene.at_limit and score.success_rate < 1 else "muted")
     costs = tr("Mean cost {cost}; the optimum is {best}.", cost=show(score.mean_cost), best=show(best))
-    return Verdict(f"{text} {costs}", "good")
+    return Verdict(f"{text} {costs}")

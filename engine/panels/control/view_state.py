@@ -1,6 +1,6 @@
 """How an agent is being looked at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.experiment.scenario import Scene
 from engine.learners.control.dynamics import State
@@ -21,8 +21,8 @@ class Drive:
 class AgentViewState(UnitsViewState):
     start: State | None = None  # in place of the world's own
     show: str = "policy"
-    take: int = 0  # a new one plays the film again
-    drive: Drive | None = None
+    take: int = field(default=0, compare=False)  # a new one plays the film again
+    drive: Drive | None = field(default=None, compare=False)
 
 
 AgentScene = Scene[AgentLearner, AgentViewState]

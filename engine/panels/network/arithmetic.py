@@ -118,7 +118,13 @@ def heading(learner: NetLearner, working: Working, phase: Phase) -> str:
     last = phase.layer == len(learner.net.layers) - 1
     layer = tr("the output layer") if last else tr("hidden layer {n}", n=phase.layer + 1)
     return {
-        "input": tr("Row {row} comes in.", row=working.rows[-1] + 1),
+        "input": tr("Row {row} comes in.", row=working.rows[-1] + 1)
+        if len(working.rows) == 1
+        else tr(
+            "A batch of {count} rows comes in. These numbers are for its last, row {row}.",
+            count=len(working.rows),
+            row=working.rows[-1] + 1,
+        ),
         "forward": tr("Forward through {layer}: z = b + Σ w·x", layer=layer),
         "error": tr("The error of this row"),
         "delta": tr("Back through {layer}: δ = ∂E/∂z", layer=layer),

@@ -6,14 +6,14 @@ from html import escape
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.numerals import show
+from engine.core.numerals import change_texts, show
 from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.kinds import Diagram, Plot, Prose, Sheet, Unit, Verdict
 from engine.learners.network.learner import NetLearner, Working
 from engine.learners.network.models import dense_weights, unit_name
 from engine.learners.network.units import level_of
-from engine.panels.network import captions
+from engine.panels.network import diagnosis
 from engine.panels.network.arithmetic import DIGITS, Phase, heading, lines_of, phases_of, weight_name
 from engine.panels.network.diagram import diagram_of
 from engine.panels.network.maps import regions
@@ -71,12 +71,9 @@ def changes(scene: NetScene) -> Sheet:
         layer = int(np.searchsorted(ends, row, "right")) - 1
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
         was, becomes = old[layer][unit, index], new[layer][unit, index]
-        known = (
-            [show(becomes - was, 3), show(becomes, TABLE_DIGITS)]
-            if Phase("update", layer) in done
-            else ["", ""]
-        )
-        return [weight_name(learner, layer, unit, index), show(was, TABLE_DIGITS), *known][column]
+        texts = change_texts(was, becomes, TABLE_DIGITS)
+        known = texts[1:] if Phase("update", layer) in done else ("", "")
+        return [weight_name(learner, layer, unit, index), texts[0], *known][column]
 
     updating = int(ends[done[-1].layer + 1]) - 1 if done and done[-1].kind == "update" else None
     return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating)
@@ -116,7 +113,7 @@ def caption(scene: NetScene) -> str:
 
 
 def verdict(scene: NetScene) -> Verdict:
-    return captions.verdict(scene) if scene.frame.stop != "limit" else Verdict("")
+    return diagnosis.verdict(scene) if scene.frame.stop != "limit" or scene.frame.success else Verdict("")
 
 
 def shown_regions(scene: NetScene) -> Plot:

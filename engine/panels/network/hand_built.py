@@ -65,7 +65,7 @@ def verdict(scene: NetScene) -> Verdict:
         return Verdict(_collapsed(scene))
     right = round(metrics["accuracy"] * rows)
     text = tr("{right} of {rows} rows are right.", right=right, rows=rows)
-    return Verdict(f"{text} {_collapsed(scene)}".strip(), "good" if right == rows else "bad")
+    return Verdict(f"{text} {_collapsed(scene)}".strip(), "bad")
 
 
 def caption(scene: NetScene) -> str:

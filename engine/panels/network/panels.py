@@ -8,7 +8,8 @@ from engine.figures.change import Change
 from engine.figures.charts import curves, series, weight_trajectories
 from engine.figures.data_sheet import data_sheet
 from engine.figures.kinds import Diagram, Figure, Line, Plot, Prose, Sheet
-from engine.panels.network import captions, maps, unit_views
+from engine.panels.network import maps, unit_views
+from engine.panels.network.diagnosis import idle_units
 from engine.panels.network.diagram import map_diagram
 from engine.panels.network.hidden_space import hidden_space
 from engine.panels.network.painting import paintable
@@ -39,7 +40,7 @@ def trajectories(scene: NetScene) -> Plot:
 
 
 def network(scene: NetScene) -> Diagram:
-    data, idle = scene.learner.data, captions.idle_units(scene.frame)
+    data, idle = scene.learner.data, idle_units(scene.frame)
     flags = {place: tr("dead") if kind == "dead" else tr("saturated") for place, kind in idle.items()}
     outputs = data.class_names if data.classes > 2 else data.target_names if data.outputs > 1 else ()
     figure = map_diagram(maps.lens_of(scene), scene.view, data.feature_names, outputs, flags)

@@ -156,7 +156,7 @@ def verdict(scene: PerceptronScene) -> Verdict:
             "Converged in {n} epochs: the last needed no update.",
             frame.position.epoch,
         )
-        return Verdict(text + _departure(scene), "good")
+        return Verdict(text + _departure(scene))
     if scene.view.hide:
         return Verdict("")
     if cycle:

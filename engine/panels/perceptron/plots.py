@@ -1,11 +1,15 @@
 """The perceptron's weights and mistakes: over time, in weight space and as a diagram."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from operator import mul
+from typing import Any
 
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import Box, region, snapped, xy
+from engine.core.geometry import region, snapped, xy
 from engine.core.numerals import FINE_STEPS, nice_ceiling, parse_number, show_exact
 from engine.core.text import first_few, tr
 from engine.figures.change import Change
@@ -36,7 +40,9 @@ def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
     stride = 1 + max(0, len(steps) - 1) // (PATH_STEPS if learner.inputs < 5 else 100)
     chosen = range(len(steps) - 1, -1, -stride)[::-1]
     times = np.concatenate([earlier[:, 0], epochs.start - 1 + (np.array(chosen) + 1) / rows])
-    return times, np.vstack([earlier[:, 3:], *(learner.floats(steps[index].after) for index in chosen)])
+    return times, np.vstack(
+        [earlier[:, 3 : 3 + learner.columns], *(learner.floats(steps[index].after) for index in chosen)]
+    )
 
 
 def trajectories(scene: PerceptronScene) -> Plot:
@@ -56,17 +62,31 @@ def trajectories(scene: PerceptronScene) -> Plot:
     return replace(plot, x=x, marks=shown, note=tr("Only the latest epochs."))
 
 
-def _solutions(learner: Perceptron, weights: Floats, box: Box, across: int, up: int) -> Floats:
-    """The weights on this slice that get every row right."""
-    s, others = learner.settings, weights.copy()
-    others[[across, up]] = 0
-    x = np.insert(learner.table.values[:, :-1], 0, s.bias_input, axis=1)
-    sign = np.where(np.array(learner.targets) == 1, 1, -1)
-    constant = sign * (x @ others - float(s.threshold)) - float(s.band) * (s.tie == "undecided")
-    strict = (s.tie == "undecided") | ((s.tie == "on") != (sign == 1))
-    # A hair's breadth keeps an excluded edge from passing for a region.
-    constant -= strict * 1e-9 * (box[1] - box[0])
-    return region(box, np.column_stack([constant, sign * x[:, across], sign * x[:, up]]).tolist())
+def _solutions(
+    learner: Perceptron, weights: Iterable[Any], box: Any, across: int, up: int, hair: Any
+) -> Floats:
+    """The weights on this slice that get every row right, in floats or in fractions, as `hair` is.
+
+    A hair's breadth keeps an excluded edge from passing for a region.
+    """
+    s, number = learner.settings, type(hair)
+    others = [0 if index in (across, up) else number(w) for index, w in enumerate(weights)]
+    rows = (
+        learner.exact_rows
+        if number is Fraction
+        else np.insert(learner.table.values[:, :-1], 0, s.bias_input, axis=1).tolist()
+    )
+    threshold, band = number(s.threshold), number(s.band) * (s.tie == "undecided")
+
+    def demand(x: Sequence[Any], t: int) -> tuple[Any, Any, Any]:
+        sign, strict = 1 if t == 1 else -1, s.tie == "undecided" or (s.tie == "on") != (t == 1)
+        return (
+            sign * (sum(map(mul, x, others)) - threshold) - band - strict * hair,
+            sign * x[across],
+            sign * x[up],
+        )
+
+    return region(box, map(demand, rows, learner.targets))
 
 
 def weight_space(scene: PerceptronScene) -> Plot:
@@ -85,7 +105,8 @@ def weight_space(scene: PerceptronScene) -> Plot:
     )
     x, y = np.round((seen.min(axis=0) + seen.max(axis=0)) / 2 / (reach / 4)) * (reach / 4)
     box = (x - reach, x + reach, y - reach, y + reach)
-    solutions = _solutions(learner, path[-1], box, across, up)
+    weights = shown(scene.frame).weights
+    solutions = _solutions(learner, learner.floats(weights), box, across, up, float(2e-9 * reach))
     moves = np.flatnonzero(np.diff(points, axis=0).any(axis=1))[-12:]
     marks: list[Mark] = [
         Area(solutions, "good", 0.3, name=tr("solutions")),
@@ -102,11 +123,13 @@ def weight_space(scene: PerceptronScene) -> Plot:
             settings={"weights": [typed.get(index, old) for index, old in enumerate(learner.initial)]}
         )
 
-    now = learner.shown(shown(scene.frame).weights)
+    now = learner.shown(weights)
     rest = [f"{name} = {now[index]}" for index, name in enumerate(names) if index not in (across, up)]
     notes = [tr("A slice at {where}.", where=first_few(rest))] if rest else []
     if not len(solutions):
-        notes.append(tr("No solution on it."))
+        far = Fraction(10**60)
+        anywhere = _solutions(learner, learner.numbers(weights), (-far, far, -far, far), across, up, 1 / far)
+        notes.append(tr("Its solutions lie out of view.") if len(anywhere) else tr("No solution on it."))
     x_axis, y_axis = axes(box, [names[across], names[up]])
     return Plot(
         x_axis,

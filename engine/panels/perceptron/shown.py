@@ -9,7 +9,7 @@ from engine.core.text import tr
 from engine.experiment.scenario import Scene
 from engine.figures.change import Change
 from engine.figures.view_state import Pair, ViewState
-from engine.learners.perceptron.learner import Perceptron
+from engine.learners.perceptron.learner import STEPS_IN_VIEW, Perceptron
 from engine.learners.perceptron.rule import Step, Vector
 from engine.runs.run import Frame
 
@@ -25,7 +25,6 @@ class PerceptronViewState(ViewState):
 PerceptronScene = Scene[Perceptron, PerceptronViewState]
 # A position's `unrevealed` counts down as the class works a row; at 1 only the update is hidden.
 SUM_UNREVEALED, OUTPUT_UNREVEALED = 3, 2
-STEPS_IN_VIEW = 2000
 
 
 class Shown(NamedTuple):

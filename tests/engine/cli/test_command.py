@@ -1,10 +1,13 @@
 import csv
 import io
+import json
+import math
 import subprocess
 import sys
 
 import pytest
 
+from engine.cli import commands
 from engine.scenarios import SCENARIOS
 from tests.helpers import ROOT
 
@@ -132,3 +135,40 @@ def test_marks_name_the_table_and_keep_the_weights_together(command, tmp_path):
     out = command("run", tmp_path / "or.epochlab", tmp_path / "majority.epochlab", "--csv")[1]
     assert [row["table"] for row in rows_of(out)] == ["or", "majority"]
     assert "bias,w1,w2,w3" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("locked.epochlab", "read-only"), ("lost/a.epochlab", "Cannot write"), (".", "a folder")],
+)
+def test_a_save_that_cannot_work_is_refused_before_training(name, cause, command, tmp_path, monkeypatch):
+    (tmp_path / "locked.epochlab").write_text("old")
+    (tmp_path / "locked.epochlab").chmod(0o444)
+    monkeypatch.setattr(commands, "_trained", None)
+    code, _out, err = command("run", "and", "--save", tmp_path / name)
+    assert (code, cause in err) == (2, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_that_must_replay_holds_up_no_other_and_can_be_stopped(command, tmp_path, monkeypatch):
+    old, usual = json.loads((ROOT / "tests/data/format-1/xor.epochlab").read_bytes()), commands._trained
+    (tmp_path / "long.epochlab").write_text(json.dumps(old | {"position": {"epoch": 10**9}}))
+
+    def until_interrupted(saved, position, seconds):
+        if seconds == math.inf:
+            raise KeyboardInterrupt
+        return usual(saved, position, seconds)
+
+    monkeypatch.setattr(commands, "_trained", until_interrupted)
+    code, out, _err = command(
+        "run", tmp_path / "long.epochlab", ROOT / "tests/data/format-1/and.epochlab", "--csv"
+    )
+    assert (code, [(row["scenario"], row["error"]) for row in rows_of(out)]) == (
+        130,
+        [("", "Cancelled."), ("and", "")],
+    )
+
+
+def test_a_class_of_one_gets_its_line_of_marks(command):
+    (row,) = rows_of(command("run", ROOT / "tests/data/format-2/perceptron.epochlab", "--csv")[1])
+    assert int(row["practice_cells_right"]) > 0

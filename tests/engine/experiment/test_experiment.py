@@ -21,9 +21,9 @@ def test_locked_weights_stop_a_change_of_table_only_if_it_would_clear_them():
     at_zero, typed = (
         replace(experiment_of("and", weights=w), locked=frozenset({"weights"})) for w in ([], [1, 2, 3])
     )
-    assert at_zero.changed(Change({"gate": "nand"}), Position())[0].settings.gate == "nand"
+    assert at_zero.changed(Change({"gate": "majority"}), Position())[0].settings.gate == "majority"
     with pytest.raises(InputError, match="locked: Initial weights"):
-        typed.changed(Change({"gate": "nand"}), Position())
+        typed.changed(Change({"gate": "majority"}), Position())
 
 
 def test_changing_the_convention_keeps_the_place():

@@ -8,28 +8,33 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.core.table import Table
+from engine.core.table import MAX_COLUMNS, MAX_ROWS, Table, default_names
 from engine.core.text import InputError
-from engine.experiment.report import report
+from engine.experiment.report import report, table_rows
 from engine.experiment.session import Session
+from engine.experiment.snapshot import snapshot_of
 from engine.figures.change import Change
 from engine.files import experiment_file
-from engine.runs.run import Edit, Position
-from engine.scenarios import SCENARIOS
-from tests.helpers import ROOT, apply, figure, session_of
+from engine.files.experiment_file import Saved
+from engine.files.packing import Packed, packed
+from engine.learners.gaussian.tuned import SECOND_TASK, TUNED
+from engine.runs.run import Edit, Position, Run
+from engine.scenarios import SCENARIOS, agent_family
+from tests.helpers import ROOT, apply, cells, figure, look_at, session_of, states
 
 RELEASED = sorted((ROOT / "tests" / "data").glob("format-*/*.epochlab"))
 
 
 def reopened(data):
     saved = experiment_file.decoded(data)
-    session = Session(saved.experiment)
+    session = Session(saved.experiment, saved.view)
     session.seek(saved.position)
     return session
 
 
 def saved_bytes(session):
-    return experiment_file.encoded(session.experiment, session)
+    saved = Saved(session.experiment, session.position, session.view)
+    return b"".join(experiment_file.encoded(saved, experiment_file.training_of(session)))
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -43,8 +48,8 @@ def test_run_file_gives_the_saved_result(name, result, tmp_path):
 def test_released_files_open_whole(path):
     old, new = json.loads(path.read_bytes()), json.loads(saved_bytes(reopened(path.read_bytes())))
     assert new.pop("settings").items() >= old.pop("settings").items()
-    renewed = {"checksum": "", "version": experiment_file.VERSION}
-    assert new | renewed == {"other_answers": {}} | old | renewed
+    same = old.keys() - {"checksum", "version"}
+    assert {key: new[key] for key in same} == {key: old[key] for key in same}
 
 
 def test_there_is_a_released_file_for_each_scenario():
@@ -114,7 +119,7 @@ def test_setting_a_files_rate_keeps_its_other_edits(result, tmp_path):
 
 def test_a_newer_file_says_so():
     with pytest.raises(InputError, match="newer EpochLab"):
-        reopened(b'{"format": "epochlab", "version": 3}')
+        reopened(b'{"format": "epochlab", "version": 4}')
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
@@ -133,7 +138,9 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
 @given(st.data())
 def test_any_damage_gives_a_result_or_a_message(data):
     path = data.draw(
-        st.sampled_from([path for path in RELEASED if path.stem in ("perceptron", "playground", "rbf")])
+        st.sampled_from(
+            [path for path in RELEASED if path.stem in ("perceptron", "playground", "rbf", "hill-car")]
+        )
     )
     contents = part = json.loads(path.read_bytes())
     while True:
@@ -148,3 +155,159 @@ def test_any_damage_gives_a_result_or_a_message(data):
         assert report(reopened(json.dumps(contents).encode()))["scenario"] == path.stem
     except InputError as error:
         assert str(error)
+
+
+def no_training(*_arguments):
+    raise AssertionError("it was replayed")
+
+
+@pytest.mark.parametrize(
+    ("name", "epochs", "settings"),
+    [
+        ("xor-backprop", 30_000, {"optimiser": "adam"}),
+        ("playground", 3000, {"optimiser": "momentum"}),
+        ("compare", 30, {"points": 100}),
+        ("transfer", 30, {"first_epochs": 2}),
+        ("hill-car", 300, {"rival": "cmac"}),
+        ("value-iteration", 40, {"model": "rbf"}),
+        ("value-iteration", 40, {"model": "knn"}),
+    ],
+)
+def test_a_file_opens_with_no_replay_and_goes_on_or_back_as_a_straight_run(
+    name, epochs, settings, monkeypatch
+):
+    straight = session_of(name, epochs, **settings)
+    data, expected = saved_bytes(straight), report(straight)
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "_fit_chunk", no_training)
+        again = reopened(data)
+        snapshot_of(again, again.experiment.scenario.layout.panels)
+        assert report(again) == expected
+    for epoch in (epochs + 9, epochs // 2):
+        for session in (straight, again):
+            session.seek(Position(epoch))
+        assert report(again) == report(straight)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rate": "1/3"},
+        {"rate": 0.1, "tie": "on", "arithmetic": "float"},
+        {"rate": f"1/{7**40}", "weights": f"1/{3**50}, 0, -1/{5**40}"},
+    ],
+)
+def test_a_long_perceptron_run_opens_after_only_its_last_steps(settings, monkeypatch):
+    straight, trained = session_of("xor", 6000, **settings), []
+    data, expected = saved_bytes(straight), report(straight)
+    assert all(
+        entry["weights"] == straight.scene().learner.weights(straight.runs[0].state_at(entry["epoch"]))
+        for entry in expected["history"][::50]
+    )
+    monkeypatch.setattr(Run, "_fit_chunk", lambda _run, epochs, *_rest: trained.append(epochs))
+    again = reopened(data)
+    assert report(again) == expected
+    assert cells(figure(again, "steps")) == cells(figure(straight, "steps"))
+    assert sum(trained) < 2000
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("perceptron", {"gate": "exercise"}),
+        ("playground", {}),
+        ("gauss-sigmoid", {"points": 100, "placement": "samples"}),
+        ("transfer", {"first_epochs": 2}),
+        ("value-iteration", {"model": "mlp"}),
+    ],
+)
+def test_a_numpy_that_draws_differently_changes_no_saved_run(name, settings, monkeypatch):
+    session, usual = session_of(name, 3, **settings), np.random.default_rng
+    data, expected = (
+        saved_bytes(session),
+        [report(session_of(name, epoch, **settings)) for epoch in (1, 3, 6)],
+    )
+    monkeypatch.setattr(np.random, "default_rng", lambda seed: usual([7, *np.ravel(seed)]))
+    again = reopened(data)
+    assert saved_bytes(again) == data
+    for epoch, result in zip((1, 3, 6), expected, strict=True):
+        again.seek(Position(epoch))
+        assert report(again)["final"] == result["final"]
+    assert report(session_of(name, 3, **settings))["final"] != expected[1]["final"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for path in RELEASED if path.stem in ("compare", "transfer", "gauss-sigmoid", "hill-car")],
+    ids=str,
+)
+def test_retuning_changes_no_saved_run(path, result, monkeypatch):
+    before = result(path, "--epochs", 9)
+    for model in TUNED.values():
+        monkeypatch.setitem(model, "rate", 1e-4)
+        monkeypatch.setitem(model, "gaussians", 16)
+    monkeypatch.setitem(SECOND_TASK["rbf"], "afresh", {"rate": 1})
+    for found in agent_family._tuned()["hill-car"].values():
+        monkeypatch.setitem(found, "actor-critic", {"rate": 1e-4})
+    assert result(path, "--epochs", 9) == before
+
+
+def test_saved_states_win_over_a_replay_that_rounds_otherwise():
+    session = session_of("xor-backprop", 50)
+    contents = json.loads(saved_bytes(session))
+    last = contents["runs"][0]["states"][-1]
+    last["state"] = packed(Packed(**last["state"]).array() * (1 + 1e-9))
+    contents["checksum"] = experiment_file._checksum(contents, None)
+    again = reopened(json.dumps(contents).encode())
+    saved = states(again)
+    again.seek(Position())
+    again.seek(Position(50), to_goal=True)
+    assert states(again) == saved != states(session)
+
+
+def test_a_state_of_the_wrong_size_never_reaches_the_kernels():
+    contents = json.loads(saved_bytes(session_of("xor-backprop", 5)))
+    contents["settings"]["hidden"] = [100]
+    contents["checksum"] = experiment_file._checksum(contents, None)
+    with pytest.raises(InputError, match="damaged at “runs”"):
+        reopened(json.dumps(contents).encode())
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_question_saved_with_its_answers_hidden_reopens_so(version):
+    session = session_of("and", 1, 3)
+    look_at(session, hide=True)
+    session.seek(session.next_step())
+    contents = json.loads(saved_bytes(session))
+    if version == 2:
+        contents = {key: contents[key] for key in json.loads(RELEASED[0].read_bytes())} | {"version": 2}
+    assert "".join(cells(figure(reopened(json.dumps(contents).encode()), "steps"))[-1][5:]) == "?????"
+
+
+def test_a_large_table_is_packed_and_comes_back_whole():
+    rng = np.random.default_rng(0)
+    values = np.c_[rng.normal(size=(3000, 40)), rng.integers(0, 2, 3000)]
+    table = Table(default_names(41), values, ("no", "yes"), file_rows=np.arange(3000) + 2).with_cells(
+        {(7, 3): "1/3"}
+    )
+    data = saved_bytes(session_of("playground", table=table))
+    again = experiment_file.decoded(data).experiment.table
+    assert len(data) < 1.5 * values.nbytes
+    assert (table_rows(again), again.file_rows.tolist()) == (table_rows(table), table.file_rows.tolist())
+    assert 2 * 8 * MAX_ROWS * MAX_COLUMNS < experiment_file.MAX_BYTES
+
+
+def test_what_could_not_be_opened_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(experiment_file, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match="too large"):
+        experiment_file.save(session_of("and"), tmp_path / "a.epochlab")
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_old_file_with_one_input_trains_as_it_did():
+    table = Table.of([[x, x * x] for x in range(9)])
+    session = session_of("playground", 4, table=table)
+    contents = json.loads(saved_bytes(session))
+    old = {key: contents[key] for key in ("format", "scenario", "seed", "settings", "position", "table")}
+    old["settings"]["features"] = ["x1^2", "sin-x2"]
+    assert states(reopened(json.dumps(old | {"version": 2}).encode())) == states(session)

@@ -1,6 +1,10 @@
 import numpy as np
+import pytest
 
+from engine.core.numerals import parse_number
+from engine.experiment.report import report
 from engine.experiment.snapshot import snapshot_of
+from engine.learners.network.point_clouds import XOR
 from engine.runs.run import Position
 from tests.helpers import apply, cells, figure, look_at, session_of
 
@@ -72,3 +76,36 @@ def test_noise_at_the_edge_of_a_good_fit_is_not_blamed_on_the_rate():
     tuned, too_fast = session_of("gauss-sigmoid"), session_of("playground", rate=3)
     assert not any(blamed(tuned, epoch) for epoch in range(1, 201))
     assert any(blamed(too_fast, epoch) for epoch in range(1, 201))
+
+
+@pytest.mark.parametrize("rate", [0.5, 1e-4, 37])
+def test_before_and_the_change_add_up_to_after_as_shown(rate):
+    session = session_of("backprop-step", 3, rate=rate)
+    exact = np.concatenate([np.ravel(layer) for layer in report(session)["final"]["weights"]])
+    for (_name, *texts), weight in zip(cells(figure(session, "changes")), exact, strict=True):
+        before, change, after = map(parse_number, texts)
+        assert (before + change, change != 0) == (after, True)
+        assert float(after) == pytest.approx(weight, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "step", "words"),
+    [
+        ({"batch": 2}, "batch 1", "its last, row 2"),
+        ({}, "row 1", "Row 1 comes"),
+        ({"shuffle": True}, "step 1", "comes in"),
+    ],
+)
+def test_the_transport_and_the_text_name_the_same_step(settings, step, words):
+    session = session_of("backprop-step", table=XOR, **settings)
+    session.seek(session.next_step())
+    shown = snapshot_of(session, ())
+    assert (shown.step, words in shown.caption) == (step, True)
+
+
+def test_features_work_on_a_single_input(result, csv_file):
+    table = csv_file([[x / 10, (x / 10) ** 2] for x in range(-30, 31)])
+    plain, squared = (
+        result("playground", "--data", table, hidden=[], features=each) for each in (["x1"], ["x1", "x1^2"])
+    )
+    assert (plain["success"], squared["success"], squared["final"]["parameters"]) == (False, True, 3)

@@ -83,3 +83,13 @@ def test_the_worksheet_and_its_key_name_their_table(gate, name):
     blank, key = session.experiment.scenario.captions.worksheet(session.scene())
     assert blank.startswith(f"<h2>The perceptron by hand – {name}</h2>")
     assert key.startswith(f"<h2>The perceptron by hand: key – {name}</h2>")
+
+
+def test_a_slice_whose_solutions_are_out_of_view_is_not_said_to_have_none():
+    settings = {"gate": "or", "weights": "0.5, -1, 1", "rate": 0.5}
+    assert report(session_of("and", 99, **settings))["final"]["weights"][0] == "0"
+    assert (
+        figure(session_of("and", 1, 2, **settings), "weight-space").note
+        == "A slice at bias = 0. Its solutions lie out of view."
+    )
+    assert figure(session_of("xor", 1, 2), "weight-space").note.endswith("No solution on it.")

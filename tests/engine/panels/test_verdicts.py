@@ -22,7 +22,7 @@ def test_always_naming_the_commonest_class_is_no_good_fit(result, csv_file):
     rows = [[*x, "fault" if row % 40 == 0 else "ok"] for row, x in enumerate(noise(400, 2))]
     found = result("rbf", "--data", csv_file(rows))
     assert found["final"]["test_accuracy"] >= 0.95
-    assert "always naming that one" in found["verdict"]
+    assert (found["success"], found["verdict"][:27]) == (False, "It misses the class “fault”")
 
 
 @pytest.mark.parametrize(("spike", "slope", "good"), [(100, 0, False), (0, 20, True)])
@@ -49,7 +49,7 @@ def test_noise_learnt_by_heart_is_called_overfitting(name, settings, result, csv
     assert "overfitted" in result(name, "--data", csv_file(noise(60, 3)), **settings)["verdict"]
 
 
-@pytest.mark.parametrize("name", ["playground", "gauss-sigmoid"])
+@pytest.mark.parametrize("name", ["playground", "gauss-sigmoid", "compare"])
 def test_ten_classes_are_learnt_with_no_setting_touched(name, result, csv_file):
     assert result(name, "--data", csv_file(named(load_digits(), 600)))["final"]["test_accuracy"] > 0.9
 

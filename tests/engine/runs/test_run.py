@@ -15,7 +15,7 @@ QUICK = {"transfer": {"first_epochs": 2}, "compare": {"points": 100}}
 
 def test_memory_is_bounded_and_curves_keep_their_extremes():
     curve = np.random.default_rng(0).normal(size=(300_000, 1))
-    whole, pieces = history.History(curve[0]), history.History(curve[0])
+    whole, pieces = (history.History(np.c_[0, curve[:1]]) for _ in range(2))
     epochs = np.arange(len(curve))
     whole.extend(epochs[1:], curve[1:])
     for first in range(1, len(curve), 777):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -58,9 +60,7 @@ def test_every_view_of_every_preset_draws_and_changes_nothing(name):
     scenario = SCENARIOS[name]
     for change in (Change(), *(preset.change for preset in scenario.setup.presets)):
         session = session_of(name, **QUICK.get(name, {}))
-        apply(
-            session, Change({**change.settings, **QUICK.get(name, {})}, seed=change.seed, fresh=change.fresh)
-        )
+        apply(session, replace(change, settings=QUICK.get(name, {})))
         for place in (session.previous_epoch, session.next_step, session.next_epoch, session.next_epoch):
             session.seek(place())
             before = states(session)

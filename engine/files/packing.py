@@ -1,0 +1,54 @@
+"""Arrays in JSON that a person can still read: short ones as numbers, and long ones packed."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
+
+from engine.core.arrays import Floats
+
+MOST_WRITTEN_OUT = 100_000  # numbers; packed, more take half the room and a twentieth of the time
+PIECE_BYTES = 3 * 2**18  # a piece at a time, so that other threads get their turn
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Packed(Part):
+    """Little-endian doubles, row by row, in base 64."""
+
+    shape: Annotated[list[NonNegativeInt], Field(max_length=2)]
+    float64: list[str]
+
+    def array(self) -> Floats:
+        """Raises ValueError if it is damaged."""
+        data = b"".join(base64.b64decode(piece, validate=True) for piece in self.float64)
+        return np.frombuffer(data, "<f8").reshape(self.shape)
+
+
+def packed(array: Floats) -> dict[str, Any]:
+    data = np.ascontiguousarray(array, "<f8").reshape(-1).view(np.uint8).data
+    pieces = (data[first : first + PIECE_BYTES] for first in range(0, len(data), PIECE_BYTES))
+    return {"shape": list(array.shape), "float64": [base64.b64encode(piece).decode() for piece in pieces]}
+
+
+def readable(value: Any, indent: str = "") -> Iterator[str]:
+    """Indented JSON, with each innermost list (a row, a unit) on a line of its own."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        entries, ends = [(f"{json.dumps(key)}: ", entry) for key, entry in value.items()], "{}"
+    elif (
+        isinstance(value, list) and value and (isinstance(value[0], list | dict) or len(str(value[0])) > 999)
+    ):
+        entries, ends = [("", entry) for entry in value], "[]"
+    else:
+        yield json.dumps(value, ensure_ascii=False, allow_nan=False)
+        return
+    for index, (name, entry) in enumerate(entries):
+        yield f"{',' if index else ends[0]}\n{inner}{name}"
+        yield from readable(entry, inner)
+    yield f"\n{indent}{ends[1]}"

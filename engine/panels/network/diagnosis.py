@@ -1,0 +1,305 @@
+"""Why a supervised run stands where it does. Each cause needs its evidence, and comes with advice."""
+
+import math
+from collections import Counter
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.core.numerals import show
+from engine.core.text import quoted, tr
+from engine.figures.kinds import Verdict
+from engine.learners.gaussian.learner import LeastSquares
+from engine.learners.network.learner import NetLearner
+from engine.learners.network.units import UNIT_RANGES, level_of
+from engine.panels.network.view_state import NetScene
+from engine.runs.run import Frame
+
+Cause = Literal[
+    "good",
+    "unfinished",
+    "overfitted",
+    "no-better-than-guess",
+    "local-minimum",
+    "vanishing-gradient",
+    "dead-units",
+    "rate-too-high",
+    "symmetric",
+    "diverged",
+]
+NetFrame = Frame[NetLearner]
+EARLY_EPOCHS, SETTLING_EPOCHS = 20, 300
+VANISHED = 100  # times smaller than the last layer's δ
+TRIAL_SEEDS, TRIAL_WORK = 4, 10**8  # and the multiplications that each may take
+
+
+class Finding(NamedTuple):
+    cause: Cause
+    text: str = ""
+
+
+def idle_units(frame: Frame[NetLearner]) -> dict[tuple[int, int], str]:
+    """Hidden units that can hardly learn: "dead" or "saturated", by (layer, unit)."""
+    net, x = frame.learner.net, frame.learner.training.x
+    found: dict[tuple[int, int], str] = {}
+    layers = net.every_layer(frame.state, x[:: 1 + len(x) // max(100, 300_000 // net.size)])
+    for index, (layer, y) in enumerate(zip(net.layers[:-1], layers, strict=False)):
+        if layer.activation in ("relu", "gaussian"):
+            found |= {(index, int(unit)): "dead" for unit in np.flatnonzero(y.max(axis=0) < 1e-9)}
+        elif layer.activation in UNIT_RANGES:
+            from_middle = np.abs(level_of(y, layer.activation)).min(axis=0)
+            found |= {(index, int(unit)): "saturated" for unit in np.flatnonzero(from_middle > 0.99)}
+    return found
+
+
+def diverged(epoch: int, rate: float) -> Verdict:
+    text = tr(
+        "Diverged at {epoch}: the numbers grew without bound. This is the last finite frame. "
+        "Try a learning rate of {rate} or less.",
+        epoch=epoch + 1,
+        rate=show(rate / 10, 1),
+    )
+    return Verdict(text, "bad")
+
+
+def _twins(frame: Frame[NetLearner]) -> bool:
+    net = frame.learner.net
+    first = net.block(frame.state, 0)
+    return len(net.layers) > 1 and len(first) > 1 and bool(np.ptp(first, axis=0).max() < 1e-12)
+
+
+def _far_value(frame: NetFrame) -> Finding | None:
+    learner, table = frame.learner, frame.learner.data.table
+    if table.canvas or not (cell := learner.standard.far_cell):
+        return None
+    row, in_file = cell[0] + 1, table.file_rows is not None and table.file_rows[cell[0]]
+    place = (
+        tr("Row {line} of the file (row {row} under Data)", line=in_file, row=row)
+        if in_file
+        else tr("Row {row}", row=row)
+    )
+    text = tr(
+        "{place} has {name} = {value}, far from the rest, which it squeezes together. Mend or remove it.",
+        place=place,
+        name=table.names[cell[1]],
+        value=table.text(*cell),
+    )
+    return Finding("no-better-than-guess", text)
+
+
+def _rare_class(frame: NetFrame) -> Finding | None:
+    learner, data = frame.learner, frame.learner.data
+    if not (learner.standard.is_lopsided or learner.standard.met_overall(frame.metrics)):
+        return None
+    if (missed := learner.standard.missed_class(learner.outputs_by_row(frame.state))) is None:
+        return None
+    text = tr(
+        "It misses the class {name}, which has only {count} of the {rows} rows. Add more rows of it.",
+        name=quoted(data.class_names[missed]),
+        count=f"{np.sum(data.class_of_row == missed):,}",
+        rows=f"{len(data.table):,}",
+    )
+    return Finding("no-better-than-guess", text)
+
+
+def _hopeless(frame: NetFrame) -> Finding | None:
+    """What no length of training would mend."""
+    learner = frame.learner
+    if not learner.settings.rate:
+        return Finding("unfinished", tr("The learning rate is 0, so nothing moves."))
+    targets, ends = learner.training.t, UNIT_RANGES.get(learner.net.layers[-1].activation, (-np.inf, np.inf))
+    if targets.min() < ends[0] - 1e-9 or targets.max() > ends[1] + 1e-9:
+        text = tr("Some targets lie outside the output unit's range. Scale the data, or use a linear output.")
+        return Finding("no-better-than-guess", text)
+    if _twins(frame):
+        text = tr(
+            "The hidden units started equal, so they get equal updates and stay copies of one unit. "
+            "Start at random."
+        )
+        return Finding("symmetric", text)
+    return _far_value(frame) if learner.standard.far_targets.any() else None
+
+
+def _dead(frame: NetFrame) -> Finding | None:
+    dead = Counter(layer for (layer, _unit), kind in idle_units(frame).items() if kind == "dead")
+    widths = frame.learner.net.widths[1:-1]
+    if 2 * dead.total() <= sum(widths) and not any(count == widths[layer] for layer, count in dead.items()):
+        return None
+    text = tr(
+        "{dead} of {units} hidden units are dead: they output 0 on every row. "
+        "Try tanh or more units, at a low rate.",
+        dead=dead.total(),
+        units=sum(widths),
+    )
+    return Finding("dead-units", text)
+
+
+def _saturated(frame: NetFrame) -> Finding | None:
+    net = frame.learner.net
+    output, y = net.layers[-1].activation, net.values(frame.state, frame.learner.training.x[:200])
+    pinned = output in UNIT_RANGES and np.abs(y[..., None] - UNIT_RANGES[output]).min(axis=-1).max() < 1e-3
+    if not pinned or frame.metrics["loss"] <= 0.01:
+        return None
+    text = tr(
+        "The output is saturated: large steps drove it to where its slope is 0. Lower the rate and reset."
+    )
+    return Finding("rate-too-high", text)
+
+
+def _vanished(frame: NetFrame) -> Finding | None:
+    learner = frame.learner
+    if len(learner.net.layers) < 4 or not learner.standard.is_guessing(frame.metrics):
+        return None
+    sizes = [
+        float(np.abs(delta).mean()) for delta in learner.deltas(frame.state)[learner.net.layers[0].radial :]
+    ]
+    if sizes[-1] <= VANISHED * sizes[0]:
+        return None
+    text = tr(
+        "The gradient vanishes: in the first layer it is {times} times smaller than in the last. "
+        "Use tanh, or fewer layers.",
+        times=show(sizes[-1] / max(sizes[0], 1e-300), 2),
+    )
+    return Finding("vanishing-gradient", text)
+
+
+def _trial_loss(learner: NetLearner, rate: float, epochs: int) -> float:
+    """The lowest after training afresh from a few other seeds."""
+    others = (learner.varied(seed=learner.seed + 1 + k, rate=rate, weights=()) for k in range(TRIAL_SEEDS))
+    stretches = (other.advance(other.start(), 1, epochs, False) for other in others)
+    return min((float(each.records[-1, 0]) for each in stretches if not each.diverged), default=math.inf)
+
+
+def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Finding | None:
+    """The first of the likely causes whose remedy halves the loss. A trial serves until the epochs double."""
+    learner, rate = frame.learner, frame.learner.settings.rate
+    affordable = TRIAL_WORK // (len(learner.data.training) * (learner.net.size + 200))
+    epochs = min(affordable, 2 ** frame.position.epoch.bit_length())
+    watched = frame.history[:, 1 + len(learner.metrics) :]
+    crawling = np.abs(watched[-1] - watched[0]).max() < 1  # no weight has gone far
+    factors = [0.1, 0.01] if jumps else [10_000, 100, 1] if crawling else [1, 0.1, 0.01, 10]
+    for factor in factors if epochs else ():
+        other = float(f"{factor * rate:.2g}") if factor != 1 else rate
+        found = scene.later(_trial_loss, learner, other, epochs)
+        if found is None:
+            return Finding("unfinished", tr("The loss has stopped falling. Trying other seeds and rates…"))
+        if found >= loss / 2:
+            continue
+        if factor == 1:
+            advice = tr("Try other initial weights.") if learner.settings.weights else tr("Try a new seed.")
+            return Finding(
+                "local-minimum", f"{tr('Stuck in a local minimum: other starts do better.')} {advice}"
+            )
+        if factor > 1:
+            return Finding(
+                "unfinished", tr("The rate is too low. A rate of {rate} does better.", rate=show(other))
+            )
+        why = tr("The loss jumps about: each step overshoots.") if jumps else tr("The rate is too high.")
+        return Finding("rate-too-high", f"{why} {tr('Reset, with a rate of {rate}.', rate=show(other))}")
+    return None
+
+
+def _stalled(scene: NetScene, frame: NetFrame) -> Finding | None:
+    learner, epoch, history = frame.learner, frame.position.epoch, frame.history
+    records = history[np.searchsorted(history[:, 0], epoch / 2) :, 1:]
+    recent = records[:, 0]
+    if epoch < EARLY_EPOCHS or len(recent) < 2 or frame.position.step:
+        return None
+    earlier, loss = (float(half.mean()) for half in np.array_split(recent, 2))
+    jumps = (recent - np.minimum.accumulate(recent)).max() > 0.1 * recent.min()
+    if loss < 0.97 * earlier and not (jumps and scene.at_limit):
+        return None
+    if (
+        found := _dead(frame)
+        or _saturated(frame)
+        or _vanished(frame)
+        or _rare_class(frame)
+        or _far_value(frame)
+    ):
+        return found
+    if learner.standard.met_overall(learner.named(records[recent.argmin()])) and not (
+        learner.needs_goal or scene.at_limit
+    ):
+        return None  # noise has taken it just outside a good fit
+    # A run that has never left its first plateau may yet do so, and is given longer.
+    left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
+    settled = scene.at_limit or epoch >= SETTLING_EPOCHS * (1 if left_plateau else 5)
+    found = _by_trials(scene, frame, loss, jumps=True) if jumps else None
+    return found or (_by_trials(scene, frame, loss, jumps=False) or _stuck(frame) if settled else None)
+
+
+def _stuck(frame: NetFrame) -> Finding:
+    learner = frame.learner
+    guessing = learner.standard.is_guessing(frame.metrics)
+    if all(layer.activation == "linear" for layer in learner.net.layers[:-1]):
+        text = tr("Without a non-linear hidden unit the network is one linear function of its features.")
+    elif guessing:
+        text = tr(
+            "It does no better than a plain guess. Try more units, or inputs that say more about the target."
+        )
+    else:
+        text = tr(
+            "The loss has stopped falling. Unless the data are that noisy, the network needs more units."
+        )
+    return Finding("no-better-than-guess" if guessing else "local-minimum", text)
+
+
+def _solved_for(frame: NetFrame) -> Finding:
+    """A least-squares step that fits poorly."""
+    learner = frame.learner
+    cause: Cause = "no-better-than-guess" if learner.standard.is_guessing(frame.metrics) else "local-minimum"
+    if len(learner.net.layers) > 1 + learner.net.layers[0].radial:
+        return Finding(
+            cause, tr("Least squares leaves the hidden layers untrained, and fits poorly. Try descent.")
+        )
+    return Finding(
+        cause, tr("Even the best weights fit poorly with these Gaussians. Move, widen or add one.")
+    )
+
+
+def diagnosed(scene: NetScene, index: int = 0) -> Finding:
+    frame = scene.frames[index]
+    learner, epoch, stopped = frame.learner, frame.position.epoch, frame.stop == "converged"
+    if frame.diverged:
+        return Finding("diverged", diverged(epoch, learner.settings.rate).text)
+    if frame.success:
+        return Finding("good")
+    if not epoch:
+        return Finding("unfinished")
+    if found := _hopeless(frame) or (stopped and _rare_class(frame)):
+        return found
+    if (stopped or epoch >= EARLY_EPOCHS) and learner.standard.overfitted(frame.metrics):
+        text = tr("It has overfitted: the test rows do much worse. Try fewer units or an L2 penalty.")
+        return _rare_class(frame) or Finding("overfitted", text)
+    if isinstance(learner, LeastSquares):
+        return _solved_for(frame)
+    if stopped:
+        text = tr(
+            "The loss is below {goal}, but the fit is poor. Lower “Stop at loss”.",
+            goal=show(learner.settings.goal),
+        )
+        return Finding("unfinished", text)
+    return _stalled(scene, frame) or Finding("unfinished")
+
+
+def cause(scene: NetScene, index: int) -> str:
+    return diagnosed(scene, index).cause
+
+
+def verdict(scene: NetScene) -> Verdict:
+    frame, learner, found = scene.frame, scene.learner, diagnosed(scene)
+    if found.text:
+        return Verdict(found.text, "muted" if found.cause == "unfinished" else "bad")
+    if found.cause != "good":
+        if not frame.position.epoch:
+            return Verdict(tr("Not trained yet: press Play."))
+        return Verdict(
+            tr("Not converged by epoch {epoch}.", epoch=f"{frame.position.epoch:,}")
+            if scene.at_limit
+            else tr("Learning.")
+        )
+    if isinstance(learner, LeastSquares):
+        return Verdict(tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."))
+    if frame.stop == "converged":
+        return Verdict(tr("Converged: the loss is below {goal}.", goal=show(learner.settings.goal)))
+    return Verdict(tr("A good fit: {measure}.", measure=tr(learner.success_label)))
