@@ -247,6 +247,7 @@ def test_many_seeds_counts_and_opens_a_run(launch):
 def test_a_small_number_is_drawn_whole(launch, tmp_path):
     user = launch("backprop-step", (1024, 768))
     user.edit_cell("data", 0, 0, "0.0000719")
+    user.press(Key.Key_Escape)
     user.press(Key.Key_Down)
     export.save_picture(user.view("network"), tmp_path / "view.svg")
     drawn = "".join("".join(ET.parse(tmp_path / "view.svg").getroot().itertext()).split())
