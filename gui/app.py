@@ -5,16 +5,15 @@ import gc
 import os
 import signal
 import sys
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from engine.experiment.scenario import AnyScenario
 from engine.files.experiment_file import Saved
@@ -35,12 +34,22 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 LEAST_WINDOW = 960, 540  # a smaller picture of the window is this, shrunk
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)  # macOS sends an event where other systems start the program with the name
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file() and event.file() not in sys.argv:
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 @cache
-def application() -> QApplication:
+def application() -> Application:
     if sys.platform == "linux":  # with a heap for each thread, each scenario would hold on to what it freed
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-    found = QApplication.instance()
-    app = found if isinstance(found, QApplication) else QApplication(["epochlab"])
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("EpochLab")
+    app = Application(["epochlab"])
     app.setApplicationName("EpochLab")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
@@ -62,15 +71,19 @@ def _lacks_font() -> bool:
     return lacking
 
 
+def _has_display() -> bool:
+    return sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+
+
 def open_window(
     scenario: AnyScenario,
     opening: Saved | None,
     path: Path | None,
     language: str | None,
 ) -> None:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+    if not _has_display():
         raise InputError(
             tr("There is no display to open the window on. `epochlab run` and `picture` need none.")
         )
@@ -86,10 +99,19 @@ def open_window(
     sys.excepthook = lambda _kind, error, _traceback: window.desk.report_bug(error)
     for interrupt in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interrupt, lambda *_signal: QTimer.singleShot(0, window.close))
+    app.file_opened.connect(window.open_soon)
     window.show()
     app.exec()
-    if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
-        os._exit(0)
+
+
+def show_refusal(message: str) -> None:
+    """For a launch with no console to print on."""
+    if _has_display():
+        application()
+        themes.apply(themes.Theme())
+        box = QMessageBox(QMessageBox.Icon.Warning, "EpochLab", message)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
 
 
 def _without_display() -> QApplication:

@@ -112,6 +112,9 @@ class Desk(QWidget):
             self.memory.keep(document)
         else:  # it is as its file has it
             self.memory.forget(document)
+        state, scenario = document.state, document.state.experiment.scenario
+        if document.path is None and state.experiment.is_opening and state.view == scenario.layout.view:
+            self.memory.start_afresh(scenario)  # or what was reset or undone would come back
 
     def _leave(self, document: Document) -> None:
         if document.unsaved or (
@@ -207,7 +210,6 @@ class Desk(QWidget):
 
     def restore_defaults(self) -> None:
         self.open(Saved(Experiment.opening(self.player.scenario)))
-        self.memory.start_afresh(self.player.scenario)
 
     def _set_up(self, step: Step) -> None:
         if not self.attempt(lambda: step.change(self.player.scenario)):
@@ -239,8 +241,8 @@ class Desk(QWidget):
 
     def edit_handout(self) -> None:
         dialog = HandoutDialog(self.player.experiment, self.player.position, self)
-        if dialog.exec():
-            self.player.swap(*dialog.handout())
+        dialog.accepted.connect(lambda: self.player.swap(*dialog.handout()))
+        dialog.exec()
         dialog.deleteLater()
 
     def show_guide(self) -> None:

@@ -1,4 +1,4 @@
-"""The File menu's work: experiments and tables in, and pictures, films and CSV out."""
+"""The File menu's work: experiments and tables in, and pictures, films and tables out."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,11 +19,12 @@ from engine.files import experiment_file
 from engine.files.disk import Contents, Draft, check_suffix, fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
-from engine.files.writer import PICTURE_SUFFIXES, csv_bytes
+from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
 from engine.runs.run import Position
 from gui import animation, export, waiting
 from gui.desk import Desk
 from gui.dialogs.columns import ColumnsDialog
+from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.unsaved import wants_both, wants_saving
 from gui.document import Document
 
@@ -37,7 +38,7 @@ def _data_rows(session: Session) -> list[list[Any]]:
     return report.table_rows(table)
 
 
-CSV_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
+TABLE_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
     "history": lambda session: report.history_rows(report.report(session)),
     "weights": lambda session: report.weight_rows(report.report(session)),
     "data": _data_rows,
@@ -162,6 +163,8 @@ class Files:
         """Offers to save each file that has changed, and any work that could not be kept automatically."""
         desk, memory, given_up = self._desk, self._desk.memory, []
         desk.window().setFocus()  # commits a value that is still being typed
+        for dialog in filter(QWidget.isVisible, desk.findChildren(HandoutDialog)):
+            dialog.apply_if_changed()
         waiting.awaited(memory.written(), desk)
         memory.mend()
         for player in list(desk.players.values()):
@@ -222,12 +225,14 @@ class Files:
     def copy_picture(self, widget: QWidget) -> None:
         QApplication.clipboard().setImage(export.image_of(widget, ratio=2))
 
-    def export_csv(self, kind: str) -> None:
-        rows = self._from_session(CSV_ROWS[kind])
+    def export_table(self, kind: str) -> None:
+        rows = self._from_session(TABLE_ROWS[kind])
         if path := self._choose(
-            tr("Export CSV"), {"*.csv": "CSV"}, f"{self._desk.player.scenario.id}-{kind}"
+            tr("Export a table"),
+            {"*.csv": "CSV", "*.xlsx": "Excel"},
+            f"{self._desk.player.scenario.id}-{kind}",
         ):
-            self._write(path, lambda: csv_bytes(rows))
+            self._write(path, lambda: sheet_bytes(rows, path.suffix))
 
     def export_worksheet(self) -> None:
         player = self._desk.player

@@ -13,14 +13,19 @@ from gui.desk import Desk
 from gui.files import Files
 
 Standard = QKeySequence.StandardKey
-
-
+Role = QAction.MenuRole
 EARLIER_LISTED = 12
 
 
 def _work_title(path: Path) -> str:
     name, *when = path.stem.split(" ")
     return " ".join([tr(SCENARIOS[name].heading.title) if name in SCENARIOS else name, *when[:2]])
+
+
+def _shortcuts(keys: str, standard: Standard) -> list[QKeySequence]:
+    """Ours, in which Qt reads Ctrl as Cmd on a Mac, and then the system's own for that command."""
+    ours = [QKeySequence(key) for key in keys.split()]
+    return ours + [key for key in QKeySequence.keyBindings(standard) if key not in ours]
 
 
 class Menus:
@@ -49,15 +54,14 @@ class Menus:
         name: str,
         text: str,
         job: Callable[[], object],
-        keys: Standard | str = "",
+        keys: str = "",
         checked: bool | None = None,
+        standard: Standard = Standard.UnknownKey,
     ) -> None:
         action = menu.addAction(text)
-        action.setShortcuts(
-            QKeySequence.keyBindings(keys)
-            if isinstance(keys, Standard)
-            else [QKeySequence(key) for key in keys.split()]
-        )
+        action.setShortcuts(_shortcuts(keys, standard))
+        # Left to guess from the text, macOS would miss Quit in Japanese and might move a user's file name.
+        action.setMenuRole(Role.QuitRole if standard == Standard.Quit else Role.NoRole)
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
         action.triggered.connect(lambda: self._desk.guarded(job))
@@ -77,16 +81,23 @@ class Menus:
         menu.addSeparator()
         self.pictures = menu.addMenu(tr("Export a picture"))
         self.add(menu, "gif", tr("Export an animation (GIF)…"), files.export_gif)
-        csv = menu.addMenu(tr("Export CSV"))
+        tables = menu.addMenu(tr("Export a table"))
         for kind, text in (("history", tr("History")), ("weights", tr("Weights")), ("data", tr("Data"))):
-            self.add(csv, f"csv-{kind}", f"{text}…", partial(files.export_csv, kind))
+            self.add(tables, f"csv-{kind}", f"{text}…", partial(files.export_table, kind))
         self.add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
         menu.addSeparator()
 
     def _edit(self, menu: QMenu) -> None:
         desk = self._desk
-        self.add(menu, "undo", tr("Undo"), lambda: desk.player.undo(), Standard.Undo)
-        self.add(menu, "redo", tr("Redo"), lambda: desk.player.redo(), "Ctrl+Shift+Z Ctrl+Y")
+        self.add(menu, "undo", tr("Undo"), lambda: desk.player.undo(), "Ctrl+Z", standard=Standard.Undo)
+        self.add(
+            menu,
+            "redo",
+            tr("Redo"),
+            lambda: desk.player.redo(),
+            "Ctrl+Shift+Z Ctrl+Y",
+            standard=Standard.Redo,
+        )
         menu.addSeparator()
         self.add(menu, "paste", tr("Paste a table…"), self._files.paste_table, "Ctrl+Shift+V")
         self.copies = menu.addMenu(tr("Copy a picture"))

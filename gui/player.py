@@ -235,7 +235,9 @@ class Player(QObject):
         if change.afresh is not None:
             self.open_here(experiment, position)
         elif experiment is not self.experiment:
-            if before.experiment is self.experiment and self.experiment.lost_in(experiment, change):
+            if before.experiment is self.experiment and self.experiment.lost_in(
+                experiment, change, before.position.epoch
+            ):
                 self.overwritten.emit(self.document.state)
             self.swap(experiment, position)
         elif change.position:
@@ -246,6 +248,8 @@ class Player(QObject):
     def reset(self) -> None:
         experiment = self.experiment.restarted(self.position.epoch)
         if experiment.edits != self.experiment.edits:
+            if self.experiment.lost_in(experiment, Change(), self.position.epoch):
+                self.overwritten.emit(self.document.state)
             self.swap(experiment, Position())
         current = self.experiment
         self._stop_with(lambda playback: playback.rewind(current))

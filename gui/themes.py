@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
 from string import Template
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLibraryInfo, QTranslator
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+from qtawesome.iconic_font import IconicFont
 
 from engine.core.text import ASSETS, language
 from engine.figures.kinds import Colour
@@ -53,7 +55,7 @@ class Theme:
         return _font(self.size(BASE_PIXELS * relative), bold)
 
     def icon(self, name: str, colour: Colour = "ink") -> QIcon:
-        icon: QIcon = qtawesome.icon(
+        icon: QIcon = _icons().icon(
             f"mdi6.{name}", color=self.colour(colour), color_disabled=self.colour("faint")
         )
         return icon
@@ -65,6 +67,15 @@ class Theme:
         """The series' colours, pale enough to carry points."""
         paper = _rgb(_roles(self.dark)["paper"])
         return _packed(np.array([0.35 * _rgb(name) + 0.65 * paper for name in _SERIES]))
+
+
+@cache
+def _icons() -> IconicFont:
+    """Only the font that is used: qtawesome's own loading installs all twelve in the user's Windows."""
+    folder, icons = Path(qtawesome.__file__).parent / "fonts", IconicFont()
+    font, names = (next(folder.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json"))
+    icons.load_font("mdi6", font, names, str(folder))
+    return icons
 
 
 @cache

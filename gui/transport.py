@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -142,9 +142,9 @@ class Transport(QFrame):
             self.timeline.setPageStep(max(1, self.timeline.maximum() // 10))
             self.timeline.setValue(epoch)
 
-    def handle(self, event: QKeyEvent) -> bool:
+    def handle(self, key: int) -> bool:
         """The keys that drive a run. A clicker sends PageDown, which takes the scenario's natural step."""
-        player, key = self._player, event.key()
+        player = self._player
         by_step = self._has_steps and (
             key in (Key.Key_Left, Key.Key_Right) or player.scenario.timing.speed.by_step
         )

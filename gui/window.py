@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from engine.core import text
@@ -18,8 +18,9 @@ from gui.clock import FrameClock
 from gui.desk import Desk
 from gui.dialogs.shortcuts import ShortcutsDialog
 from gui.files import Files
+from gui.keys import plain_key
 from gui.memory import Memory
-from gui.menus import Menus
+from gui.menus import Menus, Standard
 
 WINDOW_FRAME = QSize(8, 40)
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
@@ -56,7 +57,7 @@ class Window(QMainWindow):
         desk, dark = self.desk, themes.current().dark
         self.menus = menus = Menus(self.menuBar(), desk, self.files)
         other = next(code for code in text.LANGUAGES if code != text.language())
-        menus.add(menus.file, "quit", tr("Quit"), self.close, "Ctrl+Q")
+        menus.add(menus.file, "quit", tr("Quit"), self.close, "Ctrl+Q", standard=Standard.Quit)
         menus.add(
             menus.view,
             "present",
@@ -64,6 +65,7 @@ class Window(QMainWindow):
             partial(self.present, not desk.presenting),
             "F5 F11",
             desk.presenting,
+            Standard.FullScreen,
         )
         menus.add(menus.view, "dark", tr("Dark theme"), partial(self.set_dark, not dark), "Ctrl+D", dark)
         menus.add(menus.view, "language", text.LANGUAGES[other], partial(self.set_language, other), "Ctrl+L")
@@ -108,14 +110,15 @@ class Window(QMainWindow):
         self._rebuild(replace(themes.current(), zoom=zoom))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        card = event.key() - Qt.Key.Key_1
-        if event.matches(QKeySequence.StandardKey.Paste):
+        key = plain_key(event)
+        card = key - Qt.Key.Key_1
+        if event.matches(Standard.Paste):
             self.desk.guarded(self.files.paste_table)
         elif event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
             event.ignore()
-        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Space) and self.desk.stage.progress.isVisible():
+        elif key in (Qt.Key.Key_Escape, Qt.Key.Key_Space) and self.desk.stage.progress.isVisible():
             self.desk.player.stop()
-        elif event.key() == Qt.Key.Key_Escape:
+        elif key == Qt.Key.Key_Escape:
             self._escape()
         elif 0 <= card < len(self.desk.stage.cards):
             self.desk.stage.enlarge(
@@ -124,9 +127,9 @@ class Window(QMainWindow):
                 else self.desk.stage.cards[card]
             )
         else:
-            if event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+            if key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
                 self.setFocus()  # applies a value that was typed without Enter
-            if self.desk.stage.transport.handle(event) and not self.desk.side.form.problem.isVisible():
+            if self.desk.stage.transport.handle(key) and not self.desk.side.form.problem.isVisible():
                 self.desk.stage.tell("")
 
     def _escape(self) -> None:
@@ -143,9 +146,11 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
-            path = Path(url.toLocalFile())
-            # After the drop has ended, so that the file manager is not kept waiting by a dialog.
-            QTimer.singleShot(0, self, lambda path=path: self.desk.guarded(lambda: self.files.open_any(path)))
+            self.open_soon(Path(url.toLocalFile()))
+
+    def open_soon(self, path: Path) -> None:
+        """After the event that brought it, so that the file manager is not kept waiting by a dialog."""
+        QTimer.singleShot(0, self, lambda: self.desk.guarded(lambda: self.files.open_any(path)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Every way to quit comes here: the menu, the title bar, the system and Ctrl-C."""

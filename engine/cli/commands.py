@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 import sys
+import threading
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -12,19 +14,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine import scenarios
-from engine.cli import printing
+from engine.cli import output, preparing, printing
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment, built_in_only
-from engine.experiment.scenario import AnyScenario
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import check_suffix, check_writable
 from engine.files.experiment_file import Saved
 from engine.files.reader import read_table
-from engine.files.writer import PICTURE_SUFFIXES, csv_bytes
+from engine.files.writer import PICTURE_SUFFIXES
+from engine.kernels import store
 from engine.runs.run import Position
 from engine.sweeps import tally
 from engine.sweeps.sweep import Sweep, split_values
@@ -93,17 +95,6 @@ def _trained(saved: Saved, position: Position | None, seconds: float = math.inf)
     return session
 
 
-def _print(
-    options: Namespace, result: Any, rows: Callable[[], list[list[Any]]], text: Callable[[], str]
-) -> None:
-    if options.json:
-        print(json.dumps(report.finite(result), ensure_ascii=False, allow_nan=False))
-    elif options.csv:
-        sys.stdout.write(csv_bytes(rows()).decode())
-    else:
-        print(text())
-
-
 def _run(options: Namespace) -> None:
     if options.save:
         experiment_file.check_replaceable(options.save)
@@ -116,9 +107,11 @@ def _run(options: Namespace) -> None:
     result = report.report(session, inputs)
     if options.save:
         experiment_file.save(session, options.save, saved.tabs)
-    predictions = report.prediction_rows(result, inputs) if inputs and not options.json else []
+    predictions = (
+        report.prediction_rows(result, inputs) if inputs and (options.output or not options.json) else []
+    )
     marks = report.as_rows([report.summary({"file": options.what[0]} | result)])  # as in a class of one
-    _print(
+    output.give(
         options,
         result,
         lambda: predictions or (marks if "practice" in result else report.history_rows(result)),
@@ -149,7 +142,7 @@ def _run_several(options: Namespace) -> None:
         for index, what in enumerate(options.what)
     ]
     entries = list(map(report.summary, results))
-    _print(
+    output.give(
         options, results, lambda: report.as_rows(entries), lambda: printing.aligned(report.as_rows(entries))
     )
     if stopped:
@@ -169,35 +162,27 @@ def _sweep(options: Namespace) -> None:
             bar.update()
     result = tally.report(sweep)
     entries = [report.flattened(run) | run["final"] for run in result["runs"]]
-    _print(options, result, lambda: report.as_rows(entries), lambda: printing.sweep_text(result))
+    output.give(options, result, lambda: report.as_rows(entries), lambda: printing.sweep_text(result))
 
 
 def _list(options: Namespace) -> None:
     scenario = options.scenario and scenarios.find(options.scenario)
     if options.json:
         found = printing.described(scenario) if scenario else printing.catalogue()
-        print(json.dumps(found, ensure_ascii=False))
+        output.say(json.dumps(found, ensure_ascii=False))
     elif scenario:
-        print(printing.scenario_text(scenario))
+        output.say(printing.scenario_text(scenario))
     else:
-        print(printing.aligned(report.as_rows(printing.catalogue())[1:]))
-
-
-def _compile_for(scenario: AnyScenario) -> None:
-    experiment = Experiment.opening(scenario)
-    presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.setup.presets)
-    for variant in (experiment, *presets):
-        scene = _trained(Saved(variant), Position(1)).scene()
-        for panel in scenario.layout.panels.values():
-            panel.draw(scene)
+        output.say(printing.aligned(report.as_rows(printing.catalogue())[1:]))
 
 
 def _prepare(_options: Namespace) -> None:
     with _progress(len(scenarios.SCENARIOS), tr("Scenarios")) as bar:
         for scenario in scenarios.SCENARIOS.values():
-            _compile_for(scenario)
+            preparing.compile_for(scenario)
             bar.update()
-    print(tr("Ready."))
+    store.mark_ready()
+    output.say(tr("Ready."))
 
 
 def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
@@ -225,16 +210,23 @@ def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:
 
 def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
     what, *more = options.what or ["and"]
+    if more and _is_file(what):
+        raise InputError(tr("The window opens one file at a time."))
     if more:
         raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
     saved, position = _asked_for(what, options)
     path = Path(what) if _is_file(what) else None
     # With nothing asked for, the window opens on the user's kept work.
     customised = any([path, position, options.set, options.data, options.preset, options.seed is not None])
-    load_gui().open_window(saved.experiment.scenario, saved if customised else None, path, options.lang)
+    with preparing.meanwhile():
+        load_gui().open_window(saved.experiment.scenario, saved if customised else None, path, options.lang)
+    if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
+        os._exit(0)
 
 
 def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
+    if options.command in ("run", "sweep"):
+        output.check(options)
     drawing = {"": _window, "picture": _picture, "worksheet": _worksheet}
     if options.command in drawing:
         drawing[options.command](options, load_gui)

@@ -1,11 +1,14 @@
 """The command line's grammar."""
 
 import argparse
+import glob
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from engine.cli.output import say
 from engine.core.numerals import MAX_EPOCHS, parse_whole, plain
 from engine.core.text import LANGUAGES, N_, InputError, quoted, set_language, system_language, tr
 from engine.experiment.experiment import MAX_SEED
@@ -30,6 +33,9 @@ vars(argparse)["_"] = tr
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
+
+    def print_help(self, _file: object = None) -> None:
+        say(self.format_help(), end="")
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -75,6 +81,9 @@ def _add_formats(parser: argparse.ArgumentParser) -> None:
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help=tr("print JSON"))
     formats.add_argument("--csv", action="store_true", help=tr("print CSV"))
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help=tr("write the result as .csv, .xlsx or .json")
+    )
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -123,6 +132,16 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _expanded(name: str) -> list[str]:
+    """No shell of Windows expands * and ?."""
+    if not set(name) & set("*?") or os.path.exists(name):  # noqa: PTH110 (Path's can raise)
+        return [name]
+    pattern = name.replace("[", "[[]")
+    if not (found := sorted(glob.glob(pattern))):  # noqa: PTH207 (Path's takes no absolute pattern)
+        raise InputError(tr("No file matches {name}.", name=quoted(name)))
+    return found
+
+
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     # The language comes first, since even the help is translated.
     set_language(system_language())
@@ -135,4 +154,6 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     command = rest[0] if rest and rest[0] in COMMANDS else ""
     options = _parser(command).parse_args(rest[bool(command) :])
     options.command, options.lang = command, found.lang
+    if command == "run":
+        options.what = [path for name in options.what for path in _expanded(name)]
     return options

@@ -125,15 +125,18 @@ class Experiment:
     def is_opening(self) -> bool:
         """Whether there is nothing in it that a user made or chose."""
         made = self.table, self.seed, self.edits, self.answers, self.other_answers, self.note, self.locked
-        return not any(made) and dict(self.settings) == dict(self.opening(self.scenario).settings)
+        return not (any(made) or self.chosen) and dict(self.settings) == dict(
+            self.opening(self.scenario).settings
+        )
 
-    def lost_in(self, after: "Experiment", change: Change) -> bool:
-        """Whether a change costs what was made by hand, other than by typing over it."""
+    def lost_in(self, after: "Experiment", change: Change, epoch: int) -> bool:
+        """Whether a change at that epoch costs what was made by hand, other than by typing over it."""
         settings, later = dict(self.settings), dict(after.settings)
         dropped = any(
             settings[key] != later[key] for key in self.chosen - after.chosen - change.settings.keys()
         )
-        moved = any(edit.weights and edit not in after.edits for edit in self.edits)
+        gone = (edit for edit in self.edits if edit not in after.edits and not edit.saved)
+        moved = any(edit.weights or edit.epoch > epoch for edit in gone)
         return dropped or moved or (self.table is not None and after.table is None)
 
     def overridden(self, keys: Collection[str]) -> Self:
@@ -148,7 +151,14 @@ class Experiment:
     def restarted(self, epoch: int) -> Self:
         """From the same initial weights, with the settings in force at that epoch."""
         edits = tuple(edit for edit in self.edits if edit.epoch == 0 and not edit.saved)
-        return replace(self, settings=self.settings_after(epoch), edits=edits)
+        return replace(self, settings=self.settings_after(epoch), edits=edits, chosen=self._chosen_by(epoch))
+
+    def _chosen_by(self, epoch: int) -> frozenset[str]:
+        """Without what is still at its default then, being chosen only by a later edit."""
+        later = {key for edit in self.edits if edit.epoch > epoch for key in edit.settings}
+        now = self.settings_after(epoch)
+        usual = self.scenario.setup.usual(now, self.table) if later else {}
+        return self.chosen - {key for key in later if getattr(now, key) == usual[key]}
 
     def changed(self, change: Change, at: Position) -> tuple[Self, Position]:
         """The experiment after a change made at a position, and where that leaves the run."""
@@ -163,7 +173,7 @@ class Experiment:
 
     def _changed(self, change: Change, at: Position, unfit: set[str]) -> tuple[Self, Position]:
         before, afresh = self.settings_after(at.epoch), change.afresh is not None
-        settings, table, chosen = self._revised(change, before, unfit)
+        settings, table, chosen = self._revised(change, at.epoch, unfit)
         seed = (0 if afresh else self.seed) if change.seed is None else change.seed
         differing = {
             key: value
@@ -209,8 +219,9 @@ class Experiment:
         return replace(self, answers=answers, other_answers=others)
 
     def _revised(
-        self, change: Change, before: Settings, unfit: set[str]
+        self, change: Change, epoch: int, unfit: set[str]
     ) -> tuple[Settings, Table | None, frozenset[str]]:
+        before = self.settings_after(epoch)
         setup, old = self.scenario.setup, dict(before)
         emptied = {
             key
@@ -232,7 +243,7 @@ class Experiment:
         elif built_in and table is not None:
             raise built_in_only(built_in[0])
         dropped |= emptied | unfit
-        chosen = {key: old[key] for key in self.chosen - dropped} | asked
+        chosen = {key: old[key] for key in self._chosen_by(epoch) - dropped} | asked
         usual = setup.usual(before, self.table)
         standing = {key: (old[key], usual[key]) for key in old.keys() - dropped}
         return setup.resolve(chosen, table, standing), table, frozenset(chosen)

@@ -1,14 +1,19 @@
-"""Rows of cells as CSV, TSV, Markdown or LaTeX."""
+"""Rows of cells as CSV, TSV, xlsx, Markdown or LaTeX."""
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Sequence
 
 from engine.core.numerals import as_number, plain
+from engine.core.text import InputError, tr
 
 Rows = Iterable[Sequence[object]]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+SHEET_SUFFIXES = (".csv", ".xlsx")
+XLSX_ROWS, XLSX_COLUMNS, XLSX_DIGITS = 1_048_576, 16_384, 15  # Excel's limits
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -44,6 +49,34 @@ def delimited(rows: Rows, separator: str) -> str:
 def csv_bytes(rows: Rows) -> bytes:
     """Without the byte-order mark, Japanese Excel would read UTF-8 as Shift_JIS."""
     return delimited(rows, ",").encode("utf-8-sig")
+
+
+def _for_workbook(cell: object) -> object:
+    """A typed decimal becomes a number. What a number would change stays text: 1/3, 007, a long id."""
+    if isinstance(cell, str):
+        is_decimal = _DECIMAL.fullmatch(plain(cell)) and sum(map(str.isdigit, cell)) <= XLSX_DIGITS
+        return float(plain(cell)) if is_decimal else cell
+    return cell if cell is None or (isinstance(cell, int | float) and math.isfinite(cell)) else str(cell)
+
+
+def _xlsx_bytes(rows: Rows) -> bytes:
+    import xlsxwriter  # here, to keep it out of the start-up
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for row, cells in enumerate(rows):
+            if row >= XLSX_ROWS or len(cells) > XLSX_COLUMNS:
+                raise InputError(tr("The table is larger than a workbook's sheet. Write it as CSV."))
+            for column, cell in enumerate(map(_for_workbook, cells)):
+                # `write` would take text such as {=1+1} for a formula.
+                (sheet.write_string if cell and isinstance(cell, str) else sheet.write)(row, column, cell)
+    return file.getvalue()
+
+
+def sheet_bytes(rows: Rows, suffix: str) -> bytes:
+    return _xlsx_bytes(rows) if suffix.lower() == ".xlsx" else csv_bytes(rows)
 
 
 def markdown(rows: Rows) -> str:

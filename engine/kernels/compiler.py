@@ -1,9 +1,6 @@
-"""How numba is used: GIL-free kernels, cached in a folder that names their sources."""
+"""How numba is used: GIL-free kernels, loaded from the store where they can be."""
 
-import hashlib
 import os
-import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,67 +8,55 @@ from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
-import platformdirs
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import IndexDataCacheFile, NullCache
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+
+from engine.kernels import store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-_ENGINE = Path(__file__).parents[1]
-_KERNEL_LAYERS = ("core", "kernels", "learners")  # all that the layers' contract lets a kernel import
-
-
-def source_key(engine: Path = _ENGINE) -> str:
-    """numba notices a change to a kernel's own file, but not to a callee or a constant in another."""
-    sources = (path for layer in _KERNEL_LAYERS for path in sorted((engine / layer).rglob("*.py")))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-
-
-def _delete_stale(current: Path) -> None:
-    for folder in current.parent.glob("[0-9a-f]" * len(current.name)):
-        if folder != current:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _can_write(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return False
-    return True
-
-
-_FOLDER = platformdirs.user_cache_path("EpochLab", appauthor=False) / source_key()
 # The kernels are vectorised by hand and their loops are short. LLVM's own vectorising and unrolling
 # would only add set-up to each: without them the kernels run a fifth faster and compile in half the time.
-os.environ.update(NUMBA_CACHE_DIR=str(_FOLDER), NUMBA_OPT="1", NUMBA_LOOP_VECTORIZE="0")
+os.environ.update(NUMBA_OPT="1", NUMBA_LOOP_VECTORIZE="0")
+if store.SHIPPED:
+    os.environ.update(NUMBA_CPU_NAME=store.SHIPPED.name, NUMBA_CPU_FEATURES="")
 numba.config.reload_config()
 llvmlite.binding.set_option("epochlab", "-unroll-runtime=false")
-_CACHING = _can_write(_FOLDER)
 
 # Kernels allocate nothing, so reference counting is off: it would cost more than a small layer.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Loads without waking the compiler, which takes a third of a second, and bears with a bad disk."""
+class _Cache(NullCache):  # type: ignore[misc]
+    """numba's own must be writable, is named for the install path, and wakes the compiler to load."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__.removeprefix('engine.')}.{function.__qualname__}"
+
+    def _file(self, folder: Path) -> Any:
+        return IndexDataCacheFile(str(folder), self._name, store.KEY)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        try:
-            return self._load_overload(signature, context)
-        except Exception:  # a damaged file can raise anything; the kernel is then compiled again
-            with suppress(OSError):
-                self.flush()
-            return None
+        for folder in filter(None, (store.SHIPPED, store.CACHE)):
+            with suppress(Exception):  # a damaged file can raise anything; the kernel is then compiled again
+                if found := self._file(folder).load((signature, context.codegen().magic_tuple())):
+                    return CompileResult._rebuild(context, *found)
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        assert not compiled.library.has_dynamic_globals, "it holds addresses of this process"
+        file, key = self._file(store.CACHE), (signature, compiled.library.codegen.magic_tuple())
         with suppress(OSError):
-            _delete_stale(_FOLDER)
-            super().save_overload(signature, compiled)
+            store.CACHE.mkdir(parents=True, exist_ok=True)
+            store.delete_stale(store.CACHE)
+            try:
+                file.save(key, compiled._reduce())
+            except Exception:  # its index is damaged
+                file.flush()
+                file.save(key, compiled._reduce())
 
 
 class _Watch(event.Listener):  # type: ignore[misc]
@@ -95,8 +80,7 @@ def is_compiling() -> bool:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     compiled = numba.njit(**_OPTIONS)(function)
-    if _CACHING:
-        compiled._cache = _Cache(function)
+    compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 

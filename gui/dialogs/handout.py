@@ -54,6 +54,14 @@ class HandoutDialog(QDialog):
             experiment = replace(experiment, answers={}, other_answers={})
         return experiment, Position() if self.rewinds.isChecked() else self._position
 
+    def apply_if_changed(self) -> None:
+        """For a quit while it is open."""
+        changed = (self.note.toPlainText(), self._locked()) != (
+            self._experiment.note,
+            self._experiment.locked,
+        )
+        self.done(self.DialogCode.Accepted if changed else self.DialogCode.Rejected)
+
     def _locked(self) -> frozenset[str]:
         return frozenset(
             key

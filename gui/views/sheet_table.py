@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableVi
 
 from engine.figures.kinds import Sheet
 from gui import themes
+from gui.keys import plain_key
 from gui.widgets import fit_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -83,13 +84,20 @@ class SheetTable(QTableView):
             super().keyPressEvent(event)
         elif self._model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
             self.clicked.emit(self.currentIndex())
-        elif event.key() in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape) or not editable:
+        elif (
+            plain_key(event) in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape)
+            or not editable
+        ):
             event.ignore()  # these belong to the transport
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectedIndexes():
             self._model.typed.emit({(index.row(), index.column()): "" for index in self.selectedIndexes()})
         else:
             super().keyPressEvent(event)
             event.accept()  # a digit that began an edit must not also reach the window's shortcuts
+
+    def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
+        """Qt would turn the input method on over an editable cell, where it takes Space and the arrows."""
+        return False if query == Qt.InputMethodQuery.ImEnabled else super().inputMethodQuery(query)
 
     def moveCursor(
         self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier

@@ -7,8 +7,10 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
+from engine.figures.change import Change
 from engine.files import experiment_file
 from tests.gui.driver import CONTROL, Key, button, wait_until
 from tests.helpers import ROOT
@@ -260,3 +262,58 @@ def test_a_file_reopens_on_its_tabs(launch, tmp_path):
     other = launch("playground")
     other.menu("open", tmp_path / "a.epochlab")
     assert other.window.desk.stage.cards[3].panel == "practice"
+
+
+def test_weights_moved_by_hand_outlive_a_reset(launch):
+    user = launch("xor-backprop")
+    user.press(Key.Key_Down, times=5)
+    user.window.desk.attempt(lambda: Change(weights={(0, 0, 1): 7.5}))
+    user.settle()
+    user.press(Key.Key_Home)
+    (path,) = user.window.memory.earlier_work([])
+    assert [dict(edit.weights) for edit in experiment_file.load(path).experiment.edits] == [{(0, 0, 1): 7.5}]
+
+
+@pytest.mark.parametrize("resets", [False, True])
+def test_a_rate_that_was_taken_back_is_kept_aside_and_is_no_longer_a_choice(resets, launch):
+    user = launch("xor-backprop")
+    user.press(Key.Key_Down, times=5)
+    user.set("rate", "0.3")
+    user.press(Key.Key_Escape)
+    user.press(Key.Key_Up, times=2)
+    if resets:
+        user.press(Key.Key_Home)
+    user.set("optimiser", "Adam")
+    assert field(user, "rate") == "0.01"
+    kept = [experiment_file.load(path).experiment for path in user.window.memory.earlier_work([])]
+    assert 0.3 in [experiment.settings_after(5).rate for experiment in kept]
+
+
+def test_a_choice_that_equals_the_default_is_still_a_choice(launch, relaunch):
+    user = launch("xor-backprop")
+    user.set("rate", "2")
+    user.set("rate", "1")
+    user = relaunch(user, "xor-backprop")
+    user.set("optimiser", "Adam")
+    assert field(user, "rate") == "1"
+
+
+def test_what_was_reset_again_by_redo_does_not_come_back(launch, relaunch):
+    user = launch("perceptron")
+    usual = first_cell(user)
+    user.edit_cell("data", 0, 0, "77")
+    for entry in ("defaults", "undo", "redo"):
+        user.menu(entry)
+    user = relaunch(user, "perceptron")
+    assert (first_cell(user), first_cells_of_kept_work(user)) == (usual, ["77"])
+
+
+def test_a_note_that_is_being_typed_outlives_a_quit(launch):
+    user = launch("perceptron")
+
+    def type_and_quit(dialog):
+        QTest.keyClicks(dialog.note, "By Friday")
+        assert user.window.close()
+
+    user.answering(user.window.menus.actions["handout"].trigger, type_and_quit, settle=False)
+    assert launch("perceptron").window.desk.player.experiment.note == "By Friday"

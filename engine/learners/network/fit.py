@@ -15,6 +15,7 @@ from engine.learners.network.dataset import Dataset
 
 Side = Literal["", "test_"]  # how its metrics' names begin
 MOST_WRONG, MOST_UNEXPLAINED = 0.05, 0.1
+EXACT_LOSS = 1e-4  # serves where the targets do not vary
 GUESSING = 0.7  # with this share of the plain guess's errors, it has learnt next to nothing
 
 
@@ -29,11 +30,24 @@ def _some(rows: Ints, most: int) -> Ints:
 
 def far_values(values: Floats) -> NDArray[np.bool_]:
     """The few that lie far outside the range of the others, as a slip of units does."""
-    few = max(1, len(values) // 50)
-    if len(values) < 6:
-        return np.zeros(len(values), bool)
+    far, count = np.zeros(len(values), bool), len(values)
+    if count < 6:
+        return far
+    outwards = np.argsort(np.abs(values - np.median(values)))
+    ordered = values[outwards]
+    low, high = (
+        np.minimum.accumulate(ordered)[:-1],
+        np.maximum.accumulate(ordered)[:-1],
+    )  # of those before each
+    leaps = (high > low) & (np.maximum(ordered[1:] - high, low - ordered[1:]) > FAR * (high - low))
+    first = count - 1 - max(1, count // 7)
+    if leaps[first:].any():
+        far[outwards[first + 1 + leaps[first:].argmax() :]] = True
+    # A long tail has no such leap, and squeezes the rest all the same.
+    few = max(1, count // 50)
     low, high = np.partition(values, [few, -1 - few])[[few, -1 - few]]
-    return np.asarray((high > low) & (np.abs(values - (low + high) / 2) > (FAR + 0.5) * (high - low)))
+    far |= (high > low) & (np.abs(values - (low + high) / 2) > (FAR + 0.5) * (high - low))
+    return far
 
 
 class Standard:
@@ -49,6 +63,8 @@ class Standard:
             return N_("half or more of each class right, with half the errors of naming the commonest")
         if self._data.classes:
             return N_("at least 95% right, and half or more of each class")
+        if not self.can_judge:
+            return N_("a loss below 0.0001")
         return N_("at least 90% of the variance explained")
 
     def _judged(self, wanted: NDArray[np.bool_], least: int = 1) -> Ints:

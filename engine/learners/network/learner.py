@@ -26,7 +26,7 @@ from engine.learners.network.descent import (
     Scratch,
     train,
 )
-from engine.learners.network.fit import Outputs, Standard
+from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
 from engine.learners.network.models import build, dense_weights, random_weights, set_dense, watched_weights
 from engine.learners.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
@@ -228,7 +228,7 @@ class NetLearner(NetWeights):
 
     def solved(self, state: Floats, metrics: Metrics) -> bool:
         if not self.standard.can_judge:
-            return self.converged(metrics)
+            return metrics["loss"] <= (self.settings.goal or EXACT_LOSS)
         return (self.converged(metrics) or not self.needs_goal) and self.standard.met(
             metrics, self.outputs_by_row(state)
         )

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.core.arrays import Floats
 from engine.core.numerals import show
 from engine.core.text import quoted, tr
 from engine.figures.kinds import Verdict
@@ -134,12 +135,20 @@ def _dead(frame: NetFrame) -> Finding | None:
     return Finding("dead-units", text)
 
 
+def _is_pinned(learner: NetLearner, weights: Floats, share: float = 1) -> bool:
+    """Whether that share of the outputs lie at the ends of their range."""
+    output, y = learner.net.layers[-1].activation, learner.net.values(weights, learner.training.x[:200])
+    ends = UNIT_RANGES.get(output, (np.inf,))
+    return bool(np.mean(np.abs(y[..., None] - ends).min(axis=-1) < 1e-3) >= share)
+
+
 def _saturated(frame: NetFrame) -> Finding | None:
-    net = frame.learner.net
-    output, y = net.layers[-1].activation, net.values(frame.state, frame.learner.training.x[:200])
-    pinned = output in UNIT_RANGES and np.abs(y[..., None] - UNIT_RANGES[output]).min(axis=-1).max() < 1e-3
-    if not pinned or frame.metrics["loss"] <= 0.01:
+    learner = frame.learner
+    if not _is_pinned(learner, frame.state) or frame.metrics["loss"] <= 0.01:
         return None
+    if _is_pinned(learner, learner.start(), 0.5):
+        text = tr("The output is saturated from the start, where its slope is 0. Start from smaller weights.")
+        return Finding("vanishing-gradient", text)
     text = tr(
         "The output is saturated: large steps drove it to where its slope is 0. Lower the rate and reset."
     )
@@ -156,31 +165,40 @@ def _vanished(frame: NetFrame) -> Finding | None:
     if sizes[-1] <= VANISHED * sizes[0]:
         return None
     text = tr(
-        "The gradient vanishes: in the first layer it is {times} times smaller than in the last. "
-        "Use tanh, or fewer layers.",
+        "The gradient vanishes: in the first layer it is {times} times smaller than in the last.",
         times=show(sizes[-1] / max(sizes[0], 1e-300), 2),
     )
-    return Finding("vanishing-gradient", text)
+    is_sigmoid = learner.settings.activation == "sigmoid"
+    advice = (
+        tr("Use fewer layers, or tanh at a rate of 0.1 or less.") if is_sigmoid else tr("Use fewer layers.")
+    )
+    return Finding("vanishing-gradient", f"{text} {advice}")
 
 
-def _trial_loss(learner: NetLearner, rate: float, epochs: int) -> float:
+def _trial_epochs(frame: NetFrame) -> int:
+    """A trial serves until the epochs double."""
+    affordable = TRIAL_WORK // (len(frame.learner.data.training) * (frame.learner.net.size + 200))
+    return min(affordable, 1 << frame.position.epoch.bit_length())
+
+
+def _trial_loss(learner: NetLearner, changes: tuple[tuple[str, float], ...], epochs: int) -> float:
     """The lowest after training afresh from a few other seeds."""
-    others = (learner.varied(seed=learner.seed + 1 + k, rate=rate, weights=()) for k in range(TRIAL_SEEDS))
+    others = (
+        learner.varied(seed=learner.seed + 1 + k, weights=(), **dict(changes)) for k in range(TRIAL_SEEDS)
+    )
     stretches = (other.advance(other.start(), 1, epochs, False) for other in others)
     return min((float(each.records[-1, 0]) for each in stretches if not each.diverged), default=math.inf)
 
 
 def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Finding | None:
-    """The first of the likely causes whose remedy halves the loss. A trial serves until the epochs double."""
-    learner, rate = frame.learner, frame.learner.settings.rate
-    affordable = TRIAL_WORK // (len(learner.data.training) * (learner.net.size + 200))
-    epochs = min(affordable, 2 ** frame.position.epoch.bit_length())
+    """The first of the likely causes whose remedy halves the loss."""
+    learner, rate, epochs = frame.learner, frame.learner.settings.rate, _trial_epochs(frame)
     watched = frame.history[:, 1 + len(learner.metrics) :]
     crawling = np.abs(watched[-1] - watched[0]).max() < 1  # no weight has gone far
     factors = [0.1, 0.01] if jumps else [10_000, 100, 1] if crawling else [1, 0.1, 0.01, 10]
     for factor in factors if epochs else ():
         other = float(f"{factor * rate:.2g}") if factor != 1 else rate
-        found = scene.later(_trial_loss, learner, other, epochs)
+        found = scene.later(_trial_loss, learner, (("rate", other),), epochs)
         if found is None:
             return Finding("unfinished", tr("The loss has stopped falling. Trying other seeds and rates…"))
         if found >= loss / 2:
@@ -199,6 +217,17 @@ def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Fi
     return None
 
 
+def _penalised(scene: NetScene, frame: NetFrame, loss: float) -> Finding | None:
+    learner, epochs = frame.learner, _trial_epochs(frame)
+    if not (epochs and (learner.settings.l1 or learner.settings.l2)):
+        return None
+    found = scene.later(_trial_loss, learner, (("l1", 0), ("l2", 0)), epochs)
+    if found is None or found >= loss / 2:
+        return None
+    cause: Cause = "no-better-than-guess" if learner.standard.is_guessing(frame.metrics) else "local-minimum"
+    return Finding(cause, tr("The penalty holds the weights too small. Lower it, and reset."))
+
+
 def _stalled(scene: NetScene, frame: NetFrame) -> Finding | None:
     learner, epoch, history = frame.learner, frame.position.epoch, frame.history
     records = history[np.searchsorted(history[:, 0], epoch / 2) :, 1:]
@@ -212,7 +241,7 @@ def _stalled(scene: NetScene, frame: NetFrame) -> Finding | None:
     if (
         found := _dead(frame)
         or _saturated(frame)
-        or _vanished(frame)
+        or (_vanished(frame) if learner.settings.activation == "sigmoid" else None)
         or _rare_class(frame)
         or _far_value(frame)
     ):
@@ -225,7 +254,14 @@ def _stalled(scene: NetScene, frame: NetFrame) -> Finding | None:
     left_plateau = loss < 0.85 * history[: 1 + len(history) // 10, 1].min()
     settled = scene.at_limit or epoch >= SETTLING_EPOCHS * (1 if left_plateau else 5)
     found = _by_trials(scene, frame, loss, jumps=True) if jumps else None
-    return found or (_by_trials(scene, frame, loss, jumps=False) or _stuck(frame) if settled else None)
+    if found or not settled:
+        return found
+    return (
+        _by_trials(scene, frame, loss, jumps=False)
+        or _penalised(scene, frame, loss)
+        or _vanished(frame)
+        or _stuck(frame)
+    )
 
 
 def _stuck(frame: NetFrame) -> Finding:
@@ -239,7 +275,7 @@ def _stuck(frame: NetFrame) -> Finding:
         )
     else:
         text = tr(
-            "The loss has stopped falling. Unless the data are that noisy, the network needs more units."
+            "The loss has stopped falling. Unless the data are that noisy, it needs more inputs or units."
         )
     return Finding("no-better-than-guess" if guessing else "local-minimum", text)
 
@@ -261,7 +297,7 @@ def diagnosed(scene: NetScene, index: int = 0) -> Finding:
     frame = scene.frames[index]
     learner, epoch, stopped = frame.learner, frame.position.epoch, frame.stop == "converged"
     if frame.diverged:
-        return Finding("diverged", diverged(epoch, learner.settings.rate).text)
+        return Finding("diverged", diverged(epoch, min(learner.settings.rate, 1)).text)
     if frame.success:
         return Finding("good")
     if not epoch:

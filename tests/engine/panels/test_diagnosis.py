@@ -30,12 +30,12 @@ OVERFIT = SCENARIOS["playground"].setup.preset("overfit").settings
             "playground",
             DEEP,
             "vanishing-gradient",
-            "tanh, or fewer layers",
+            "fewer layers, or tanh",
             [{"activation": "tanh"}, {"hidden": [4, 4]}],
         ),
         ("playground", {"rate": 3}, "rate-too-high", "with a rate of", [NAMED_RATE]),
         ("playground", {"rate": 1e-6}, "unfinished", "too low", [NAMED_RATE]),
-        ("playground", {"hidden": [2]}, "local-minimum", "more units", [{"hidden": [8]}]),
+        ("playground", {"hidden": [2]}, "local-minimum", "inputs or units", [{"hidden": [8]}]),
         (
             "playground",
             {"activation": "relu", "hidden": [2], "weights": [[[-50, 1, 1], [-50, 1, -1]], [[0, 1, 1]]]},
@@ -130,3 +130,40 @@ def test_a_short_time_limit_never_beats_the_optimum(name, result):
     run = result(name, "--epochs", 500, time_limit=10)
     assert run["final"]["mean_cost"] > run["final"]["reference_cost"]
     assert (run["success"], "cut off after 10 steps" in run["verdict"]) == (False, True)
+
+
+@pytest.mark.parametrize(("rows", "slips"), [(45, 2), (90, 2), (200, 6), (30, 4)])
+def test_several_slips_of_units_are_named_too(rows, slips, result, csv_file):
+    areas = np.random.default_rng(rows).integers(50, 160, rows)
+    prices = [[area, 2 * area * (1000 if row < slips else 1)] for row, area in enumerate(areas)]
+    found = result("playground", "--data", csv_file([["area", "price"], *prices]))
+    assert not found["success"]
+    assert f"has price = {2000 * areas[:slips].max()}, far from the rest" in found["verdict"]
+
+
+EIGHT = "4,4,4,4,4,4,4,4"
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "advice", "remedy"),
+    [
+        ("xor-backprop", {"hidden": EIGHT}, "tanh at a rate of 0.1", {"activation": "tanh", "rate": 0.1}),
+        ("xor-backprop", {"hidden": EIGHT, "activation": "tanh"}, "a rate of 0.1", {"rate": 0.1}),
+        ("playground", {"spread": 50}, "Start from smaller weights", {"spread": 1}),
+        ("xor-backprop", {"l2": 0.1}, "The penalty", {"l2": 0}),
+        ("playground", {"l1": 0.1}, "The penalty", {"l1": 0.001}),
+        ("playground", {"features": "x1"}, "more inputs", {"features": "x1,x2"}),
+    ],
+)
+def test_advice_names_what_the_user_changed(name, settings, advice, remedy, result):
+    assert advice in result(name, **settings)["verdict"]
+    assert result(name, **settings | remedy)["success"]
+
+
+def test_the_rate_advised_after_a_divergence_does_not_diverge(result):
+    assert "rate of 0.1 or less" in result("rbf", rate=100)["verdict"]
+    assert result("rbf", rate=0.1)["stop"] != "diverged"
+
+
+def test_a_single_row_that_is_met_is_a_success(result):
+    assert [result("backprop-step", "--epochs", epochs)["success"] for epochs in (1, 10_000)] == [False, True]
