@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import sys
 import threading
 import time
@@ -221,7 +220,7 @@ def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
     with preparing.meanwhile():
         load_gui().open_window(saved.experiment.scenario, saved if customised else None, path, options.lang)
     if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
-        os._exit(0)
+        preparing.exit_at_once()
 
 
 def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:

@@ -1,5 +1,6 @@
 """Compiling every kernel ahead of its first use."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -48,3 +49,9 @@ def meanwhile() -> Iterator[None]:
         if process:
             process.kill()  # each kernel that it finished is kept
             process.wait()
+
+
+def exit_at_once() -> None:
+    if sys.platform == "win32":  # `_exit` unloads the DLLs, and can hang on one that a thread was loading
+        ctypes.windll.kernel32.TerminateProcess(ctypes.c_void_p(-1), 0)
+    os._exit(0)

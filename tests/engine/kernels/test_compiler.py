@@ -33,7 +33,12 @@ def launch(tmp_path):
 
     def run(trouble="", cache="cache", **variables):
         (script := tmp_path / "probe.py").write_text(PROBE.format(trouble=trouble))
-        words = ["-B", "-c", f"import runpy; runpy.run_path({str(script)!r})", tmp_path / "sets"]
+        words = [
+            "-B",
+            "-c",
+            f"import runpy; runpy.run_path({str(script)!r}, run_name='probe')",
+            tmp_path / "sets",
+        ]
         variables = os.environ | variables | {"EPOCHLAB_CACHE": str(tmp_path / cache)}
         return subprocess.check_output([sys.executable, *words], cwd=ROOT, text=True, env=variables).split()
 
