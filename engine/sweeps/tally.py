@@ -20,7 +20,7 @@ SEEDS_CHARTED = 500
 def chart(sweep: Sweep, view: ViewState) -> Plot:
     """Median curves, with the middle half of the seeds shaded. A stopped run keeps its last value."""
     lines, bands, groups = [], [], sweep.groups()
-    lengths = (np.quantile([outcome.epochs for outcome in group.outcomes], 0.75) for group in groups)
+    lengths = (float(np.quantile([outcome.epochs for outcome in group.outcomes], 0.75)) for group in groups)
     times = np.linspace(0, max([1, *lengths]), 160)
     for index, group in enumerate(groups):
         values = [np.interp(times, *outcome.curve.T) for outcome in group.outcomes[:SEEDS_CHARTED]]

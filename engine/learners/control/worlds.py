@@ -184,7 +184,7 @@ class MountainCar(Car):
     reward_per_cost, seconds_a_step = -0.01, 0.03
 
     def height(self, position: Floats) -> Floats:
-        return 0.45 * np.sin(3 * position)
+        return np.asarray(0.45 * np.sin(3 * position))
 
 
 class PuddleWorld(Walker):
