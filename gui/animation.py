@@ -1,30 +1,48 @@
 """A run recorded from the window as an animated GIF."""
 
 import io
+import math
 from collections.abc import Sequence
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from engine.core.text import tr
+from engine.core.text import InputError, tr
+from engine.experiment.playback import Playback
+from engine.runs.history import telling_epochs
 from engine.runs.run import Position
-from gui import waiting
+from gui import themes, waiting
+from gui.card import Card
 from gui.desk import Desk
 from gui.export import image_of
+from gui.views.plot import PlotView
 
-GIF_WIDTH, GIF_FRAMES = 1280, 60
+GIF_WIDTH, GIF_FRAMES, FILM_FRAMES, STAMP_HEIGHT = 1280, 60, 120, 30
+QUICKEST_SECONDS = 0.04  # a frame; viewers slow a quicker GIF down
 SLOW_MILLISECONDS, FAST_MILLISECONDS = 700, 120
 Still = tuple[tuple[int, int], bytes]  # its size, and RGBX pixels
 
 
-def _still(widget: QWidget) -> Still:
-    image = image_of(widget)
+def _still(widget: QWidget, stamp: str = "") -> Still:
+    """A view alone gets a line under it, which says when it is from."""
+    theme, drawn = themes.current(), image_of(widget)
+    line = QRect(0, drawn.height(), drawn.width(), theme.size(STAMP_HEIGHT) * bool(stamp))
+    image = drawn.copy(drawn.rect().united(line))
+    with QPainter(image) as painter:
+        painter.fillRect(line, theme.colour("paper"))
+        painter.setFont(theme.font(1.3, bold=True))
+        painter.setPen(theme.colour("ink"))
+        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, stamp)
     if image.width() > GIF_WIDTH:
         image = image.scaledToWidth(GIF_WIDTH, Qt.TransformationMode.SmoothTransformation)
     image = image.convertToFormat(QImage.Format.Format_RGBX8888)
     return (image.width(), image.height()), bytes(image.constBits())
+
+
+def _telling(playback: Playback) -> list[Position]:
+    frame = playback.session.scene().frame
+    return list(map(Position, telling_epochs(frame.history, len(frame.learner.metrics), GIF_FRAMES)))
 
 
 def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
@@ -32,29 +50,57 @@ def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
 
     With `steps` an epoch, a short run is shown step by step. Also returns a frame's milliseconds.
     """
-    here, frames = desk.player.position, []
-    last = here.epoch or desk.stage.transport.timeline.maximum()
+    stage, here, frames = desk.stage, desk.player.position, []
+    last = here.epoch or stage.transport.timeline.maximum()
     by_step = 0 < last * steps <= GIF_FRAMES
-    if by_step:
-        places = [
-            Position(),
-            *(Position(epoch + 1, step + 1) for epoch in range(last) for step in range(steps)),
-        ]
-    else:  # most happens early, so the frames start close together
-        places = [
-            Position(int(epoch)) for epoch in np.unique(np.round(last * np.linspace(0, 1, GIF_FRAMES) ** 2))
-        ]
     try:
-        with waiting.progress_dialog(desk, tr("Recording…"), len(places)) as dialog:
-            for done, place in enumerate(places):
-                dialog.setValue(done)
+        with waiting.progress_dialog(desk, tr("Recording…"), GIF_FRAMES + 1) as dialog:
+
+            def go(place: Position) -> None:
                 desk.player.go(place)
                 waiting.wait_until(lambda: desk.settled, dialog)
-                desk.stage.hold_still()
-                frames.append(_still(desk.stage.enlarged or desk.stage))
+
+            go(Position(last))
+            if by_step:
+                places = [
+                    Position(),
+                    *(Position(1 + at // steps, 1 + at % steps) for at in range(last * steps)),
+                ]
+            else:
+                places = waiting.awaited(desk.player.ask(_telling), desk)
+            for done, place in enumerate(places):
+                dialog.setValue(done * GIF_FRAMES // len(places))
+                go(place)
+                stage.hold_still()
+                frames.append(
+                    _still(stage.enlarged, stage.transport.where.text()) if stage.enlarged else _still(stage)
+                )
     finally:
         desk.player.go(here)
     return frames, SLOW_MILLISECONDS if by_step or len(frames) < GIF_FRAMES / 2 else FAST_MILLISECONDS
+
+
+def card_with_film(desk: Desk) -> Card | None:
+    cards = (card for card in desk.stage.visible_cards if isinstance(card.view, PlotView))
+    return next((card for card in cards if card.view and card.view.figure and card.view.figure.film), None)
+
+
+def record_film(desk: Desk) -> tuple[list[Still], int]:
+    """The episode that is on show, at its own speed."""
+    desk.player.pause()
+    waiting.wait_for(lambda: desk.settled, desk)
+    card = card_with_film(desk)
+    if not (card and isinstance(view := card.view, PlotView) and view.figure and (film := view.figure.film)):
+        raise InputError(tr("No episode is on show."))
+    stride = math.ceil(max(film.length / FILM_FRAMES, QUICKEST_SECONDS / film.seconds_a_frame))
+    frames = []
+    with waiting.progress_dialog(desk, tr("Recording…"), film.length + 1) as dialog:
+        for frame in [*range(0, film.length, stride), film.length]:
+            dialog.setValue(frame)
+            waiting.wait_until(lambda: True, dialog)
+            view.projector.cue(frame)
+            frames.append(_still(card, desk.stage.transport.where.text()))
+    return frames, round(1000 * stride * film.seconds_a_frame)
 
 
 def gif_bytes(frames: Sequence[Still], milliseconds: int) -> bytes:

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -138,7 +137,7 @@ def take_picture(
         card = Card({view: tr(scenario.layout.panels[view].title)}, view)
         card.setStyleSheet(themes.style_sheet())
         _lay_out(card, size)
-        card.show_figure(replace(snapshot_of(session, [view]).figures[view], controls=()))
+        card.show_figure(snapshot_of(session, [view]).figures[view])
         app.processEvents()
         assert card.view
         card.view.hold_still()

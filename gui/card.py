@@ -35,6 +35,8 @@ class Card(QFrame):
     pasted = Signal(str)
     enlarge = Signal()
     switched = Signal()
+    promoted = Signal()
+    pointed = Signal(object)
 
     def __init__(self, titles: dict[str, str], current: str) -> None:
         super().__init__()
@@ -64,7 +66,12 @@ class Card(QFrame):
         self._grid.setContentsMargins(6, 3, 6, 4)
         self._grid.setSpacing(2)
         self._grid.addWidget(self.tabs, 0, 0)
-        self._grid.addWidget(self.note, 3, 0, 1, 2)
+        self._grid.addWidget(self.note, 3, 0, 1, 3)
+        self.promote = widgets.tool_button(
+            tr("Show in the main place"), "arrow-expand", self.promoted.emit, 14
+        )
+        self._grid.addWidget(self.promote, 0, 2)
+        self.promote.hide()
         self._grid.setRowStretch(2, 1)
         self._grid.setColumnStretch(0, 1)
         self._place_bar()
@@ -82,7 +89,8 @@ class Card(QFrame):
             view.dragging.connect(self.dragging)
             view.pasted.connect(self.pasted)
             view.enlarge.connect(self.enlarge)
-            self._grid.addWidget(view, 2, 0, 1, 2)
+            view.pointed.connect(self.pointed)
+            self._grid.addWidget(view, 2, 0, 1, 3)
         view = self._views[key]
         if view is not self.view:
             if self.view:
@@ -96,22 +104,24 @@ class Card(QFrame):
         view.draw(figure)
 
     @contextmanager
-    def without_controls(self) -> Iterator[None]:
-        """For a picture. Nothing else moves."""
-        shown, policy, keeping = self.bar.isVisible(), self.bar.sizePolicy(), self.bar.sizePolicy()
-        keeping.setRetainSizeWhenHidden(shown)
-        self.bar.setSizePolicy(keeping)
-        self.bar.hide()
+    def alone(self) -> Iterator[None]:
+        """For a picture: the view and its note, with nothing to click."""
+        parts = [self.tabs, self.bar, self.promote, *self.findChildren(QWidget, "build")]
+        shown = [part for part in parts if not part.isHidden()]
+        for part in shown:
+            part.hide()
+        self._grid.activate()
         try:
             yield
         finally:
-            self.bar.setVisible(shown)
-            self.bar.setSizePolicy(policy)
+            for part in shown:
+                part.show()
+            self._grid.activate()
 
     def _fit_note(self) -> None:
         """Room for a note is kept once it has been needed, so that the view does not jump."""
         needed = self.note.lines_needed(self.width() - 14)
-        self.note.set_lines(max(self.note.lines, min(2, needed)))
+        self.note.set_lines(max(self.note.lines, min(3, needed)))
 
     def _ask(self, make: Callable[[], Change]) -> None:
         self.asked.emit(make, self.view)
@@ -175,12 +185,15 @@ class Card(QFrame):
 
     def _place_bar(self) -> None:
         """Beside the tabs if there is room, otherwise under them."""
-        row = int(self.tabs.sizeHint().width() + self._bar_layout.sizeHint().width() + 16 > self.width())
+        beside = self.tabs.sizeHint().width() + self.promote.sizeHint().width() * (
+            not self.promote.isHidden()
+        )
+        row = int(beside + self._bar_layout.sizeHint().width() + 16 > self.width())
         if row != self._bar_row:
             self._bar_row = row
             self._grid.removeWidget(self.bar)
-            self._grid.addWidget(self.bar, row, 1 - row, 1, 1 + row, Qt.AlignmentFlag.AlignRight)
-        self.bar.setVisible(self._bar_layout.count() > 0)
+            self._grid.addWidget(self.bar, row, 1 - row, 1, 1 + 2 * row, Qt.AlignmentFlag.AlignRight)
+        self.bar.setVisible(self._bar_layout.count() > 0 and not self.tabs.isHidden())
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._place_bar()

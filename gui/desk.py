@@ -71,6 +71,7 @@ class Desk(QWidget):
     def rebuild(self) -> None:
         """In the language and theme that are now current."""
         enlarged, tab, more = self.stage.enlarged, self.side.currentIndex(), self.side.form.more.isChecked()
+        self.stage.close_editor()
         widgets.clear(self._row)
         self._build()
         self.side.setCurrentIndex(tab)
@@ -137,6 +138,7 @@ class Desk(QWidget):
         self.stage.transport.new_seed.connect(self._next_seed)
         self.stage.transport.refused.connect(self.stage.tell)
         self.side = SidePanel(self.player, self.attempt, self._set_up, self.open_sweep)
+        self.side.form.editor_wanted.connect(self.stage.open_editor)
         self._row.addWidget(self.stage, 1)
         self._row.addWidget(self.side)
         self.side.setVisible(not self.presenting)
@@ -149,6 +151,7 @@ class Desk(QWidget):
         tab, keeps_focus = self.side.currentIndex(), self.sidebar.hasFocus()
         # First, so that a half-typed setting lands on its own player.
         (self.sidebar if keeps_focus else self.window()).setFocus()
+        self.stage.close_editor()
         for old in (self.stage, self.side):
             old.hide()
             old.deleteLater()
@@ -175,8 +178,8 @@ class Desk(QWidget):
             if path:
                 self.memory.remember_file(path)
         self.player.open(document)
-        for panel in self.player.tabs if saved.tabs else ():
-            self.stage.show_panel(panel)
+        if saved.tabs:
+            self.stage.show_panels(self.player.tabs)
 
     def show_title(self) -> None:
         document, title = self.player.document, tr(self.player.scenario.heading.title)
@@ -259,6 +262,7 @@ class Desk(QWidget):
     def shut(self) -> None:
         for dialog in self.findChildren(SweepDialog):
             dialog.reject()
+        self.stage.close_editor()
         self.memory.close()
         for player in self.players.values():
             player.worker.close(CLOSING_SECONDS)

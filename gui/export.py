@@ -21,11 +21,13 @@ from PySide6.QtWidgets import QWidget
 from engine.files.disk import write_whole
 from gui import themes
 from gui.card import Card
+from gui.views.sharpening import Sharpener
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
     with (
-        widget.without_controls() if isinstance(widget, Card) else nullcontext(),
+        widget.alone() if isinstance(widget, Card) else nullcontext(),
+        Sharpener.at_once(),
         QPainter(device) as painter,
     ):
         painter.fillRect(widget.rect(), themes.current().colour("paper"))

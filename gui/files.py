@@ -88,6 +88,13 @@ class Files:
         dialog = QFileDialog(self._desk, title, folder or memory.text("folder"))
         patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
         dialog.setNameFilters(list(patterns))
+        label = QFileDialog.DialogLabel  # Qt's own Japanese lacks these
+        for part, text in {
+            label.LookIn: tr("Folder:"),
+            label.FileName: tr("File name:"),
+            label.FileType: tr("File type:"),
+        }.items():
+            dialog.setLabelText(part, text)
         if suggestion:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             # Set here, not added afterwards, so that the dialog asks before overwriting.
@@ -252,6 +259,11 @@ class Files:
                     ),
                     "good",
                 )
+
+    def export_film(self) -> None:
+        if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, self._desk.player.scenario.id):
+            frames, milliseconds = animation.record_film(self._desk)
+            self._write(path, lambda: animation.gif_bytes(frames, milliseconds))
 
     def export_gif(self) -> None:
         scenario = self._desk.player.scenario

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from engine.core.numerals import parse_whole
 from engine.core.settings import Settings
-from engine.core.text import tr
+from engine.core.text import N_, tr
 from engine.experiment.experiment import MAX_SEED
 from engine.figures.change import Change
 from gui import themes, widgets
+from gui.log_slider import LogSlider
 from gui.player import Player
 from gui.widgets import Chooser
 
@@ -55,9 +56,12 @@ class _Row:
     box: QWidget
     field: QWidget
     fill: Callable[[Settings], None]
+    slider: LogSlider | None
 
 
 class Form(QWidget):
+    editor_wanted = Signal(str)
+
     def __init__(self, player: Player, attempt: Attempt) -> None:
         super().__init__()
         self._player, self._attempt, scenario = player, attempt, player.scenario
@@ -120,14 +124,20 @@ class Form(QWidget):
             self.rows[key].fill(self._settings)
         return problem
 
-    def _add_row(self, title: str, help_text: str, field: QWidget) -> QWidget:
+    def _add_row(self, title: str, help_text: str, field: QWidget, slider: QWidget | None = None) -> QWidget:
         box = QWidget()
         layout = QVBoxLayout(box)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(1)
         if not isinstance(field, QCheckBox):
             layout.addWidget(widgets.label(title, "muted"))
-        layout.addWidget(field)
+        line = QHBoxLayout()
+        layout.addLayout(line)
+        line.addWidget(field)
+        if slider:
+            field.setFixedWidth(themes.current().size(62))
+            line.addWidget(slider, 1)
+            line.setSpacing(6)
         box.setToolTip(widgets.tooltip(help_text))
         field.setAccessibleName(title)
         field.setAccessibleDescription(help_text)
@@ -137,11 +147,31 @@ class Form(QWidget):
     def _add_setting(self, key: str) -> None:
         about = self._player.scenario.setup.settings.about(key)
         field, fill = self._field(key)
-        self.rows[key] = _Row(self._add_row(tr(about.label), f"{tr(about.help)} ({key})", field), field, fill)
+        slider = about.slider and self._slider(key, *about.slider)
+        box = self._add_row(tr(about.label), f"{tr(about.help)} ({key})", field, slider)
+        self.rows[key] = _Row(box, field, fill, slider)
+
+    def _slider(self, key: str, low: float, high: float) -> LogSlider:
+        """In a paused run the picture follows it, as if that value had held from the start."""
+        slider, player = LogSlider(tr(self._settings.about(key).label), low, high), self._player
+
+        def slid(value: str) -> None:
+            self._try(self.rows[key].box, lambda: Change({key: value}, throughout=not player.playing))
+
+        slider.slid.connect(slid)
+        slider.sliderPressed.connect(lambda: None if player.playing else player.set_dragging(True))
+        slider.sliderReleased.connect(lambda: player.set_dragging(False))
+        return slider
 
     def _field(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
         kind = self._player.scenario.setup.settings
         about = kind.about(key)
+        if key in self._player.scenario.layout.editors:
+            button = widgets.push_button("", lambda: self.editor_wanted.emit(key))
+            usual = tr(about.empty or N_("automatic"))
+            return button, lambda settings: button.setText(
+                tr("{state}: edit…", state=tr("your own") if getattr(settings, key) else usual)
+            )
         if about.several:
             return self._several(key)
         if kind.model_fields[key].annotation is bool:
@@ -159,8 +189,10 @@ class Form(QWidget):
                 None if replaced and self._player.experiment.table else getattr(settings, key)
             )
         entry = _Entry(lambda text: self._change(key, text))
-        entry.setPlaceholderText(tr(about.empty))
-        return entry, lambda settings: entry.show_text(settings.as_text(key))
+        entry.setPlaceholderText(tr(about.empty or N_("automatic")))
+        return entry, lambda settings: entry.show_text(
+            "" if getattr(settings, key) is None else settings.as_text(key)
+        )
 
     def _several(self, key: str) -> tuple[QWidget, Callable[[Settings], None]]:
         field, choices = QWidget(), self._player.scenario.setup.settings.about(key).choices
@@ -205,6 +237,9 @@ class Form(QWidget):
             row.box.setVisible(self._offers(key, settings))
             row.field.setEnabled(key not in experiment.locked)
             row.fill(settings)
+            if row.slider:
+                row.slider.setEnabled(key not in experiment.locked)
+                row.slider.show_value(float(getattr(settings, key)))
         self.seed.show_text(str(experiment.seed))
         self.seed.setEnabled("seed" not in experiment.locked)
         self._seed_row.setVisible(experiment.learner.seeded)

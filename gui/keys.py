@@ -4,7 +4,7 @@ from PySide6.QtGui import QKeyEvent
 
 from engine.core.numerals import plain
 
-_KANA = str.maketrans("みきぬふあうほ", "ng1234-")  # what those keys give with kana input
+_KANA = str.maketrans("みきはぬふあほ", "ngf123-")  # what those keys give with kana input
 
 
 def plain_key(event: QKeyEvent) -> int:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from engine.core.text import tr
 from engine.scenarios import SCENARIOS
+from gui.animation import card_with_film
 from gui.desk import Desk
 from gui.files import Files
 
@@ -81,6 +82,7 @@ class Menus:
         menu.addSeparator()
         self.pictures = menu.addMenu(tr("Export a picture"))
         self.add(menu, "gif", tr("Export an animation (GIF)…"), files.export_gif)
+        self.add(menu, "film", tr("Export the episode on show (GIF)…"), files.export_film)
         tables = menu.addMenu(tr("Export a table"))
         for kind, text in (("history", tr("History")), ("weights", tr("Weights")), ("data", tr("Data"))):
             self.add(tables, f"csv-{kind}", f"{text}…", partial(files.export_table, kind))
@@ -119,6 +121,7 @@ class Menus:
         desk, player = self._desk, self._desk.player
         self.actions["worksheet"].setEnabled(player.scenario.captions.worksheet is not None)
         self.actions["csv-data"].setEnabled(player.experiment.learner.table is not None)
+        self.actions["film"].setEnabled(card_with_film(desk) is not None)
         self.recent.clear()
         for path in desk.memory.recent():
             self.add(

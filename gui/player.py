@@ -65,6 +65,7 @@ class Player(QObject):
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.speed = self.scenario.timing.speed
         self.guide_step = 0
+        self.splits = [self.scenario.layout.main_split, self.scenario.layout.side_split]
         self._serial = 0
         self._heading_for = session.position if session else Position()
         self._will_play = False
@@ -82,9 +83,10 @@ class Player(QObject):
 
     @property
     def tabs(self) -> list[str]:
-        """The panel in front in each slot."""
+        """The panel in front in each slot, in the order of their places."""
         slots, wanted = self.scenario.layout.slots, self.document.state.tabs
-        return [next((panel for panel in slot if panel.id in wanted), slot[0]).id for slot in slots]
+        fronts = [next((panel for panel in slot if panel.id in wanted), slot[0]).id for slot in slots]
+        return list(wanted) if sorted(wanted) == sorted(fronts) else fronts
 
     def note_tabs(self, tabs: Sequence[str]) -> None:
         self.document.state = replace(self.document.state, tabs=tabs)

@@ -1,24 +1,26 @@
-"""The middle of the window: the question, up to four cards, the caption, the verdict and the transport."""
+"""The middle of the window: the question, three cards, the caption, the verdict and the transport."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.core.text import tr
 from engine.experiment.snapshot import Snapshot
 from engine.figures.change import Change
+from engine.figures.kinds import Part
 from gui import themes, widgets
 from gui.card import Card
+from gui.dialogs.matrix import MatrixDialog
+from gui.places import Places
 from gui.player import Player
 from gui.progress import Progress
 from gui.transport import Transport
 from gui.views.base import View
-from gui.widgets import FittedText
+from gui.widgets import FittedMaths, FittedText
 
-GAP, WIDE = 6, 1080  # pixels; from that width the main view gets a column to itself
 PAINTING_BUDGET = 0.009  # seconds of views in one frame; the others wait for the next
 
 
@@ -36,35 +38,38 @@ class Stage(QWidget):
         self._seconds: dict[str, float] = {}  # that each panel last took to paint
         self._message = ""
         self.enlarged: Card | None = None
-        self.question, self.premise = FittedText(1, 1.45, bold=True), FittedText(1, 1.0, "muted")
-        self.caption, self.verdict = FittedText(2, 1.12), FittedText(1, 1.12, bold=True)
-        self.verdict.setFixedHeight(round(1.6 * self.verdict.height()))  # a long one takes two smaller lines
+        line = FittedMaths if scenario.timing.speed.by_step else FittedText
+        self.question, self.premise = FittedText(1, 1.35, bold=True), line(1, 1.0, "muted")
+        self.caption, self.verdict = line(2, 1.08), FittedText(1, 1.08, bold=True)
+        if not themes.current().least:  # a long one takes two smaller lines
+            self.verdict.setFixedHeight(round(1.5 * self.verdict.height()))
         self._asked = player.experiment
         self.question.set_text(self._asked.question)
         self.progress, self.transport = Progress(player), Transport(player)
         self.progress.setFixedHeight(self.verdict.height())
-        self.cards = [
-            self._card({panel.id: tr(panel.title) for panel in slot}, tab)
-            for slot, tab in zip(scenario.layout.slots, player.tabs, strict=True)
+        fronts = player.tabs
+        cards = [
+            self._card({panel.id: tr(panel.title) for panel in slot}, fronts)
+            for slot in scenario.layout.slots
         ]
-
-        self._views = QWidget()
+        self.cards = sorted(cards, key=lambda card: fronts.index(card.panel))  # the main place's first
+        self.editor: Card | None = None  # of a matrix, in a window of its own
+        self.places = Places(player.splits)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 4, 10, 8)
+        layout.setContentsMargins(10, 2, 10, 6)
         layout.setSpacing(2)
         for widget in (self.question, self.premise):
             layout.addWidget(widget)
-        layout.addWidget(self._views, 1)
+        layout.addWidget(self.places, 1)
         for part in (self.caption, self.verdict, self.progress, self.transport):
             layout.addWidget(part)
         self.progress.hide()
-        for card in self.cards:
-            card.setParent(self._views)
-        self._views.installEventFilter(self)
-        self._request_panels()
+        self._arrange()
 
-    def _card(self, titles: dict[str, str], current: str) -> Card:
-        card = Card(titles, current)
+    def _card(self, titles: dict[str, str], fronts: Sequence[str]) -> Card:
+        card = Card(titles, next(panel for panel in fronts if panel in titles))
+        card.promoted.connect(lambda: self.promote(card))
+        card.pointed.connect(self._light)
         card.asked.connect(self._ask)
         card.dragging.connect(self._player.set_dragging)
         card.pasted.connect(self.pasted)
@@ -80,9 +85,13 @@ class Stage(QWidget):
     def visible_cards(self) -> list[Card]:
         return [self.enlarged] if self.enlarged else self.cards
 
+    @property
+    def _fed_cards(self) -> list[Card]:
+        return [*self.visible_cards, *filter(None, [self.editor])]
+
     def _request_panels(self) -> None:
         self._player.note_tabs([card.panel for card in self.cards])
-        self._player.show_panels(tuple(card.panel for card in self.visible_cards))
+        self._player.show_panels(tuple(card.panel for card in self._fed_cards))
 
     def show_panel(self, panel: str) -> Card:
         card = next(card for card in self.cards if panel in card.panels)
@@ -91,38 +100,52 @@ class Stage(QWidget):
             self.enlarge(None)
         return card
 
-    def enlarge(self, card: Card | None) -> None:
-        self.enlarged = card
+    def show_panels(self, fronts: Sequence[str]) -> None:
+        """One for each place."""
+        self.cards = [self.show_panel(panel) for panel in fronts]
         self._arrange()
-        self._request_panels()
 
-    def _shares(self) -> list[tuple[float, float, float, float]]:
-        """Each card's left, top, width and height, as shares of the whole."""
-        if self.enlarged:
-            return [(0, 0, 1, 1)] * len(self.cards)
-        if len(self.cards) == 4 and self._views.width() >= themes.current().size(WIDE):
-            return [(0, 0, 0.42, 1), (0.42, 0, 0.29, 0.58), (0.71, 0, 0.29, 0.58), (0.42, 0.58, 0.58, 0.42)]
-        scenario = self._player.scenario
-        main, side = scenario.layout.main_split if len(self.cards) == 4 else 1, scenario.layout.side_split
-        return [
-            (0, 0, 0.54, main),
-            (0.54, 0, 0.46, side),
-            (0.54, side, 0.46, 1 - side),
-            (0, main, 0.54, 1 - main),
-        ]
+    def promote(self, card: Card) -> None:
+        at = self.cards.index(card)
+        self.cards[0], self.cards[at] = card, self.cards[0]
+        self._arrange()
+
+    def enlarge(self, card: Card | None) -> None:
+        self.enlarged = card if card in self.cards else None
+        self._arrange()
 
     def _arrange(self) -> None:
-        width, height = self._views.width() + GAP, self._views.height() + GAP
-        for card, (left, top, across, down) in zip(self.cards, self._shares(), strict=False):
-            card.setGeometry(
-                QRectF(left * width, top * height, across * width - GAP, down * height - GAP).toRect()
-            )
-            card.setVisible(self.enlarged in (None, card))
+        for card in self.cards:
+            card.promote.setVisible(card is not self.cards[0] and not self.enlarged)
+        self.places.arrange(self.cards, self.enlarged)
+        self._request_panels()
 
-    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
+    def open_editor(self, key: str) -> None:
+        """Beside the stage and not modal, so that the picture follows each edit."""
+        self.close_editor()
+        panel = self._player.scenario.layout.editors[key]
+        self.editor = self._card({panel.id: tr(panel.title)}, [panel.id])
+        MatrixDialog(self.editor, self, self._editor_closed).show()
+        self._request_panels()
+
+    def close_editor(self) -> None:
+        if self.editor:
+            self.editor.window().close()
+
+    def _editor_closed(self) -> None:
+        self._waiting, self.editor = [card for card in self._waiting if card is not self.editor], None
+        self._request_panels()
+
+    def _views(self) -> list[View[Any]]:
+        return [card.view for card in self.cards if card.view]
+
+    def _light(self, part: Part | None) -> None:
+        for view in self._views():
+            view.light(part)
+
+    def fit_views(self) -> None:
+        for view in self._views():
+            view.fit()
 
     def tell(self, message: str, tone: str = "bad") -> None:
         """A message stands in the verdict's place until it is cleared with an empty one."""
@@ -152,7 +175,7 @@ class Stage(QWidget):
             return
         if snapshot is not self.snapshot:
             self.snapshot = snapshot
-            self._waiting += [card for card in self.visible_cards if card not in self._waiting]
+            self._waiting += [card for card in self._fed_cards if card not in self._waiting]
             self.premise.set_text(snapshot.premise)
             self.caption.set_text(snapshot.caption)
             self.transport.show_snapshot(snapshot)
@@ -174,6 +197,5 @@ class Stage(QWidget):
                 spent += self._seconds[card.panel]
 
     def hold_still(self) -> None:
-        for card in self.cards:
-            if card.view:
-                card.view.hold_still()
+        for view in self._views():
+            view.hold_still()

@@ -42,6 +42,7 @@ _SERIES = ("#0f7fc4", "#e08a00", "#009e73", "#cc5fa0", "#d55e00", "#56b4e9", "#8
 class Theme:
     dark: bool = False
     zoom: float = 1.0  # of type and lines, for the back of the room
+    least: int = 0  # pixels, below which no type goes
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
         """Shared, so not to be changed."""
@@ -52,7 +53,10 @@ class Theme:
 
     def font(self, relative: float = 1.0, *, bold: bool = False) -> QFont:
         """Shared, so not to be changed."""
-        return _font(self.size(BASE_PIXELS * relative), bold)
+        return _font(self.type_size(BASE_PIXELS * relative), bold)
+
+    def type_size(self, pixels: float) -> int:
+        return max(self.least, self.size(pixels))
 
     def icon(self, name: str, colour: Colour = "ink") -> QIcon:
         icon: QIcon = _icons().icon(
@@ -158,7 +162,7 @@ def apply(theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.colour("muted", 0.7))
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     font.setFamilies([*(japanese_families()[:1] if language() == "ja" else []), "Noto Sans", font.family()])
-    font.setPixelSize(theme.size(BASE_PIXELS))
+    font.setPixelSize(theme.type_size(BASE_PIXELS))
     application.setFont(font)
     _font.cache_clear()
     application.setPalette(palette)

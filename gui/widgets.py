@@ -5,7 +5,16 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QTextDocument,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -22,9 +31,10 @@ from PySide6.QtWidgets import (
 from engine.core.numerals import as_number
 from engine.core.text import tr
 from engine.figures.kinds import Colour
+from engine.figures.typeset import typeset
 from gui import themes
 
-LINE_HEIGHT = 1.46  # of the font's size: room for Japanese
+LINE_HEIGHT = 1.42  # of the font's size: room for Japanese
 
 
 def tooltip(text: str) -> str:
@@ -62,7 +72,7 @@ class FittedText(QWidget):
             self.update()
 
     def _fitted(self) -> tuple[QFont, bool]:
-        font, smallest = QFont(self._font), min(self._font.pixelSize(), themes.current().size(10))
+        font, smallest = QFont(self._font), min(self._font.pixelSize(), themes.current().type_size(10))
         for pixels in range(font.pixelSize(), smallest - 1, -1):
             font.setPixelSize(pixels)
             needed = QFontMetrics(font).boundingRect(
@@ -87,6 +97,24 @@ class FittedText(QWidget):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
 
 
+class FittedMaths(FittedText):
+    """With its formulas typeset. Text that is too long for that is cut as plain text."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        (font, fits), document = self._fitted(), QTextDocument(documentMargin=0)
+        document.setDefaultFont(font)
+        document.setHtml(typeset(self._text))
+        document.setTextWidth(self.width())
+        if not fits:
+            super().paintEvent(event)
+            return
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, themes.current().colour(self._colour))
+        with QPainter(self) as painter:
+            painter.translate(0, (self.height() - document.size().height()) // 2)
+            document.documentLayout().draw(painter, context)
+
+
 def fit_text(painter: QPainter, text: str, width: float) -> str:
     """Words are cut short. A cut number would be another number, so the painter's font shrinks for it."""
     needed = painter.fontMetrics().horizontalAdvance(text)
@@ -94,7 +122,7 @@ def fit_text(painter: QPainter, text: str, width: float) -> str:
         if as_number(text.rpartition(" ")[2]) is None:
             return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
         font = QFont(painter.font())
-        font.setPixelSize(max(themes.current().size(8), int(font.pixelSize() * width / needed)))
+        font.setPixelSize(max(themes.current().type_size(8), int(font.pixelSize() * width / needed)))
         painter.setFont(font)
     return text
 

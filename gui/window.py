@@ -1,5 +1,6 @@
 """The main window: the desk with its menus and keys, in the language and the theme of the moment."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,6 +24,8 @@ from gui.memory import Memory
 from gui.menus import Menus, Standard
 
 WINDOW_FRAME = QSize(8, 40)
+PRESENTED_HEIGHT = 600  # pixels, at the usual size of type
+LINES_ON_SCREEN = 45  # of the smallest type that the back of a room can read
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "
     "Install fonts-noto-cjk (Linux) or the Japanese language pack (Windows), then restart."
@@ -106,11 +109,12 @@ class Window(QMainWindow):
             | (Qt.WindowState.WindowFullScreen if presenting else Qt.WindowState.WindowNoState)
         )
         screen = self.screen().size()
-        zoom = min(max(min(screen.width() / 820, screen.height() / 640), 1.0), 3.0) if presenting else 1.0
-        self._rebuild(replace(themes.current(), zoom=zoom))
+        zoom = max(1.0, min(screen.width() / 820, screen.height() / PRESENTED_HEIGHT)) if presenting else 1.0
+        least = math.ceil(screen.height() / LINES_ON_SCREEN) if presenting else 0
+        self._rebuild(replace(themes.current(), zoom=zoom, least=least))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = plain_key(event)
+        key, stage = plain_key(event), self.desk.stage
         card = key - Qt.Key.Key_1
         if event.matches(Standard.Paste):
             self.desk.guarded(self.files.paste_table)
@@ -120,12 +124,10 @@ class Window(QMainWindow):
             self.desk.player.stop()
         elif key == Qt.Key.Key_Escape:
             self._escape()
-        elif 0 <= card < len(self.desk.stage.cards):
-            self.desk.stage.enlarge(
-                None
-                if self.desk.stage.enlarged is self.desk.stage.cards[card]
-                else self.desk.stage.cards[card]
-            )
+        elif 0 <= card < len(stage.cards):
+            stage.enlarge(None if stage.enlarged is stage.cards[card] else stage.cards[card])
+        elif key == Qt.Key.Key_F:
+            stage.fit_views()
         else:
             if key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
                 self.setFocus()  # applies a value that was typed without Enter

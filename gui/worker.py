@@ -145,16 +145,12 @@ class Worker:
 
     def _publish(self) -> None:
         began, playback, session = time.perf_counter(), self.playback, self.playback.session
-        snapshot, destination, hurried = (
-            self.news.snapshot,
-            playback.destination,
-            playback.mode is not Mode.PAUSED,
-        )
+        snapshot, destination = self.news.snapshot, playback.destination
         if not (
             destination and snapshot and snapshot.position == session.position
         ):  # else only progress is new
-            snapshot = snapshot_of(session, self.panels, hurried=hurried)
-        self._drawing_seconds = (time.perf_counter() - began) * hurried
+            snapshot = snapshot_of(session, self.panels)
+        self._drawing_seconds = (time.perf_counter() - began) * (playback.mode is not Mode.PAUSED)
         self.wants_news, self._painting_seconds = False, 0.0
         journey = destination and Journey(destination, session.epochs_to(destination), playback.replaying)
         busy = playback.playing or bool(journey) or session.waiting

@@ -92,3 +92,13 @@ def nice_ceiling(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))
+
+
+def pasted_cells(text: str) -> list[list[str]]:
+    """A spreadsheet's cells; or a matrix as a book, LaTeX, MATLAB or numpy writes it."""
+    if "\t" in text:
+        return [line.split("\t") for line in text.strip("\r\n").splitlines()]
+    text = re.sub(r"\\(begin|end)\{\w+\}|\\(left|right)|(np\.)?array|^.*?=", "", plain(text))
+    lines = re.split(r"\\\\|[;\n\])⎤⎥⎦⎞⎟⎠]", re.sub(r" */ *", "/", text))
+    rows = (re.findall(r"[^\s,&$|\[(⎡⎢⎣⎛⎜⎝]+", line) for line in lines)
+    return [row for row in rows if row]

@@ -24,6 +24,7 @@ class About:
     replaces: tuple[str, ...] = ()  # settings, or "table", that spell out what this one would make
     applies: Callable[[Any], bool] = lambda _settings: True
     empty: str = ""  # what an empty list stands for
+    slider: tuple[float, float] | None = None  # the ends of a logarithmic one
     several: bool = False  # a list of the choices
 
     @property

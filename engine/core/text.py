@@ -71,4 +71,5 @@ def first_few(parts: Sequence[str], most: int = 3, between: str = ", ") -> str:
 def quoted(text: object) -> str:
     """A user's text, short and on one line, for a message."""
     line = " ".join(str(text).split())
-    return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+    opening, closing = "「」" if language() == "ja" else "“”"
+    return f"{opening}{line if len(line) <= 40 else line[:39] + '…'}{closing}"

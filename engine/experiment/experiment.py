@@ -194,7 +194,11 @@ class Experiment:
         if afresh or (touched and (keeps_place or not all_live)):
             kept = NOTHING_KEPT if afresh or replaced["table"] else self.kept
             base = replace(base, settings=settings, table=table, seed=seed, edits=(), kept=kept)
-            at = at if keeps_place else Position()
+            at = at if keeps_place or change.throughout else Position()
+        elif touched and change.throughout:
+            base = replace(
+                base.overridden(differing), settings=settings.read(dict(self.settings) | differing)
+            )
         elif touched and at.epoch == 0:
             base = replace(
                 base.overridden(differing) if change.keeps_edits else base.restarted(0), settings=settings

@@ -39,7 +39,6 @@ class Scene(Generic[AnyLearner, AnyView]):
     answers: Mapping[str, str]
     furthest: Position
     at_limit: bool
-    hurried: bool  # another scene will follow at once, so maps may be coarse
     later: Later
 
     @property
@@ -87,15 +86,18 @@ class Timing(Generic[L, V]):
 
 @dataclass(frozen=True)
 class Layout(Generic[L, V]):
-    slots: Sequence[Sequence[Panel[L, V]]]  # the largest view first; a slot's panels are its tabs
+    slots: Sequence[
+        Sequence[Panel[L, V]]
+    ]  # the main place and the two beside it; a slot's panels are its tabs
     view: V  # as it opens
-    main_split: float = 0.65  # with four slots, the first's share of its column
+    main_split: float = 0.6  # the main place's share of the width
     side_split: float = 0.5  # the second slot's share of its column
+    editors: Mapping[str, Panel[L, V]] = field(default_factory=dict)  # for the settings that are matrices
     pins: bool = False  # whether its panels draw pinned runs
 
     @property
     def panels(self) -> dict[str, Panel[L, V]]:
-        return {panel.id: panel for slot in self.slots for panel in slot}
+        return {panel.id: panel for slot in (*self.slots, self.editors.values()) for panel in slot}
 
 
 @dataclass(frozen=True)

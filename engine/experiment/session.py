@@ -144,13 +144,13 @@ class Session:
     def pin(self) -> None:
         self.pinned = [*self.pinned, self.runs[0].frame(self.position)][-MAX_PINNED:]
 
-    def scene(self, position: Position | None = None, *, hurried: bool = False) -> AnyScene:
+    def scene(self, position: Position | None = None) -> AnyScene:
         """At the cursor, unless another thread is moving it and the caller says where."""
         self.waiting, position = False, position or self.position
         frames = [run.frame(position) for run in self.runs]
         at_limit = position.order >= Position(self.experiment.scenario.timing.epochs).order
         answers = self.experiment.answers
-        return Scene(frames, self.pinned, self.view, answers, self.furthest, at_limit, hurried, self._later)
+        return Scene(frames, self.pinned, self.view, answers, self.furthest, at_limit, self._later)
 
     def _later(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
         key = (job, *arguments)

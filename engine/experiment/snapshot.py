@@ -24,9 +24,9 @@ class Snapshot:
     step: str  # its name; none at the end of an epoch that was not stepped through
 
 
-def snapshot_of(session: Session, panels: Iterable[str], *, hurried: bool = False) -> Snapshot:
+def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
-    scene = session.scene(position, hurried=hurried)
+    scene = session.scene(position)
     step = scene.frame.step if scenario.timing.speed.by_step else position.step
     return Snapshot(
         position,

@@ -17,5 +17,8 @@ class Change:
     answers: Mapping[str, str] = field(default_factory=dict)  # a student's working; "" clears a cell
     afresh: Mapping[str, Any] | None = None  # start from the defaults and these, as a preset does
     keeps_edits: bool = False  # later edits stay, as when the command changes a saved run's rate
+    throughout: bool = (
+        False  # the settings hold from the start, and the run is worked again to where it stands
+    )
     view: Callable[[Any], Any] | None = None  # from the view state in force to the one wanted
     position: Position | None = None

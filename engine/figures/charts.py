@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import Box, xy
+from engine.core.geometry import Box, grid, xy
 from engine.core.numerals import FINE_STEPS, nice_ceiling
 from engine.core.text import tr
 from engine.figures.kinds import (
@@ -16,6 +16,7 @@ from engine.figures.kinds import (
     Axis,
     Colour,
     Control,
+    Field,
     Heat,
     Line,
     Mark,
@@ -27,12 +28,31 @@ from engine.figures.kinds import (
 from engine.runs.history import evenly, thinned
 from engine.runs.run import Frame
 
-CURVE_POINTS = 500
+CURVE_POINTS, BAND_POINTS = 500, 16_384
 
 
-def heat(values: Floats, box: Box, scale: Scale | None, *, smooth: bool = True) -> Heat:
+def heat(values: Floats, box: Box, scale: Scale | None, source: Field, *, smooth: bool = True) -> Heat:
+    """From values that are already known on a square grid."""
     side = math.isqrt(values.size)
-    return Heat(values.reshape(side, side), box, scale, smooth)
+    return Heat(values.reshape(side, side), box, scale, smooth, source)
+
+
+def sampled(source: Field, box: Box, scale: Scale | None, side: int, *, smooth: bool = True) -> Heat:
+    return heat(source(grid(box, side)), box, scale, source, smooth=smooth)
+
+
+def resampled(coarse: Heat, box: Box, columns: int, rows: int, wanted: Callable[[], bool]) -> Heat | None:
+    """A part of a map at another resolution; or None, as soon as it is no longer wanted."""
+    assert coarse.source
+    left, right, bottom, top = box
+    across = left + (right - left) * (np.arange(columns) + 0.5) / columns
+    up = bottom + (top - bottom) * (np.arange(rows) + 0.5) / rows
+    bands = []
+    for heights in np.array_split(up, -(-rows * columns // BAND_POINTS)):
+        if not wanted():
+            return None
+        bands.append(coarse.source(xy(np.tile(across, len(heights)), heights.repeat(columns))))
+    return replace(coarse, values=np.concatenate(bands).reshape(rows, columns), box=box)
 
 
 def contour(field: Heat, level: float, colour: Colour = "ink", width: float = 1.5) -> Line:
@@ -51,7 +71,7 @@ def contour(field: Heat, level: float, colour: Colour = "ink", width: float = 1.
     places = xy(columns[cell], rows[cell]) + ring[edge] + share[:, None] * (ring[edge + 1] - ring[edge])
     left, right, bottom, top = field.box
     size = np.array([right - left, top - bottom]) / field.values.shape[::-1]
-    return Line((left, bottom) + (places + 0.5) * size, colour, width, pairs=True)
+    return Line((left, bottom) + (places + 0.5) * size, colour, width, pairs=True, level=level)
 
 
 def axes(box: Box, names: Sequence[str]) -> tuple[Axis, Axis]:
@@ -121,7 +141,7 @@ def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_l
     first, rows = 1 + len(frame.learner.metrics), evenly(frame.history, 2400 // max(len(names), 12))
     named = len(names) <= 9
     lines = [
-        Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name if named else "")
+        Line(rows[:, [0, first + index]], index, 2 if named else 1, name=name, in_legend=named)
         for index, name in enumerate(names)
     ]
     note = (

@@ -15,6 +15,9 @@ from engine.figures.change import Change
 
 Value = TypeVar("Value")
 Colour = str | int
+Field = Callable[[Floats], Floats]  # a value for each point of the plane
+Part = tuple[int, int, int]  # of a network: layer, unit and input, of which 0 is the bias
+WHOLE_UNIT = -1  # as a part's input; the layer of the network's own inputs is −1 too
 Shape = Literal["circle", "square", "triangle", "diamond", "cross", "star"]
 SHAPES: tuple[Shape, ...] = ("circle", "square", "triangle", "diamond", "cross", "star")
 
@@ -35,6 +38,7 @@ class Heat:
     box: Box
     scale: Scale | None  # without one, the values are series numbers
     smooth: bool = True
+    source: Field | None = None  # of the values, so that a view can sample it finer, on any thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,8 @@ class Line:
     name: str = ""
     opacity: float = 1.0
     pairs: bool = False  # separate segments, from each even point to the next
+    level: float | None = None  # if it is a contour of the map before it
+    in_legend: bool = True  # otherwise only the pointer gives its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +199,7 @@ class Gallery(Figure):
     scale: Scale | None = None
     click: Callable[[int, float, float], Change] | None = None
     legend: Sequence[Mark] = ()  # in place of a colour bar
+    row_titles: Sequence[str] = ()  # with these, the tiles are a table of that many rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,6 +215,16 @@ class Unit:
 
 
 @dataclass(frozen=True, eq=False)
+class Building:
+    """Hidden layers that can be grown and shrunk. They are the columns before the last."""
+
+    widths: tuple[int, ...]
+    most_layers: int
+    most_units: int
+    rebuild: Callable[[tuple[int, ...]], Change]
+
+
+@dataclass(frozen=True, eq=False)
 class Diagram(Figure):
     """A network. `weights[k][j, i]` joins unit i of column k to unit j of column k + 1."""
 
@@ -217,6 +234,8 @@ class Diagram(Figure):
     headings: Sequence[str] = ()
     lit: int | None = None  # a layer of weights
     edit: Callable[[int, int, int, str], Change] | None = None
+    building: Building | None = None
+    firsts: Sequence[int] = ()  # each column's first unit, where a page of them is shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,6 +250,7 @@ class Sheet(Figure):
     editable_from: int = 0  # columns before this one are fixed
     numbered: bool = False
     is_data: bool = False  # pasting a table here replaces the scenario's data
+    part_of: Callable[[int], Part] | None = None  # what a row is about, to be lit on a diagram
 
     @classmethod
     def of(cls, headings: Sequence[str], lines: Sequence[Sequence[object]], note: str = "") -> Self:
@@ -239,6 +259,8 @@ class Sheet(Figure):
 
 @dataclass(frozen=True, eq=False)
 class Prose(Figure):
+    """A link in it names a part of the network, as "layer,unit,input"."""
+
     html: str
 
 

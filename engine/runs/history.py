@@ -79,3 +79,20 @@ class History:
         with self._lock:
             rows = self._buffer[: self._length]
         return rows[: np.searchsorted(rows[:, 0], epoch, "right")]
+
+
+def telling_epochs(rows: Floats, metrics: int, count: int) -> list[int]:
+    """Spread evenly over the change, not over time: by the first metric, and less by the watched weights."""
+    rows = evenly(rows, 4000)
+    first, weights = rows[:, 1], rows[:, 1 + metrics :]
+    trend = np.minimum if first[-1] < first[0] else np.maximum  # its noise is no news
+    steps = [
+        (6, np.abs(np.diff(trend.accumulate(first)))),
+        (3, np.linalg.norm(np.diff(weights, axis=0), axis=1)),
+        (1, np.diff(rows[:, 0])),
+    ]
+    change = sum(share * np.nan_to_num(step) / (np.nansum(step) or 1) for share, step in steps)
+    travelled = np.append(0, np.cumsum(change))
+    return sorted(
+        {round(epoch) for epoch in np.interp(np.linspace(0, travelled[-1], count), travelled, rows[:, 0])}
+    )

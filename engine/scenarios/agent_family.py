@@ -23,7 +23,6 @@ from engine.learners.control.settings import AgentSettings
 from engine.learners.control.worlds import World
 from engine.learners.givens import Givens
 from engine.panels.control import maps, progress, world_view
-from engine.panels.control.scenery import scenery_of
 from engine.panels.control.view_state import AgentViewState
 
 AgentScenario = Scenario[AgentSettings, AgentLearner, AgentViewState]
@@ -93,16 +92,16 @@ def scenario_in(
         ),
         Layout(
             [
-                [Panel("world", N_("World"), world_view.world_view)],
+                [
+                    Panel("world", N_("World"), world_view.world_view),
+                    Panel("centres", N_("Centres, tiles"), maps.of_one_agent(maps.features)),
+                    Panel("units", N_("Units"), maps.of_one_agent(maps.unit_maps)),
+                    Panel("network", N_("Network"), maps.of_one_agent(maps.network)),
+                ],
                 [
                     Panel("value", N_("Value map"), maps.value_map),
                     Panel("policy", N_("Policy"), maps.of_one_agent(maps.policy_map)),
                     Panel("reference", N_("True values"), maps.of_one_agent(maps.true_values)),
-                ],
-                [
-                    Panel("centres", N_("Centres, tiles"), maps.of_one_agent(maps.features)),
-                    Panel("units", N_("Units"), maps.of_one_agent(maps.unit_maps)),
-                    Panel("network", N_("Network"), maps.of_one_agent(maps.network)),
                 ],
                 [
                     Panel("error", N_("Learning curve"), progress.learning_curve),
@@ -111,7 +110,7 @@ def scenario_in(
                 ],
             ],
             AgentViewState(log=True),
-            main_split=scenery_of(world).main_split,
+            side_split=0.56,
         ),
         Captions(progress.premise, progress.caption, progress.verdict),
     )

@@ -7,6 +7,7 @@ from engine.learners.givens import Givens
 from engine.learners.network.learner import NetLearner, plain_net
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import by_hand, captions, diagnosis
+from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import DATA, LOSS
 from engine.panels.network.view_state import NetViewState
 
@@ -60,6 +61,9 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
             ],
         ],
         NetViewState(),
+        main_split=0.52,
+        side_split=0.56,
+        editors=WEIGHTS_EDITOR,
     ),
     Captions(captions.premise, by_hand.caption, by_hand.verdict, diagnosis=diagnosis.cause),
 )

@@ -5,7 +5,7 @@ from engine.experiment.speed import Speed
 from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.tuned import suited
-from engine.panels.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, SECTION, TARGET
+from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, SECTION, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import DATA, LOSS, NETWORK, UNITS, WEIGHTS
@@ -30,8 +30,10 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     ),
     Timing(200, Speed(30)),
     Layout(
-        [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, NETWORK, DATA], [UNITS], [SECTION, LOSS, WEIGHTS]],
+        [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, UNITS, NETWORK], [SECTION, LOSS, WEIGHTS, DATA]],
         GaussViewState(log=True, points="none", cut=0.7),
+        side_split=0.56,
+        editors=EDITORS,
     ),
     Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

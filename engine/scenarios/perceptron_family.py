@@ -51,24 +51,26 @@ def perceptron_scenario(
         ),
         Layout(
             [
-                [Panel("regions", N_("Decision regions"), input_space.regions)],
                 [
-                    Panel("data", N_("Data"), sheets.data),
-                    Panel("network", N_("Network"), plots.diagram),
-                    Panel("arithmetic", N_("Arithmetic"), sheets.arithmetic),
-                ],
-                [
-                    Panel("weights", N_("Weights"), plots.trajectories),
+                    Panel("regions", N_("Decision regions"), input_space.regions),
                     Panel("weight-space", N_("Weight space"), plots.weight_space),
-                    Panel("error", N_("Mistakes"), plots.errors),
                 ],
                 [
                     Panel("steps", N_("Steps"), sheets.step_table),
+                    Panel("data", N_("Data"), sheets.data),
+                    Panel("arithmetic", N_("Sum"), sheets.arithmetic),
                     Panel("epochs", N_("perceptron::Epochs"), sheets.epoch_table),
                     Panel("practice", N_("Practice"), practice.practice),
                 ],
+                [
+                    Panel("weights", N_("Weights"), plots.trajectories),
+                    Panel("network", N_("Network"), plots.diagram),
+                    Panel("error", N_("Mistakes"), plots.errors),
+                ],
             ],
             PerceptronViewState(space=space),
+            main_split=0.56,
+            side_split=0.55,
             pins=True,
         ),
         Captions(

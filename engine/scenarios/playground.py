@@ -5,6 +5,7 @@ from engine.experiment.speed import Speed
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.playground import Playground, playground_defaults, playground_net
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import ACCURACY, DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
 from engine.panels.network.view_state import NetViewState
 
@@ -45,6 +46,7 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
         [[REGIONS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
         NetViewState(),
         side_split=0.58,
+        editors=WEIGHTS_EDITOR,
     ),
     Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -9,7 +9,7 @@ from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.tuned import suited
 from engine.learners.network.settings import has_hidden_layers
-from engine.panels.gaussian.panels import CENTRES, ERROR_MAP, OUTPUT, TARGET
+from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
 from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
@@ -60,6 +60,7 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     Layout(
         [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, UNITS, HIDDEN_SPACE], [LOSS, WEIGHTS, NETWORK, DATA]],
         GaussViewState(),
+        editors=EDITORS,
     ),
     Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -11,7 +11,7 @@ from engine.experiment.scenario import (
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.gaussian.transfer import SecondTask, TransferSettings, transfer_learners
-from engine.panels.gaussian import rivals, transfer
+from engine.panels.gaussian import transfer
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import diagnosis
 
@@ -31,13 +31,15 @@ SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
     Layout(
         [
             [
-                Panel("maps", N_("Second task"), rivals.gallery),
+                Panel("maps", N_("Second task"), transfer.second_maps),
                 Panel("first", N_("First task"), transfer.first_maps),
             ],
             [Panel("error", N_("Error"), transfer.error_curves)],
             [Panel("standings", N_("Standings"), transfer.standings)],
         ],
         GaussViewState(log=True),
+        main_split=0.66,
+        side_split=0.6,
     ),
     Captions(
         transfer.premise,

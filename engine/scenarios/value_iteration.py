@@ -52,8 +52,11 @@ SCENARIO = Scenario[FittedSettings, FittedIteration, ViewState](
     ),
     Layout(
         [
-            [Panel("value", N_("Value map"), fitted.value_maps)],
-            [Panel("targets", N_("Targets against the truth"), fitted.against_truth)],
+            [Panel("value", N_("Value map"), fitted.value_map)],
+            [
+                Panel("reference", N_("True values"), fitted.true_values),
+                Panel("targets", N_("Targets"), fitted.against_truth),
+            ],
             [Panel("error", N_("Error"), fitted.error_curves)],
         ],
         ViewState(log=True),

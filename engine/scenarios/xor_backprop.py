@@ -10,6 +10,7 @@ from engine.learners.network.learner import NetLearner, on_table
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS_WITH_LINES, UNITS, WEIGHTS
 from engine.panels.network.view_state import NetViewState
 
@@ -44,6 +45,11 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         ],
     ),
     Timing(10_000, Speed(300)),
-    Layout([[REGIONS_WITH_LINES], [NETWORK, UNITS, DATA], [HIDDEN_SPACE], [LOSS, WEIGHTS]], NetViewState()),
+    Layout(
+        [[REGIONS_WITH_LINES], [NETWORK, UNITS, DATA], [LOSS, WEIGHTS, HIDDEN_SPACE]],
+        NetViewState(),
+        side_split=0.54,
+        editors=WEIGHTS_EDITOR,
+    ),
     Captions(captions.premise, captions.caption, diagnosis.verdict, diagnosis=diagnosis.cause),
 )

@@ -9,6 +9,7 @@ from engine.learners.network.hand_built import HandBuilt, hand_built_net
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.point_clouds import XOR
 from engine.panels.network import by_hand, diagnosis, hand_built
+from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import HIDDEN_SPACE
 from engine.panels.network.view_state import NetViewState
 
@@ -44,10 +45,11 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
         [
             [Panel("regions", N_("Decision regions"), hand_built.regions)],
             [Panel("network", N_("Network"), by_hand.signal_diagram)],
-            [HIDDEN_SPACE],
-            [Panel("truth-table", N_("Truth table"), hand_built.truth_table)],
+            [Panel("truth-table", N_("Truth table"), hand_built.truth_table), HIDDEN_SPACE],
         ],
         NetViewState(),
+        side_split=0.56,
+        editors=WEIGHTS_EDITOR,
     ),
     Captions(
         lambda _scene: tr("Nothing learns here. As built, h1 is OR, h2 is NAND, and y is their AND."),

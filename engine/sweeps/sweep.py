@@ -167,7 +167,12 @@ class Sweep:
         return list(groups.values())
 
     def title(self, group: Group) -> str:
-        parts = [f"{self.key} = {group.value}"] if self.key else []
+        parts = []
+        if self.key:
+            settings = self.variants[group.value].settings
+            about, value = settings.about(self.key), getattr(settings, self.key)
+            choice = about.choices[value] if settings.options(self.key) else None
+            parts.append(tr(choice) if choice else f"{tr(about.label)} {group.value}")
         if len(self.variants[group.value].courses) > 1:
             parts.append(group.label)
         return ", ".join(parts) or tr("All seeds")

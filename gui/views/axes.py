@@ -13,11 +13,13 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from engine.core.geometry import xy
 from engine.core.numerals import nice_ceiling, show
 from engine.figures.kinds import Axis, Mark, Plot
+from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 
 TICK_FONT, LABEL_FONT, MOST_LEGEND_LINES = 0.88, 0.92, 4
+SHORT_NAME = 20
 
 
 class _Ruler(pg.AxisItem):  # type: ignore[misc]
@@ -38,7 +40,9 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
 
     def show_axis(self, axis: Axis, room: int) -> None:
         self.axis, metrics = axis, QFontMetrics(self.label.font())
-        self.setLabel(escape(metrics.elidedText(axis.label, Qt.TextElideMode.ElideRight, room - 12)) or " ")
+        self.setLabel(
+            escape(metrics.elidedText(subscripted(axis.label), Qt.TextElideMode.ElideRight, room - 12)) or " "
+        )
         self.setRange(axis.low, axis.high)
 
     def ticks(self, length: float) -> list[float]:
@@ -65,7 +69,7 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
         return [(1.0, self.ticks(size))]
 
     def tickStrings(self, values: Sequence[float], *_scale: float) -> list[str]:
-        return [show(10**value if self.axis.log else value, 6) for value in values]
+        return [show(10**value if self.axis.log else value, 6).replace("e+0", "e") for value in values]
 
 
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
@@ -85,7 +89,7 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 class Axes(pg.GraphicsView):  # type: ignore[misc]
     """Not a PlotWidget, whose view box, menus and buttons would go unused and take 15 ms to build."""
 
-    def __init__(self, parent: QWidget, marks: Callable[[], Sequence[Mark]]) -> None:
+    def __init__(self, parent: QWidget, marks: Callable[[QPainter], Sequence[Mark]]) -> None:
         super().__init__(parent, background=themes.current().colour("paper"))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -98,6 +102,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._figure: Plot | None = None
         self._legend: list[keys.LegendPlace] = []
         self._legend_corner, self._legend_lines = QPointF(), 0
+        self._end_name = ""
         self._grid: list[QLineF] = []
 
     def repaint_marks(self) -> None:
@@ -114,7 +119,12 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._left.show_axis(figure.y, self.height())
         ticks = self._left.tickStrings([*self._left.ticks(self.height()), 0])
         widest = max(map(QFontMetrics(theme.font(TICK_FONT)).horizontalAdvance, ticks))
-        left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(35)
+        # A short name stands at the end of a map's axis, so that the map can be a line taller.
+        name = subscripted(figure.x.label)
+        is_short = QFontMetrics(self._bottom.label.font()).horizontalAdvance(name) <= theme.size(SHORT_NAME)
+        self._end_name = name if is_short and figure.equal else ""
+        self._bottom.label.setVisible(not self._end_name)
+        left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(20 if self._end_name else 37)
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
         self.mapping = Mapping(rect, figure.x, figure.y)
         self._left.setWidth(left)
@@ -129,7 +139,10 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
     def _place_legend(self, figure: Plot, names: Sequence[str], room: QRectF) -> QRectF:
         """Returns what is left for the marks, beside the legend and the colour bar."""
         theme = themes.current()
-        bar, side = keys.bar_width(figure.scale), theme.size(keys.SIDE_LEGEND)
+        bar, side = (
+            max(keys.bar_width(figure.scale), theme.size(32) * figure.equal),
+            theme.size(keys.SIDE_LEGEND),
+        )
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
         if (
             names
@@ -143,7 +156,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._legend = keys.legend_places(names, room.width(), MOST_LEGEND_LINES)
         # Room for a line is kept once it has been needed, so that the plot does not jump.
         self._legend_lines = max(self._legend_lines, self._legend[-1].line + 1) if self._legend else 0
-        top = theme.size(8 + keys.LEGEND_LINE * self._legend_lines)
+        top = theme.size(6 + keys.LEGEND_LINE * self._legend_lines)
         rect = _fitted(figure, room.adjusted(0, top, -bar, 0))
         used = max((place.right for place in self._legend), default=0)
         self._legend_corner = QPointF(max(0, min(rect.left(), self.width() - used - 4)), rect.top() - top + 2)
@@ -159,10 +172,16 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         rect = self.mapping.rect
         painter.setPen(QPen(themes.current().colour("faint", 0.5), 0))
         painter.drawLines(self._grid)
-        paint_marks(painter, self._marks(), self.mapping)
+        paint_marks(painter, self._marks(painter), self.mapping)
         if not rect.adjusted(-4, -4, 4, 4).contains(exposed):
             entries = keys.legend_entries(self._figure.marks)
             keys.paint_legend(painter, entries, self._legend, self._legend_corner)
+            if self._end_name:
+                painter.setFont(self._bottom.label.font())
+                painter.setPen(themes.current().colour("muted"))
+                painter.drawText(
+                    rect.bottomRight() + QPointF(1, 1) * themes.current().size(15), self._end_name
+                )
             if self._figure.scale:
                 keys.paint_colour_bar(painter, self._figure.scale, rect)
 

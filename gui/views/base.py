@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.figures.change import Change
-from engine.figures.kinds import Figure
+from engine.figures.kinds import Figure, Part
 
 Shown = TypeVar("Shown", bound=Figure)
 
@@ -20,6 +20,7 @@ class View(QWidget, Generic[Shown]):
     dragging = Signal(bool)
     enlarge = Signal()
     pasted = Signal(str)
+    pointed = Signal(object)  # at a part of the network, or at None
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,6 +39,12 @@ class View(QWidget, Generic[Shown]):
 
     def selected_row(self) -> int:
         return -1
+
+    def light(self, part: Part | None) -> None:
+        """Another view is pointing at it."""
+
+    def fit(self) -> None:
+        """Undo any zooming."""
 
     def hold_still(self) -> None:
         """Stop any animation at a telling moment, for a picture."""

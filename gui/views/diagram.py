@@ -6,19 +6,33 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from engine.core.numerals import show
 from engine.core.text import tr
-from engine.figures.kinds import Colour, Diagram, Unit
+from engine.figures.charts import axes
+from engine.figures.kinds import WHOLE_UNIT, Colour, Diagram, Part, Unit
+from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views.base import View
-from gui.views.marks import kept_inside, paint_image, shaded
+from gui.views.building import BUTTON_SIZE, Builder
+from gui.views.marks import Mapping, kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
+from gui.views.sharpening import Sharpener
 from gui.widgets import fit_text, tooltip
 
-Weight = tuple[int, int, int]  # layer, unit, input; input 0 is the bias
 FEW_EDGES, LABELLED_EDGES, SMOOTH_EDGES = 6, 9, 60
 SMALL_FONT = 0.77
 CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -62,21 +76,68 @@ class DiagramView(View[Diagram]):
         self.editor.hide()
         self.editor.returnPressed.connect(self._commit)
         self.editor.editingFinished.connect(self.editor.hide)
-        self._editing: tuple[Diagram, Weight] | None = None
+        self.sharpener, self.builder = Sharpener(self, self.update), Builder(self)
+        self._pointed: Part | None = None
+        self._editing: tuple[Diagram, Part] | None = None
         self._centres: list[list[QPointF]] = []
         self._numbers: list[_Numbers] = []
         self._name_widths: list[float] = []
-        self._radius, self._roomy, self._crowded = 0.0, True, False
+        self._radius, self._top, self._roomy, self._crowded = 0.0, 0, True, False
+
+    def draw(self, figure: Diagram) -> None:
+        self.figure = figure
+        self._lay_out()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.sharpener.forget()
+
+    def _lay_out(self) -> None:
+        if self.figure:
+            self._arrange(self.figure)
+            self.builder.offer(self.figure.building, [column[0].x() for column in self._centres])
+            self.sharpener.forget()
+            self.update()
+
+    def light(self, part: Part | None) -> None:
+        self._pointed = part
+        self.update()
+
+    def _paint_pointed(self, painter: QPainter, figure: Diagram, part: Part) -> None:
+        (layer, unit, index), theme = part, themes.current()
+        firsts = figure.firsts or [0] * len(figure.columns)
+        if layer + 1 >= len(firsts) or not 0 <= (unit := unit - firsts[layer + 1]) < len(
+            figure.columns[layer + 1]
+        ):
+            return
+        end, halo = self._centres[layer + 1][unit], theme.colour("accent", 0.45)
+        painter.setPen(QPen(halo, theme.size(14), c=Qt.PenCapStyle.RoundCap))
+        if index == WHOLE_UNIT:
+            painter.drawEllipse(end, self._radius, self._radius)
+        elif index == 0:
+            place, reach = self.place_of((layer, unit, 0)), QPointF(theme.size(16), 0)
+            painter.drawLine(place - reach, place + reach)
+        elif 0 <= (source := index - 1 - firsts[layer]) < len(figure.columns[layer]):
+            reach = QPointF(self._radius, 0)
+            painter.drawLine(self._centres[layer][source] + reach, end - reach)
 
     def _arrange(self, figure: Diagram) -> None:
         theme, tallest = themes.current(), max(map(len, figure.columns))
-        top = theme.size(14) * any(figure.headings)
+        self._top = theme.size(BUTTON_SIZE) * bool(figure.building)
+        top = self._top + theme.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
         self._roomy = pitch >= theme.size(58)  # for a name above each unit
         self._crowded = pitch < theme.size(40)  # then biases stand beside their units, not under them
         text = theme.size(30 if self._roomy else 0 if self._crowded else 13)
         self._radius = max(
-            4, min((pitch - text - 2) / 2, theme.size(23), self.width() / len(figure.columns) / 5)
+            4,
+            min(
+                (pitch - text - 2) / 2,
+                theme.size(23 if self.height() < theme.size(400) else 34),
+                self.width() / len(figure.columns) / 5,
+            ),
         )
         self._name_widths = [self._room_for_names(figure.columns[side]) for side in (0, -1)]
         left, right = (
@@ -102,7 +163,7 @@ class DiagramView(View[Diagram]):
         widest = max(QFontMetrics(theme.font(SMALL_FONT)).horizontalAdvance(unit.name) for unit in column)
         return max(theme.size(32), min(widest + 4, self.width() / 5))
 
-    def _edges(self, figure: Diagram) -> Iterator[tuple[Weight, float, QLineF]]:
+    def _edges(self, figure: Diagram) -> Iterator[tuple[Part, float, QLineF]]:
         reach = QPointF(self._radius, 0)
         for layer, weights in enumerate(figure.weights):
             starts = [centre + reach for centre in self._centres[layer]]
@@ -111,7 +172,7 @@ class DiagramView(View[Diagram]):
                 for source, (weight, start) in enumerate(zip(row, starts, strict=True)):
                     yield (layer, unit, source + 1), weight, QLineF(start, end)
 
-    def place_of(self, weight: Weight) -> QPointF:
+    def place_of(self, weight: Part) -> QPointF:
         """Where a weight's number stands."""
         layer, unit, index = weight
         end = self._centres[layer + 1][unit]
@@ -138,7 +199,7 @@ class DiagramView(View[Diagram]):
         if not text:
             return
         theme, font = themes.current(), QFont(painter.font())
-        text = fit_text(painter, text, width)
+        text = fit_text(painter, subscripted(text), width)
         metrics = painter.fontMetrics()
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
         box.moveCenter(centre)
@@ -178,7 +239,8 @@ class DiagramView(View[Diagram]):
         outline = "accent" if unit.lit else "bad" if unit.flag else "muted"
         painter.setPen(QPen(theme.colour(outline), theme.zoom * (1 if outline == "muted" else 2.5)))
         if unit.heat:
-            paint_image(painter, box, shaded(unit.heat.values, unit.heat.scale))
+            fine = self.sharpener.heat(unit.heat, Mapping(box, *axes(unit.heat.box, ("", ""))), painter)
+            paint_image(painter, box, shaded(fine.values, fine.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(box)
         else:
@@ -190,7 +252,7 @@ class DiagramView(View[Diagram]):
                 painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
             )
 
-    def _paint_bias(self, painter: QPainter, figure: Diagram, place: Weight, bias: float, gap: float) -> None:
+    def _paint_bias(self, painter: QPainter, figure: Diagram, place: Part, bias: float, gap: float) -> None:
         """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
         theme, centre = themes.current(), self.place_of(place)
         if not self._crowded and gap > theme.size(34):
@@ -217,10 +279,11 @@ class DiagramView(View[Diagram]):
         if not self.figure:
             return
         figure, theme = self.figure, themes.current()
-        self._arrange(figure)
         gap, last = self._centres[1][0].x() - self._centres[0][0].x(), len(figure.columns) - 1
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._pointed:
+                self._paint_pointed(painter, figure, self._pointed)
             self._paint_edges(painter, figure, gap)
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
@@ -239,12 +302,15 @@ class DiagramView(View[Diagram]):
                         self._write(painter, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     self._write(
-                        painter, QPointF(centres[0].x(), theme.size(6)), figure.headings[index], "muted", gap
+                        painter,
+                        QPointF(centres[0].x(), self._top + theme.size(6)),
+                        figure.headings[index],
+                        "muted",
+                        gap,
                     )
 
-    def _weight_at(self, figure: Diagram, pixel: QPointF) -> Weight | None:
-        self._arrange(figure)
-        distances: dict[Weight, float] = {}
+    def _weight_at(self, figure: Diagram, pixel: QPointF) -> Part | None:
+        distances: dict[Part, float] = {}
         for layer, column in enumerate(figure.columns[1:]):
             for row in (row for row, unit in enumerate(column) if unit.bias is not None):
                 apart = self.place_of((layer, row, 0)) - pixel

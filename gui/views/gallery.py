@@ -8,22 +8,17 @@ from PySide6.QtWidgets import QToolTip
 
 from engine.core.numerals import show
 from engine.figures.kinds import Gallery
+from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views import keys
-from gui.views.base import View
 from gui.views.marks import Mapping, paint_marks
-from gui.views.pointer import KeyPointer
+from gui.views.panning import PanningView
 from gui.widgets import tooltip
 
 TITLE_SIZES = 0.92, 0.82, 0.72
 
 
-class GalleryView(View[Gallery]):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setMouseTracking(True)
-        self.pointer = KeyPointer(self)
-
+class GalleryView(PanningView[Gallery]):
     def _title_lines(self, figure: Gallery) -> int:
         return max(tile.title.count("\n") + bool(tile.title) for tile in figure.tiles)
 
@@ -38,22 +33,25 @@ class GalleryView(View[Gallery]):
             return []
         theme, count = themes.current(), len(self.figure.tiles)
         gap, title = theme.size(6 if count <= 16 else 2), theme.size(16) * self._title_lines(self.figure)
+        heading, title = (
+            (title, 0) if self.figure.row_titles else (0, title)
+        )  # a table's first row alone has titles
         aside = theme.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
         room = QRectF(self.rect()).adjusted(theme.size(22), 2, -aside, -theme.size(20))
 
         def side_with(columns: int) -> float:
             rows = -(-count // columns)
-            return min((room.width() + gap) / columns - gap, (room.height() + gap) / rows - gap - title)
+            return min(
+                (room.width() + gap) / columns - gap, (room.height() + gap - heading) / rows - gap - title
+            )
 
-        # An even number of tiles may come in pairs, which a row must not split.
-        columns = max(
-            (n for n in range(1, count + 1) if count % 2 or n % 2 == 0 or count == 2), key=side_with
-        )
+        in_table = count // len(self.figure.row_titles) if self.figure.row_titles else 0
+        columns = in_table or max(range(1, count + 1), key=side_with)
         side, rows = max(4, int(side_with(columns))), -(-count // columns)
         # Spare width goes to titles that are wider than their tiles.
         pitch = max(side + gap, min(self._widest_title(TITLE_SIZES[0]) + gap, int(room.width() / columns)))
         left = int(room.center().x() - ((columns - 1) * pitch + side) / 2)
-        top = int(room.center().y() - (rows * (side + gap + title) - gap) / 2) + title
+        top = int(room.center().y() - (rows * (side + gap + title) - gap - heading) / 2) + title
         places = (divmod(index, columns) for index in range(count))
         return [
             QRectF(left + column * pitch, top + row * (side + gap + title), side, side)
@@ -71,31 +69,35 @@ class GalleryView(View[Gallery]):
         overhang = max(0, min(self._widest_title(size), width) - rects[0].width()) / 2
         with QPainter(self) as painter:
             for tile, rect in zip(figure.tiles, rects, strict=True):
-                paint_marks(painter, tile.marks, Mapping(rect, figure.x, figure.y))
+                mapping = self._mapping(rect)
+                paint_marks(painter, self.sharpener.marks(tile.marks, mapping, painter), mapping)
                 painter.setPen(
                     QPen(theme.colour("accent"), 3) if tile.selected else QPen(theme.colour("faint"), 1)
                 )
                 painter.drawRect(rect)
                 if tile.title:
                     painter.setFont(theme.font(size))
-                    self._paint_title(painter, tile.title, rect, width)
+                    self._paint_title(painter, subscripted(tile.title), rect, width)
             whole = QRectF(
                 rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
             ).adjusted(-overhang, 0, overhang, 0)
             painter.setFont(theme.font(0.88))
             painter.setPen(theme.colour("muted"))
             across, up = (
-                f"{axis.label} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
-                for axis in (figure.x, figure.y)
+                f"{subscripted(axis.label)} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
+                for axis in (mapping.x, mapping.y)
             )
             painter.drawText(
                 QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, theme.size(20)),
                 Qt.AlignmentFlag.AlignCenter,
-                across,
+                f"{across},  {up}" if figure.row_titles else across,
             )
-            keys.paint_turned(
-                painter, QPointF(whole.left() - theme.size(12), whole.center().y()), self.height(), up
-            )
+            names = figure.row_titles or [up]
+            for row, name in enumerate(names):
+                middle = whole.top() + whole.height() * (row + 0.5) / len(names)
+                keys.paint_turned(
+                    painter, QPointF(whole.left() - theme.size(12), middle), self.height(), name
+                )
             entries = keys.legend_entries(figure.legend)
             places = keys.legend_places(
                 [entry.name for entry in entries], 0, len(entries), theme.size(keys.SIDE_LEGEND)
@@ -115,20 +117,25 @@ class GalleryView(View[Gallery]):
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _under(self, pixel: QPointF) -> tuple[int, float, float] | None:
-        for index, rect in enumerate(self.tile_rects()):
-            if self.figure and rect.contains(pixel):
-                return index, *Mapping(rect, self.figure.x, self.figure.y).place(pixel)
-        return None
+    def _mapping(self, rect: QRectF) -> Mapping:
+        assert self.figure
+        return Mapping(rect, *self.zoom.axes(self.figure.x, self.figure.y))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.figure and (click := self.figure.click) and (found := self._under(event.position())):
-            self.ask(lambda: click(*found))
+    def _tile_at(self, pixel: QPointF) -> tuple[int, Mapping] | None:
+        tiles = enumerate(self.tile_rects())
+        return next(((index, self._mapping(rect)) for index, rect in tiles if rect.contains(pixel)), None)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.figure and (found := self._under(event.position())):
-            marks = self.figure.tiles[found[0]].marks
-            text = keys.read_out(marks, self.figure.x, self.figure.y, *found[1:], over_time=False)
-            QToolTip.showText(
-                event.globalPosition().toPoint(), tooltip(text), self, self.tile_rects()[found[0]].toRect()
+    def mapping_at(self, pixel: QPointF) -> Mapping | None:
+        return found[1] if (found := self._tile_at(pixel)) else None
+
+    def click(self, pixel: QPointF) -> None:
+        if self.figure and (click := self.figure.click) and (found := self._tile_at(pixel)):
+            self.ask(lambda: click(found[0], *found[1].place(pixel)))
+
+    def hover(self, event: QMouseEvent) -> None:
+        if self.figure and (found := self._tile_at(event.position())):
+            marks, mapping = self.figure.tiles[found[0]].marks, found[1]
+            text = keys.read_out(
+                marks, mapping.x, mapping.y, *mapping.place(event.position()), over_time=False
             )
+            QToolTip.showText(event.globalPosition().toPoint(), tooltip(text), self, mapping.rect.toRect())

@@ -7,8 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
+from engine.core.arrays import Floats
 from engine.core.numerals import show
 from engine.figures.kinds import Area, Axis, Heat, Line, Mark, Points, Scale
+from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views.marks import paint_image, paint_points, shaded, stroke
 
@@ -26,7 +28,8 @@ class LegendPlace(NamedTuple):
 
 
 def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
-    return [mark for mark in marks if isinstance(mark, Entry) and mark.name]
+    named = (mark for mark in marks if isinstance(mark, Entry) and mark.name)
+    return [mark for mark in named if not isinstance(mark, Line) or mark.in_legend]
 
 
 def legend_places(names: Sequence[str], width: float, most_lines: int, longest: int = 0) -> list[LegendPlace]:
@@ -35,7 +38,7 @@ def legend_places(names: Sequence[str], width: float, most_lines: int, longest: 
     metrics, places, left, line = QFontMetrics(theme.font(LEGEND_FONT)), [], 0.0, 0
     for name in names:
         text = metrics.elidedText(
-            name,
+            subscripted(name),
             Qt.TextElideMode.ElideRight,
             longest - theme.size(10) if longest else theme.size(LONGEST_NAME),
         )
@@ -116,17 +119,20 @@ def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
     paint_turned(painter, centre, bar.height() - theme.size(24), scale.label)
 
 
+def nearest_curves(marks: Sequence[Mark], x: float, y: float) -> list[tuple[Line, Floats]]:
+    """Each with its point at that x."""
+    lines = [mark for mark in marks if isinstance(mark, Line) and len(mark.points) > 2 and not mark.pairs]
+    points = [(line, line.points[np.abs(line.points[:, 0] - x).argmin()]) for line in lines]
+    return sorted(points, key=lambda found: abs(found[1][1] - y))
+
+
 def read_out(marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, x: float, y: float, over_time: bool) -> str:
     def shown(value: float) -> str:
         return show(10**value if y_axis.log else value, 4)
 
-    if over_time:
-        lines = [mark for mark in marks if isinstance(mark, Line) and len(mark.points) > 2 and not mark.pairs]
-        nearest = [(line, line.points[np.abs(line.points[:, 0] - x).argmin()]) for line in lines]
-        nearest = sorted(nearest, key=lambda found: abs(found[1][1] - y))[:6]
-        if nearest:
-            values = (f"{line.name or y_axis.label} = {shown(point[1])}" for line, point in nearest)
-            return "\n".join([f"{x_axis.label} = {show(nearest[0][1][0], 4)}", *values])
+    if nearest := over_time and nearest_curves(marks, x, y)[:6]:
+        values = (f"{line.name or y_axis.label} = {shown(point[1])}" for line, point in nearest)
+        return "\n".join([f"{x_axis.label} = {show(nearest[0][1][0], 4)}", *values])
     size = np.array([x_axis.high - x_axis.low, y_axis.high - y_axis.low])
     points = np.vstack([np.empty((0, 2)), *(mark.points for mark in marks if isinstance(mark, Points))])
     apart = np.hypot(*((points - (x, y)) / size).T)

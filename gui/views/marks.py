@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, 
 
 from engine.core.arrays import Floats
 from engine.figures.kinds import Area, Arrows, Axis, Ellipses, Heat, Label, Line, Mark, Points, Scale, Shape
+from engine.figures.typeset import subscripted
 from gui import themes
 
 FAR = 20_000  # pixels; Qt's rasteriser slows down or overflows beyond
@@ -211,14 +212,19 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
     taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
     for label in sorted(labels, key=lambda label: -len(label.text)):  # the longest have the least choice
         ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
-        width, apart = painter.fontMetrics().horizontalAdvance(label.text) + 6, theme.size(label.clearance)
+        if not mapping.rect.adjusted(-size, -size, size, size).contains(x, y):
+            continue  # zoomed out of view
+        width, apart = (
+            painter.fontMetrics().horizontalAdvance(subscripted(label.text)) + 6,
+            theme.size(label.clearance),
+        )
         places = [(x - width / 2, y + apart), (x - width / 2, y - apart - size)]
         places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
         boxes = (kept_inside(QRectF(left, top, width, size), mapping.rect) for left, top in places)
         taken.append(box := min(boxes, key=lambda box: sum(map(box.intersects, taken))))
         painter.fillRect(box, theme.colour("paper", 0.75))
         painter.setPen(theme.colour(label.colour))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, label.text)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, subscripted(label.text))
 
 
 def kept_inside(box: QRectF, room: QRectF) -> QRectF:

@@ -58,6 +58,10 @@ class Projector(QObject):
         self._timer.stop()
         self._repaint()
 
+    def cue(self, frame: int) -> None:
+        self.hold_still()
+        self.frame = frame
+
     def marks(self) -> Sequence[Mark]:
         return self._film.marks_at(self.frame) if self._film else ()
 

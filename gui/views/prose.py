@@ -1,12 +1,15 @@
 """Formulas and short explanations."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout
 
 from engine.core.text import tr
 from engine.figures.kinds import Prose
 from gui import themes
 from gui.views.base import View
+
+SUBSCRIPT_SHARE = 2 / 3  # of its font's size, at which Qt draws one
 
 
 class ProseView(View[Prose]):
@@ -15,16 +18,25 @@ class ProseView(View[Prose]):
         theme = themes.current()
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setAccessibleName(tr("Text"))
+        self.browser.setFont(font := theme.font(1.15))
+        self.browser.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
         self.browser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.browser.setFont(theme.font(1.05))
-        self.browser.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        muted, lit = (theme.colour(role).name() for role in ("muted", "lit"))
+        self.browser.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # never within a number
+        self.browser.highlighted.connect(self._point)
+        ink, muted, lit, accent = (theme.colour(role).name() for role in ("ink", "muted", "lit", "accent"))
+        lowered = max(1.1 * font.pixelSize(), theme.least / SUBSCRIPT_SHARE)
         self.browser.document().setDefaultStyleSheet(
-            f".past {{ color: {muted} }} .now {{ background: {lit} }}"
+            f"a {{ color: {ink}; text-decoration: none }} sub {{ font-size: {lowered:.0f}px }}"
+            f".past, .past a, .past-rule, .past-title {{ color: {muted} }}"
+            f".now, .now-rule, .now-title {{ background: {lit} }} .now-rule {{ color: {accent} }}"
+            f".past-title, .now-title {{ padding-top: {theme.size(5)}px }}"
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 0, 0)
         layout.addWidget(self.browser)
+
+    def _point(self, link: QUrl) -> None:
+        self.pointed.emit(None if link.isEmpty() else tuple(map(int, link.toString().split(","))))
 
     def draw(self, figure: Prose) -> None:
         if self.figure is None or figure.html != self.figure.html:

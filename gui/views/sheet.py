@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
+from engine.core.numerals import pasted_cells
 from engine.core.text import InputError, tr
 from engine.figures.kinds import Sheet
 from engine.files import writer
@@ -46,6 +48,8 @@ class SheetView(View[Sheet]):
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
         table.selectionModel().selectionChanged.connect(lambda: table.viewport().update())
+        table.setMouseTracking(True)
+        table.entered.connect(self._point)
         table.clicked.connect(self._clicked)
         table.itemDelegate().closeEditor.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         layout = QVBoxLayout(self)
@@ -113,6 +117,13 @@ class SheetView(View[Sheet]):
     def selected_row(self) -> int:
         return self.table.currentIndex().row()
 
+    def _point(self, index: QModelIndex) -> None:
+        if part_of := self.model.sheet.part_of:
+            self.pointed.emit(part_of(index.row()))
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.pointed.emit(None)
+
     def _clicked(self, index: QModelIndex) -> None:
         if click := self.model.sheet.click:
             self.window().setFocus()
@@ -140,10 +151,12 @@ class SheetView(View[Sheet]):
     def copy(self, name: str) -> None:
         QApplication.clipboard().setText(FORMATS[name](self.rows()))
 
-    def paste(self) -> None:
+    def paste(self, transposed: bool = False) -> None:
         sheet, text, current = self.model.sheet, QApplication.clipboard().text(), self.table.currentIndex()
-        lines = [line.split("\t") for line in text.strip("\r\n").splitlines()]
-        one_cell = len(lines) == 1 and "\t" not in text
+        lines = pasted_cells(text)
+        lines = [list(line) for line in zip_longest(*lines, fillvalue="")] if transposed else lines
+        one_cell = len(text.strip().splitlines()) == 1 and "\t" not in text
+        lines = [[text.strip()]] if one_cell and sheet.is_data else lines
         if sheet.is_data and not (one_cell and current.isValid()):
             self.pasted.emit(text)
         elif lines and sheet.edit:
@@ -171,7 +184,9 @@ class SheetView(View[Sheet]):
         for name in FORMATS:
             menu.addAction(tr("Copy as {format}", format=name), partial(self.copy, name))
         if self.model.sheet.edit:
-            menu.addAction(tr("Paste"), self.paste)
+            menu.addAction(tr("Paste"), lambda: self.paste())
+        if self.model.sheet.edit and not self.model.sheet.is_data:
+            menu.addAction(tr("Paste with rows and columns swapped"), partial(self.paste, True))
         return menu
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView, QWidget
 
 from engine.figures.kinds import Sheet
+from engine.figures.typeset import subscripted
 from gui import themes
 from gui.keys import plain_key
 from gui.widgets import fit_text
@@ -50,7 +51,8 @@ class SheetModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role != _TEXT:
             return None
-        return self.sheet.headings[section] if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        is_column = orientation == Qt.Orientation.Horizontal
+        return subscripted(self.sheet.headings[section]) if is_column else str(section + 1)
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
         return self.sheet.cell(index.row(), index.column()) if role in (_TEXT, _EDIT) else None

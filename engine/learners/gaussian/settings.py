@@ -99,7 +99,7 @@ class GaussSettings(TaskSettings, NetSettings):
         Field(max_length=MAX_GAUSSIANS),
         AS_LIST,
         About(
-            N_("Own centres"),
+            N_("Centres"),
             N_("A point for each Gaussian, such as [[1, 1], [0, 0]]; empty places them for you."),
             applies=has_gaussians,
         ),
@@ -108,7 +108,7 @@ class GaussSettings(TaskSettings, NetSettings):
         tuple[tuple[Annotated[Real, Field(ge=1e-15, le=1e15)], ...], ...],
         AS_LIST,
         About(
-            N_("Own widths"),
+            N_("Widths"),
             N_("σ along each axis for each Gaussian, or one entry for all, such as [[0.5, 0.5]]."),
             applies=has_gaussians,
         ),

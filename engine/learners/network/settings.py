@@ -55,7 +55,7 @@ Hidden = Annotated[
     Field(max_length=MAX_LAYERS),
     AS_LIST,
     About(
-        N_("Hidden layers"),
+        N_("Units in each hidden layer"),
         N_("The units in each hidden layer, such as 4, 2: up to 8 layers of 128."),
         empty=N_("none"),
         applies=has_hidden_layers,
@@ -70,7 +70,9 @@ Weights = Annotated[
         empty=N_("from the seed"),
     ),
 ]
-ABOUT_RATE = About(N_("Learning rate"), N_("How far each update moves the weights."), live=True)
+ABOUT_RATE = About(
+    N_("Learning rate"), N_("How far each update moves the weights."), live=True, slider=(1e-4, 30)
+)
 ABOUT_SPREAD = About(
     N_("Initial spread"),
     N_("Scales the random initial weights; 0 starts them all at zero."),

@@ -27,7 +27,11 @@ class PerceptronSettings(Settings):
     rate: Annotated[
         Exact,
         Field(gt=0),
-        About(N_("Learning rate"), N_("How far one mistake moves the weights, such as 1, 0.1 or 1/3.")),
+        About(
+            N_("Learning rate"),
+            N_("How far one mistake moves the weights, such as 1, 0.1 or 1/3."),
+            slider=(0.01, 10),
+        ),
     ] = Fraction(1)
     weights: Annotated[
         tuple[Exact, ...],

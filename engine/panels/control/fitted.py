@@ -1,16 +1,19 @@
 """Views of fitted value iteration."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from engine.core.arrays import Floats
 from engine.core.geometry import grid, xy
 from engine.core.numerals import nice_ceiling, show
 from engine.core.text import tr
 from engine.experiment.scenario import Scene
 from engine.figures.charts import curves, heat, series
-from engine.figures.kinds import Axis, Gallery, Line, Mark, Plot, Points, Scale, Tile, Verdict
+from engine.figures.kinds import Axis, Field, Line, Mark, Plot, Points, Scale, Verdict
 from engine.figures.view_state import ViewState
 from engine.learners.control.fitted import FittedIteration
+from engine.learners.control.worlds import UNIT_SQUARE
 from engine.panels.control.scenery import scenery_of, state_axes
 from engine.panels.network.diagnosis import diverged
 
@@ -24,18 +27,21 @@ def _maps_of(learner: FittedIteration) -> Any:
     return learner.reader(states), learner.true_costs(states)
 
 
-def value_maps(scene: FittedScene) -> Gallery:
-    learner, world = scene.learner, scene.learner.world
-    (fit, truth), scale = _maps_of(learner), Scale(0, learner.typical, tr("cost to go"), diverging=False)
-    samples = Points(learner.samples[:600], "chalk", size=3.5)
-    tiles = [
-        Tile(
-            tr("The fit, and its samples"),
-            [heat(fit(scene.frame.state), world.box, scale), *scenery_of(world).landmarks(), samples],
-        ),
-        Tile(tr("True values"), [heat(truth, world.box, scale), *scenery_of(world).landmarks()]),
-    ]
-    return Gallery(tiles, *state_axes(world), scale)
+def _cost_plot(learner: FittedIteration, values: Floats, source: Field, *over: Mark) -> Plot:
+    world, scale = learner.world, Scale(0, learner.typical, tr("cost to go"), diverging=False)
+    marks = [heat(values, world.box, scale, source), *scenery_of(world).landmarks(), *over]
+    return Plot(*state_axes(world), marks, world.box == UNIT_SQUARE, scale)
+
+
+def value_map(scene: FittedScene) -> Plot:
+    learner, state = scene.learner, scene.frame.state
+    samples = Points(learner.samples[:600], "chalk", size=4.5)
+    plot = _cost_plot(learner, _maps_of(learner)[0](state), lambda x: learner.reader(x)(state), samples)
+    return replace(plot, note=tr("The fit, and its samples"))
+
+
+def true_values(scene: FittedScene) -> Plot:
+    return _cost_plot(scene.learner, _maps_of(scene.learner)[1], scene.learner.true_costs)
 
 
 def against_truth(scene: FittedScene) -> Plot:

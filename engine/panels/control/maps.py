@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.geometry import grid, xy
 from engine.core.text import tr
-from engine.figures.charts import heat
+from engine.figures.charts import sampled
 from engine.figures.kinds import (
     Area,
     Colour,
@@ -79,10 +79,9 @@ def _paths(scene: AgentScene, best_colour: Colour = "chalk") -> list[list[Mark]]
 
 def value_map(scene: AgentScene) -> Figure:
     world, scale = scene.learner.world, value_scale(scene.learner)
-    states = grid(world.box, MAP_SIDE)
     layers = [
         [
-            heat(_learnt(frame, states), world.box, scale, smooth=not frame.learner.tilings),
+            sampled(partial(_learnt, frame), world.box, scale, MAP_SIDE, smooth=not frame.learner.tilings),
             *scenery_of(world).landmarks(),
             *paths,
         ]
@@ -110,15 +109,16 @@ def true_values(scene: AgentScene) -> Figure:
     solution = scene.later(reference.solve, world, discount, world.noisy)
     if solution is None:
         return Prose(tr("Computing the reference solution…"))
-    states = grid(world.box, MAP_SIDE)
-    true = solution.costs(states)
-    if world.goal_reward:  # n steps cost (1 − γⁿ)/(1 − γ), and are worth the reward × γⁿ⁻¹
-        true = world.goal_reward * (1 - (1 - discount) * true) / discount
-    gap = float(np.abs(_learnt(scene.frame, states) - true).mean())
+
+    def truth(states: Floats) -> Floats:
+        costs = solution.costs(states)
+        # n steps cost (1 − γⁿ)/(1 − γ), and are worth the reward × γⁿ⁻¹
+        return world.goal_reward * (1 - (1 - discount) * costs) / discount if world.goal_reward else costs
+
+    true = sampled(truth, world.box, scale, MAP_SIDE)
+    gap = float(np.abs(_learnt(scene.frame, grid(world.box, MAP_SIDE)) - true.values.ravel()).mean())
     note = tr("By dynamic programming. The agent's map is off by {gap} on average.", gap=f"{gap:.2g}")
-    return _state_plot(
-        scene, [heat(true, world.box, scale), *scenery_of(world).landmarks(), *_paths(scene)[0]], scale, note
-    )
+    return _state_plot(scene, [true, *scenery_of(world).landmarks(), *_paths(scene)[0]], scale, note)
 
 
 def _tilings(scene: AgentScene) -> Plot:
@@ -162,7 +162,7 @@ def network(scene: AgentScene) -> Figure:
         outputs = ["V", tr("force")] if learner.continuous else ["V", *signs]
     else:
         outputs = [f"Q {sign}" for sign in signs]
-    return map_diagram(lens, scene.view, lens.names, outputs)
+    return map_diagram(lens, learner.settings, scene.view, lens.names, outputs)
 
 
 def of_one_agent(draw: Callable[[AgentScene], Figure]) -> Callable[[AgentScene], Figure]:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.geometry import grid, xy
 from engine.core.text import tr, trn
-from engine.figures.charts import axes, heat
+from engine.figures.charts import axes, sampled
 from engine.figures.kinds import Area, Arrows, Axis, Colour, Film, Label, Line, Mark, Plot, Points, Scale
 from engine.learners.control.dynamics import FAILURE, MOVES, PUDDLE_RADIUS, SUCCESS, TIME_OUT, State
 from engine.learners.control.worlds import Car, Rollout, Walker, World
@@ -36,7 +36,6 @@ def _puddle(left: float, right: float, bottom: float, top: float) -> Floats:
 
 
 class Scenery(ABC):
-    main_split: float  # the share of its column that suits the backdrop
     cost_range: float  # of the value map's colours
 
     @abstractmethod
@@ -63,7 +62,7 @@ class Scenery(ABC):
 
 
 class Road(Scenery):
-    main_split, cost_range = 0.54, 120
+    cost_range = 120
 
     def __init__(self, car: Car) -> None:
         self._car = car
@@ -109,11 +108,11 @@ class Road(Scenery):
 
     def policy(self, actions_at: Callable[[Floats], Floats]) -> tuple[list[Mark], Scale]:
         box, scale = self._car.box, Scale(self._car.actions[0], self._car.actions[-1], tr("force"))
-        return [heat(actions_at(grid(box, MAP_SIDE)), box, scale, smooth=False)], scale
+        return [sampled(actions_at, box, scale, MAP_SIDE, smooth=False)], scale
 
 
 class Square(Scenery):
-    main_split, cost_range = 0.62, 80
+    cost_range = 80
 
     def __init__(self, walker: Walker) -> None:
         self._walker = walker

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import grid, xy
+from engine.core.geometry import xy
 from engine.core.text import N_, tr
 from engine.experiment.scenario import Panel
 from engine.figures.change import Change
-from engine.figures.charts import heat
+from engine.figures.charts import sampled
 from engine.figures.kinds import Axis, Figure, Line, Mark, Plot, Points, Scale
 from engine.learners.gaussian.learner import GaussLearner
-from engine.panels.gaussian.editing import editable
-from engine.panels.gaussian.view_state import GaussScene
+from engine.panels.gaussian.editing import editable, gaussians_grid
+from engine.panels.gaussian.view_state import GaussScene, GaussViewState
 from engine.panels.network import maps
+from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.lens import Lens
 from engine.panels.network.painting import paintable
 from engine.panels.network.unit_views import centre_map, gaussians_of
@@ -82,9 +83,8 @@ def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
     truth = frame.learner.truth
     if truth is None:
         return maps.data_marks(frame, lens, test=True)
-    return [
-        heat(truth(lens.placed(grid(lens.box, TRUTH_SIDE))), lens.box, maps.output_scale(frame.learner.data))
-    ]
+    scale = maps.output_scale(frame.learner.data)
+    return [sampled(lambda points: truth(lens.placed(points)), lens.box, scale, TRUTH_SIDE)]
 
 
 def target_scale(learner: GaussLearner) -> Scale | None:
@@ -106,9 +106,11 @@ def error_scale(learner: GaussLearner) -> Scale:
 
 def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96) -> list[Mark]:
     learner, data, scale = frame.learner, frame.learner.data, error_scale(frame.learner)
-    if learner.truth and data.inputs > 1:
-        x = grid(lens.box, lens.side(most))
-        return [heat(learner.outputs(frame.state, x)[:, 0] - learner.truth(x), lens.box, scale)]
+    if (truth := learner.truth) and data.inputs > 1:
+        state = frame.state
+        return [
+            sampled(lambda x: learner.outputs(state, x)[:, 0] - truth(x), lens.box, scale, lens.side(most))
+        ]
     rows = maps.sample(np.arange(len(data.x)), 600)
     errors = learner.fitted(frame.state, data.x[rows])[:, 0] - data.t[rows, 0]
     places = lens.projected(data.x[rows]) if data.inputs > 1 else xy(data.x[rows, 0], errors)
@@ -166,3 +168,9 @@ TARGET = Panel("target", N_("Target"), target)
 ERROR_MAP = Panel("error-map", N_("Error"), error)
 SECTION = Panel("section", N_("Cross-section"), section)
 CENTRES = Panel("centres", N_("Centre map"), centres)
+_GRID = Panel("initial-gaussians", N_("Centres and widths"), gaussians_grid)
+EDITORS: dict[str, Panel[GaussLearner, GaussViewState]] = {
+    **WEIGHTS_EDITOR,
+    "centres": _GRID,
+    "widths": _GRID,
+}

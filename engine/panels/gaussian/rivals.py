@@ -8,11 +8,11 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.background import side_by_side
-from engine.core.geometry import grid, span, xy
+from engine.core.geometry import span, xy
 from engine.core.numerals import show
 from engine.core.text import tr
 from engine.figures.change import Change
-from engine.figures.charts import curves, heat, series
+from engine.figures.charts import curves, sampled, series
 from engine.figures.kinds import Axis, Figure, Gallery, Line, Mark, Plot, Points, Scale, Tile
 from engine.learners.gaussian.learner import GaussLearner
 from engine.panels.gaussian.panels import (
@@ -75,8 +75,10 @@ def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats
         dots = Points(xy(data.x[rows, 0], data.t[rows, 0]), "muted", size=4)
         return [dots, Line(xy(x[:, 0], learner.fitted(frame.state, x)[:, 0]))]
     if mode == "teach":
-        moved = _moved(frame, lens, point, lens.placed(grid(lens.box, lens.side(SIDE))))
-        return [heat(moved, lens.box, _moved_scale()), Points(point[None], "ink", "cross", 14)]
+        moved = sampled(
+            lambda x: _moved(frame, lens, point, lens.placed(x)), lens.box, _moved_scale(), lens.side(SIDE)
+        )
+        return [moved, Points(point[None], "ink", "cross", 14)]
     few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
     return [maps.output_map(learner, lens, most=SIDE), *few]
 
@@ -100,7 +102,7 @@ def gallery(scene: GaussScene) -> Gallery:
 
     def tile(frame: Frame[GaussLearner]) -> Tile:
         marks = _tile_marks(frame, maps.lens_of(scene, frame=frame), mode.value, point)
-        return Tile(frame.learner.label.replace(", ", "\n"), marks + line)
+        return Tile(frame.learner.label, marks + line)
 
     tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
     scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}

@@ -16,6 +16,7 @@ from engine.panels.network import maps
 from engine.runs.run import Frame
 
 TransferScene = Scene[SecondTask, GaussViewState]
+FIRST_SIDE = 48
 
 
 def _model(frame: Frame[SecondTask]) -> str:
@@ -37,19 +38,33 @@ def _gains(scene: TransferScene) -> list[tuple[str, float]]:
     ]
 
 
+def _first_tiles(scene: TransferScene) -> list[Tile]:
+    def tile(frame: Frame[SecondTask]) -> Tile:
+        first = frame.learner.first
+        lens = maps.lens_of(scene, first.state, frame)
+        return Tile(_model(frame), [maps.output_map(first.learner, lens, most=FIRST_SIDE)])
+
+    return [tile(frame) for frame in scene.frames[::2]]
+
+
 def first_maps(scene: TransferScene) -> Gallery:
     lens = maps.lens_of(scene)
-    tiles = []
-    for frame in scene.frames[::2]:
-        first = frame.learner.first
-        tiles.append(
-            Tile(
-                _model(frame),
-                [maps.output_map(first.learner, maps.lens_of(scene, first.state, frame), most=64)],
-            )
-        )
-    tiles.append(Tile(tr("Second target"), target_marks(scene.frame, lens)))
+    tiles = [*_first_tiles(scene), Tile(tr("Second target"), target_marks(scene.frame, lens))]
     return Gallery(tiles, *lens.axes, maps.output_scale(scene.learner.data))
+
+
+def second_maps(scene: TransferScene) -> Gallery:
+    """A column for each model. Its outputs stand under what it learnt first."""
+    figure = rivals.gallery(scene)
+    rows = {tr("First task"): _first_tiles(scene)} if scene.view.show == "output" else {}
+    rows |= {tr("carried"): list(figure.tiles[::2]), tr("afresh"): list(figure.tiles[1::2])}
+    titles = [_model(frame) for frame in scene.frames[::2]]
+    tiles = [
+        replace(tile, title="" if row else title)
+        for row, line in enumerate(rows.values())
+        for tile, title in zip(line, titles, strict=True)
+    ]
+    return replace(figure, tiles=tiles, row_titles=list(rows))
 
 
 def error_curves(scene: TransferScene) -> Plot:
@@ -58,7 +73,8 @@ def error_curves(scene: TransferScene) -> Plot:
             line,
             colour=index // 2,
             dashed=bool(index % 2),
-            name="" if index % 2 else _model(scene.frames[index]),
+            name=line.name if index % 2 else _model(scene.frames[index]),
+            in_legend=not index % 2,
         )
 
     return replace(rivals.error_curves(scene, style), note=tr("Solid: carried over. Dashed: afresh."))

@@ -9,18 +9,17 @@ from engine.core.arrays import Floats
 from engine.core.numerals import change_texts, show
 from engine.core.text import tr
 from engine.figures.change import Change
-from engine.figures.kinds import Diagram, Plot, Prose, Sheet, Unit, Verdict
+from engine.figures.kinds import Diagram, Part, Plot, Prose, Sheet, Unit, Verdict
+from engine.figures.typeset import aligned, subscripted
 from engine.learners.network.learner import NetLearner, Working
 from engine.learners.network.models import dense_weights, unit_name
 from engine.learners.network.units import level_of
 from engine.panels.network import diagnosis
-from engine.panels.network.arithmetic import DIGITS, Phase, heading, lines_of, phases_of, weight_name
-from engine.panels.network.diagram import diagram_of
+from engine.panels.network.arithmetic import Arithmetic, Phase, heading, phases_of, weight_name
+from engine.panels.network.diagram import building, diagram_of
 from engine.panels.network.maps import regions
-from engine.panels.network.view_state import NetScene, NetViewState
+from engine.panels.network.view_state import DIGITS, NetScene, NetViewState
 from engine.runs.run import Position
-
-TABLE_DIGITS = 6
 
 
 def phase_count(learner: NetLearner, _view: NetViewState) -> int:
@@ -50,15 +49,25 @@ def shown_weights(scene: NetScene) -> Floats:
 
 def formulas(scene: NetScene) -> Prose:
     learner, (working, done) = scene.learner, worked(scene)
+    digits = scene.view.choice(
+        tr("Significant digits"),
+        {count: tr("{n} digits", n=count) for count in DIGITS},
+        scene.view.digits,
+        lambda view, count: replace(view, digits=count),
+    )
     if working is None:
-        return Prose(escape(tr("Press → to take the first row through the network, one stage at a time.")))
-    parts = []
+        start = tr("Press → to take the first row through the network, one stage at a time.")
+        return Prose(escape(start), controls=[digits])
+    arithmetic, rows = Arithmetic(learner, working, digits.value), []
     for phase in done:
-        kind = "now" if phase is done[-1] else "past"
-        lines = "<br>".join(map(escape, lines_of(learner, working, phase)))
-        title = escape(heading(learner, working, phase))
-        parts.append(f"<p class={kind}><a name={kind}></a><b>{title}</b><br>{lines}</p>")
-    return Prose("".join(parts))
+        kind, (rule, numbers) = "now" if phase is done[-1] else "past", arithmetic.of(phase)
+        title = f"<a name={kind}></a><b>{escape(heading(learner, working, phase))}</b>"
+        rows += [
+            f"<tr><td colspan=3 class={kind}-title>{title}</tr>",
+            aligned(rule, f"{kind}-rule"),
+            aligned(numbers, kind),
+        ]
+    return Prose(f"<table width=100% cellspacing=0 cellpadding=1>{''.join(rows)}</table>", controls=[digits])
 
 
 def changes(scene: NetScene) -> Sheet:
@@ -67,16 +76,20 @@ def changes(scene: NetScene) -> Sheet:
     old, new = net.blocks(before), net.blocks(after)
     ends = np.cumsum([0, *(block.size for block in old)])
 
-    def cell(row: int, column: int) -> str:
+    def part_of(row: int) -> Part:
         layer = int(np.searchsorted(ends, row, "right")) - 1
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
+        return layer, unit, index
+
+    def cell(row: int, column: int) -> str:
+        layer, unit, index = part_of(row)
         was, becomes = old[layer][unit, index], new[layer][unit, index]
-        texts = change_texts(was, becomes, TABLE_DIGITS)
+        texts = change_texts(was, becomes, scene.view.digits)
         known = texts[1:] if Phase("update", layer) in done else ("", "")
-        return [weight_name(learner, layer, unit, index), texts[0], *known][column]
+        return [subscripted(weight_name(learner, layer, unit, index)), texts[0], *known][column]
 
     updating = int(ends[done[-1].layer + 1]) - 1 if done and done[-1].kind == "update" else None
-    return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating)
+    return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating, part_of=part_of)
 
 
 def signal_diagram(scene: NetScene) -> Diagram:
@@ -101,7 +114,12 @@ def signal_diagram(scene: NetScene) -> Diagram:
     start = scene.frame.state_at(0)
     figure = diagram_of(net, shown_weights(scene), scene.view, unit_at, set_initial, digits=3)
     lit = None if now is None or now.kind in ("input", "error") else now.layer + (now.kind == "delta")
-    return replace(figure, lit=lit, note=tr("Click a number to set its initial value."))
+    return replace(
+        figure,
+        lit=lit,
+        building=building(learner.settings),
+        note=tr("Click a number to set its initial value."),
+    )
 
 
 def caption(scene: NetScene) -> str:
@@ -109,7 +127,9 @@ def caption(scene: NetScene) -> str:
     phase = heading(scene.learner, working, done[-1]) + "\n" if working else ""
     if scene.frame.position.unrevealed:
         return phase
-    return phase + tr("Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], DIGITS))
+    return phase + tr(
+        "Mean error over the table: E = {loss}", loss=show(scene.frame.metrics["loss"], scene.view.digits)
+    )
 
 
 def verdict(scene: NetScene) -> Verdict:

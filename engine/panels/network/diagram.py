@@ -8,11 +8,13 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.numerals import parse_number, show
+from engine.core.settings import Settings
 from engine.core.text import tr
 from engine.figures.change import Change
-from engine.figures.kinds import Diagram, Unit
+from engine.figures.kinds import Building, Diagram, Unit
 from engine.learners.network.models import unit_name
 from engine.learners.network.net import Net
+from engine.learners.network.settings import MAX_LAYERS, MAX_UNITS
 from engine.panels.network.lens import Lens
 from engine.panels.network.unit_views import unit_heats
 from engine.panels.network.view_state import UnitsViewState
@@ -23,6 +25,13 @@ SetWeight = Callable[[int, int, int, float], Change]
 
 def _set_in_place(layer: int, unit: int, index: int, value: float) -> Change:
     return Change(weights={(layer, unit, index): value})
+
+
+def building(settings: Settings) -> Building | None:
+    widths = dict(settings).get("hidden")
+    if widths is None or not settings.about("hidden").applies(settings):
+        return None
+    return Building(widths, MAX_LAYERS, MAX_UNITS, lambda hidden: Change({"hidden": hidden}))
 
 
 def diagram_of(
@@ -69,12 +78,14 @@ def diagram_of(
         edit=lambda layer, unit, index, text: set_weight(
             *place(layer, unit, index), float(parse_number(text))
         ),
+        firsts=starts,
         controls=[page] if len(pages) > 1 else [],
     )
 
 
 def map_diagram(
     lens: Lens,
+    settings: Settings,
     view: UnitsViewState,
     input_names: Sequence[str],
     output_names: Sequence[str] = (),
@@ -83,18 +94,17 @@ def map_diagram(
     """Each unit shows its own map of the input plane."""
     net, x = lens.net, lens.inputs(lens.side(21))
     values = [*net.every_layer(lens.weights, x), x]
-    activations = [*(layer.activation for layer in net.layers), "linear"]
     heats: dict[int, tuple[int, list[Any]]] = {}
 
     def unit_at(layer: int, unit: int, bias: float | None) -> Unit:
         if layer not in heats:
-            least_peak = 1 if layer < 0 else 1e-12  # an input held near 0 must not look fully on
-            page = values[layer][:, unit : unit + PAGE]
-            heats[layer] = unit, unit_heats(page, activations[layer], lens.box, least_peak)
+            heats[layer] = unit, unit_heats(lens, layer, values[layer], slice(unit, unit + PAGE))
         named = input_names if layer < 0 else output_names if layer == len(net.layers) - 1 else ()
         first, maps = heats[layer]
         name = named[unit] if named else unit_name(net, layer, unit)
         return Unit(name, bias=bias, heat=maps[unit - first], flag=(flags or {}).get((layer, unit), ""))
 
     note = tr("By each unit is its bias. Click a line or a bias to edit it.")
-    return replace(diagram_of(net, lens.weights, view, unit_at, _set_in_place), note=note)
+    return replace(
+        diagram_of(net, lens.weights, view, unit_at, _set_in_place), building=building(settings), note=note
+    )

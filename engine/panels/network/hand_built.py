@@ -72,5 +72,6 @@ def caption(scene: NetScene) -> str:
     working, done = by_hand.worked(scene)
     if working is None:
         return tr("Press → to take the first row through the network, one stage at a time.")
-    lines = arithmetic.lines_of(scene.learner, working, done[-1])
+    numbers = arithmetic.Arithmetic(scene.learner, working, scene.view.digits).of(done[-1])[1]
+    lines = [equation.plain for equation in numbers]
     return "\n".join(";   ".join(lines[first : first + 2]) for first in range(0, min(4, len(lines)), 2))

@@ -26,13 +26,11 @@ class Lens:
     fixed: Floats  # the inputs that the plane passes through
     dimensions: Sequence[int] = (0, 1)  # just one if there is one input
     controls: Sequence[Control] = ()
-    hurried: bool = True
 
     def side(self, most: int = 96) -> int:
-        """A resolution that the network can afford at sixty maps a second, or a finer one at rest."""
+        """A resolution that the network can afford at sixty maps a second. At rest, the view refines it."""
         cost = self.net.size + 10 * sum(self.net.widths)
-        side = min(most, max(most // 3, math.isqrt(MULTIPLIES_A_MAP // cost)))
-        return side if self.hurried else min(2 * most, 5 * side // 2)
+        return min(most, max(most // 3, math.isqrt(MULTIPLIES_A_MAP // cost)))
 
     def placed(self, points: Floats) -> Floats:
         """Points of the plane as whole rows of inputs."""
@@ -44,6 +42,11 @@ class Lens:
 
     def inputs(self, side: int) -> Floats:
         return self.encode(self.placed(grid(self.box, side)))
+
+    def layer_at(self, points: Floats, layer: int) -> Floats:
+        """Its units' values at points of the plane; layer −1 is the inputs."""
+        x = self.encode(self.placed(points))
+        return x if layer < 0 else self.net.values(self.weights, x, layer)
 
     def projected(self, rows: Floats) -> Floats:
         return rows[:, self.dimensions] if len(self.dimensions) == 2 else xy(rows[:, 0], 0)

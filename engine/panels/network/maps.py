@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.geometry import line_across, span, xy
 from engine.core.text import first_few, tr
-from engine.figures.charts import contour, heat
+from engine.figures.charts import contour, sampled
 from engine.figures.kinds import (
     SHAPES,
     Axis,
@@ -44,7 +44,7 @@ def lens_of(scene: NetScene, weights: Floats | None = None, frame: Frame[NetLear
         )
         box, dimensions = data.box(across, up), [across, up]
     inputs = data.names, data.x_scaling, data.encode, data.middle
-    return Lens(frame.learner.net, state, box, *inputs, dimensions, controls, scene.hurried)
+    return Lens(frame.learner.net, state, box, *inputs, dimensions, controls)
 
 
 def shown_output(data: Dataset, view: NetViewState) -> tuple[int, list[Control]]:
@@ -123,10 +123,16 @@ def data_marks(frame: Frame[NetLearner], lens: Lens, *, test: bool, output: int 
 
 
 def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96) -> Heat:
-    y = learner.net.values(lens.weights, lens.inputs(lens.side(most)))
-    if learner.data.classes > 2:
-        return heat(y.argmax(axis=1).astype(float), lens.box, None)
-    return heat(learner.data.t_scaling.outward(y)[:, output], lens.box, output_scale(learner.data, output))
+    data = learner.data
+
+    def answers(points: Floats) -> Floats:
+        y = lens.layer_at(points, len(lens.net.layers) - 1)
+        return np.asarray(
+            y.argmax(axis=1) if data.classes > 2 else data.t_scaling.outward(y)[:, output], float
+        )
+
+    scale = None if data.classes > 2 else output_scale(data, output)
+    return sampled(answers, lens.box, scale, lens.side(most))
 
 
 def slice_note(lens: Lens) -> str:
@@ -182,7 +188,13 @@ def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
     else:
         marks += data_marks(frame, lens, test=points.value == "all", output=output)
         if len(rows) > POINTS_DRAWN:
-            notes.append(tr("One point in {n} is drawn.", n=round(len(rows) / len(sample(rows)))))
+            notes.append(
+                tr(
+                    "{shown} of {count} points are drawn.",
+                    shown=f"{len(sample(rows)):,}",
+                    count=f"{len(rows):,}",
+                )
+            )
     controls = [*lens.controls, *choices, *([points] if len(data.table) > 30 else [])]
     return replace(lens.plot(marks, field.scale, " ".join(notes).strip()), controls=controls)
 

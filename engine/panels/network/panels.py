@@ -43,7 +43,9 @@ def network(scene: NetScene) -> Diagram:
     data, idle = scene.learner.data, idle_units(scene.frame)
     flags = {place: tr("dead") if kind == "dead" else tr("saturated") for place, kind in idle.items()}
     outputs = data.class_names if data.classes > 2 else data.target_names if data.outputs > 1 else ()
-    figure = map_diagram(maps.lens_of(scene), scene.view, data.feature_names, outputs, flags)
+    figure = map_diagram(
+        maps.lens_of(scene), scene.learner.settings, scene.view, data.feature_names, outputs, flags
+    )
     dead = list(idle.values()).count("dead")
     note = tr("Marked !: {dead} dead, {saturated} saturated.", dead=dead, saturated=len(idle) - dead)
     return replace(figure, note=note) if idle else figure

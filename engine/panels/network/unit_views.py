@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import Box, xy
+from engine.core.geometry import grid, xy
 from engine.core.numerals import nice_ceiling
 from engine.core.text import tr
 from engine.figures.charts import heat
@@ -36,12 +36,22 @@ def _unit_scale(activation: str) -> Scale:
     return Scale(-1, 1, tr("share of its peak"))
 
 
-def unit_heats(values: Floats, activation: str, box: Box, least_peak: float = 1e-12) -> list[Heat]:
-    """A map for each column. A unit with no bounds is shown relative to its own peak."""
-    if activation not in UNIT_RANGES:
-        values = values / np.maximum(np.abs(values).max(axis=0), least_peak)
+def unit_heats(lens: Lens, layer: int, values: Floats, units: slice) -> list[Heat]:
+    """From the layer's values on a grid; −1 is the inputs. A unit with no bounds is relative to its peak."""
+    activation = lens.net.layers[layer].activation if layer >= 0 else "linear"
+    least_peak = 1 if layer < 0 else 1e-12  # an input held near 0 must not look fully on
     scale = _unit_scale(activation)
-    return [heat(column, box, scale) for column in np.ascontiguousarray(values.T)]
+
+    def map_of(unit: int) -> Heat:
+        peak = 1 if activation in UNIT_RANGES else max(np.abs(values[:, unit]).max(), least_peak)
+        return heat(
+            values[:, unit] / peak,
+            lens.box,
+            scale,
+            lambda points: lens.layer_at(points, layer)[:, unit] / peak,
+        )
+
+    return [map_of(unit) for unit in range(values.shape[1])[units]]
 
 
 def selected_unit(net: Net, view: UnitsViewState) -> int:
@@ -66,9 +76,7 @@ def unit_maps(lens: Lens, view: UnitsViewState) -> Figure:
     )
     layer = net.layers[choice.value]
     side = lens.side(48 if layer.units <= 16 else 18)
-    heats = unit_heats(
-        net.values(lens.weights, lens.inputs(side), choice.value)[:, :128], layer.activation, lens.box
-    )
+    heats = unit_heats(lens, choice.value, lens.layer_at(grid(lens.box, side), choice.value), slice(128))
     selects = net.layers[0].radial and choice.value == 1
     tiles = [
         Tile(

@@ -1,12 +1,15 @@
 """How a network is being looked at."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import NonNegativeInt
 
 from engine.experiment.scenario import Scene
 from engine.figures.view_state import Pair, ViewState
 from engine.learners.network.learner import NetLearner
+
+DIGITS: tuple[Literal[4, 6, 9], ...] = 4, 6, 9
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class NetViewState(UnitsViewState):
     slice: Pair | None = None  # of the inputs
     hidden_pair: Pair | None = None  # of the last hidden layer's units
     output: int = 0
+    digits: Literal[4, 6, 9] = 4
     points: str = "training"
     brush: float | str = "none"  # a target to paint, or a tool's name
 

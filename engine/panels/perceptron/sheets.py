@@ -172,4 +172,4 @@ def arithmetic(scene: PerceptronScene) -> Sheet:
                 ]
             )
     note = "" if step else tr("No steps yet: press Play or →.")
-    return Sheet.of(headings, lines, note)
+    return replace(Sheet.of(headings, lines, note), part_of=lambda row: (0, 0, row))

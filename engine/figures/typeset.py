@@ -1,0 +1,63 @@
+"""Mathematics as a book sets it: italic letters, subscripts, and lines that break only between terms."""
+
+import re
+from html import escape, unescape
+from typing import NamedTuple
+
+from engine.figures.kinds import Part
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_INDEX = r"[0-9]+(?:\.[0-9]+)?"
+_INDEXED = re.compile(rf"(?<![A-Za-z0-9_])([wxyhgt])({_INDEX})(?![A-Za-z0-9_])")
+_LETTER = re.compile(r"(?<![A-Za-z0-9_'’&/])([wxyzhgtbEδηθσμ])(?![A-Za-z0-9_'’])")
+_UNBROKEN = "\u00a0"
+
+
+def subscripted(text: str) -> str:
+    """x1 as x₁."""
+    return _INDEXED.sub(lambda found: found[1] + found[2].translate(_LOWERED), text)
+
+
+def typeset(text: str) -> str:
+    """Plain text with formulas in it, as HTML."""
+    html = _LETTER.sub(r"<i>\1</i>", escape(subscripted(text), quote=False))
+    return re.sub(" (?= )", _UNBROKEN, html).replace("\n", "<br>")
+
+
+def symbol(letter: str, index: str) -> str:
+    return f"<i>{letter}</i><sub>{escape(subscripted(index))}</sub>"
+
+
+def about(part: Part, html: str) -> str:
+    """Pointing at it lights that part of the network."""
+    return f"<a href={','.join(map(str, part))}>{html}</a>"
+
+
+def unbroken(term: str) -> str:
+    """Its own spaces, not those within its tags."""
+    return re.sub(r" (?![^<]*>)", _UNBROKEN, term)
+
+
+def chained(terms: list[str], sign: str = "+") -> str:
+    """A line may break before a sign, and nowhere else."""
+    return f" {sign}{_UNBROKEN}".join(map(unbroken, terms))
+
+
+class Equation(NamedTuple):
+    left: str
+    right: str
+    result: str = ""
+
+    @property
+    def plain(self) -> str:
+        html = " = ".join(filter(None, self)).replace("<sub>", "(").replace("</sub>", ")")
+        return unescape(re.sub("<[^>]*>", "", html))
+
+
+def aligned(equations: list[Equation], style: str) -> str:
+    """As rows of a table, in which the equals signs stand under one another."""
+    cell, rows = f"<td class={style}", []
+    for left, right, result in equations:
+        ending = f" ={_UNBROKEN}<b>{result}</b>" if result else ""
+        rows.append(f"<tr>{cell} align=right>{unbroken(left)}{cell}>={cell} width=100%>{right}{ending}</tr>")
+    return "".join(rows)
