@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
 
 from engine.core.text import tr
@@ -27,6 +27,11 @@ VIEWS: dict[type[Figure], type[View[Any]]] = {
     Sheet: SheetView,
     Prose: ProseView,
 }
+TAB_PADDING = 13  # as the style sheet has it
+
+
+def _tab_font(compact: bool) -> QFont:
+    return themes.current().font(0.92 if compact else 1.0, bold=not compact)
 
 
 class Card(QFrame):
@@ -51,7 +56,6 @@ class Card(QFrame):
 
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
         widgets.by_tab_only(self.tabs, tr("Views"))
-        self.tabs.setFont(themes.current().font(1.0, bold=True))
         self.tabs.setUsesScrollButtons(False)
         for title in titles.values():
             self.tabs.setTabToolTip(self.tabs.addTab(title), title)
@@ -183,12 +187,17 @@ class Card(QFrame):
         for control, fill in zip(controls, self._fillers, strict=True):
             fill(getattr(control, "value", None))
 
-    def _place_bar(self) -> None:
-        """Beside the tabs if there is room, otherwise under them."""
-        beside = self.tabs.sizeHint().width() + self.promote.sizeHint().width() * (
-            not self.promote.isHidden()
+    def width_for_tabs(self, *, compact: bool) -> int:
+        metrics = QFontMetrics(_tab_font(compact))
+        names = sum(
+            metrics.horizontalAdvance(self.tabs.tabText(at)) + TAB_PADDING for at in range(self.tabs.count())
         )
-        row = int(beside + self._bar_layout.sizeHint().width() + 16 > self.width())
+        return names + self.promote.sizeHint().width() * (not self.promote.isHidden()) + 18
+
+    def _place_bar(self) -> None:
+        """Beside the tabs if there is room, otherwise under them. Crowded tabs take lighter type."""
+        self.tabs.setFont(_tab_font(compact := self.width_for_tabs(compact=False) > self.width()))
+        row = int(self.width_for_tabs(compact=compact) + self._bar_layout.sizeHint().width() > self.width())
         if row != self._bar_row:
             self._bar_row = row
             self._grid.removeWidget(self.bar)

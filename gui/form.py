@@ -170,7 +170,7 @@ class Form(QWidget):
             button = widgets.push_button("", lambda: self.editor_wanted.emit(key))
             usual = tr(about.empty or N_("automatic"))
             return button, lambda settings: button.setText(
-                tr("{state}: edit…", state=tr("your own") if getattr(settings, key) else usual)
+                tr("{state}: edit…", state=tr("typed in") if getattr(settings, key) else usual)
             )
         if about.several:
             return self._several(key)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter
 
 from gui import themes
+from gui.card import Card
 
-GAP, LEAST_SIDE, WHOLE = 6, 110, 10_000
+GAP, LEAST_SIDE, USUAL_SIDE, WHOLE = 6, 110, 240, 10_000
 
 
 class Places(QSplitter):
@@ -15,6 +17,7 @@ class Places(QSplitter):
         """`splits` has the first part's share at each divider, and is kept up to date."""
         super().__init__(Qt.Orientation.Horizontal)
         self.column, self._splits = QSplitter(Qt.Orientation.Vertical), splits
+        self._side_needs = 0
         self.addWidget(self.column)
         for splitter in (self, self.column):
             splitter.setHandleWidth(GAP)
@@ -24,7 +27,7 @@ class Places(QSplitter):
     def _note_splits(self) -> None:
         self._splits[:] = (splitter.sizes()[0] / sum(splitter.sizes()) for splitter in (self, self.column))
 
-    def arrange(self, cards: Sequence[QWidget], enlarged: QWidget | None) -> None:
+    def arrange(self, cards: Sequence[Card], enlarged: Card | None) -> None:
         main, *beside = cards
         self.insertWidget(0, main)
         for index, card in enumerate(beside):
@@ -33,5 +36,16 @@ class Places(QSplitter):
             card.setMinimumSize(*[themes.current().size(LEAST_SIDE)] * 2)
             card.setVisible(enlarged in (None, card))
         self.column.setVisible(enlarged is not main)
-        for splitter, share in zip((self, self.column), self._splits, strict=True):
+        needs = (card.width_for_tabs(compact=True) for card in beside)
+        self._side_needs = max(themes.current().size(USUAL_SIDE), *needs)
+        self._share_out()
+
+    def _share_out(self) -> None:
+        """In a narrow window the main place gives way, so that no tab's name is cut."""
+        across = min(self._splits[0], max(0.45, 1 - (self._side_needs + GAP) / max(1, self.width())))
+        for splitter, share in ((self, across), (self.column, self._splits[1])):
             splitter.setSizes([round(WHOLE * share), round(WHOLE * (1 - share))])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_out()

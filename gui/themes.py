@@ -55,6 +55,13 @@ class Theme:
         """Shared, so not to be changed."""
         return _font(self.type_size(BASE_PIXELS * relative), bold)
 
+    def maths_font(self, relative: float) -> QFont:
+        """Latin first: a Japanese font would set × and ∂ at full width."""
+        font = QFont(self.font(relative))
+        if language() == "ja":
+            font.setFamilies([*font.families()[1:], font.families()[0]])
+        return font
+
     def type_size(self, pixels: float) -> int:
         return max(self.least, self.size(pixels))
 

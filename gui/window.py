@@ -24,7 +24,7 @@ from gui.memory import Memory
 from gui.menus import Menus, Standard
 
 WINDOW_FRAME = QSize(8, 40)
-PRESENTED_HEIGHT = 600  # pixels, at the usual size of type
+PRESENTED_HEIGHT = 630  # pixels, at the usual size of type
 LINES_ON_SCREEN = 45  # of the smallest type that the back of a room can read
 NO_JAPANESE_FONT = (  # in English on purpose: the user could not read it in Japanese
     "No Japanese font was found. "

@@ -90,7 +90,7 @@ class Layout(Generic[L, V]):
         Sequence[Panel[L, V]]
     ]  # the main place and the two beside it; a slot's panels are its tabs
     view: V  # as it opens
-    main_split: float = 0.6  # the main place's share of the width
+    main_split: float = 0.615  # the main place's share of the width
     side_split: float = 0.5  # the second slot's share of its column
     editors: Mapping[str, Panel[L, V]] = field(default_factory=dict)  # for the settings that are matrices
     pins: bool = False  # whether its panels draw pinned runs

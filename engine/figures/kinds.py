@@ -180,6 +180,7 @@ class Plot(Figure):
     stroke: Callable[[Floats], Change] | None = None  # given the whole path so far
     film: Film | None = None
     steering: Steering | None = None
+    stretch: float = 1.0  # with `equal`: a unit up is as long as this many across
 
 
 @dataclass(frozen=True, eq=False)

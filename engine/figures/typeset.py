@@ -11,6 +11,7 @@ _INDEX = r"[0-9]+(?:\.[0-9]+)?"
 _INDEXED = re.compile(rf"(?<![A-Za-z0-9_])([wxyhgt])({_INDEX})(?![A-Za-z0-9_])")
 _LETTER = re.compile(r"(?<![A-Za-z0-9_'’&/])([wxyzhgtbEδηθσμ])(?![A-Za-z0-9_'’])")
 _UNBROKEN = "\u00a0"
+_STRUT = "<sub>&#8288;</sub>"  # unseen; it keeps cells with and without subscripts on one baseline
 
 
 def subscripted(text: str) -> str:
@@ -59,5 +60,6 @@ def aligned(equations: list[Equation], style: str) -> str:
     cell, rows = f"<td class={style}", []
     for left, right, result in equations:
         ending = f" ={_UNBROKEN}<b>{result}</b>" if result else ""
-        rows.append(f"<tr>{cell} align=right>{unbroken(left)}{cell}>={cell} width=100%>{right}{ending}</tr>")
+        name, equals = f"{cell} align=right style=white-space:pre>{left}{_STRUT}", unbroken(" = ")
+        rows.append(f"<tr>{name}{cell}>{equals}{_STRUT}{cell} width=100%>{_STRUT}{right}{ending}</tr>")
     return "".join(rows)

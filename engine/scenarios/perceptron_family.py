@@ -69,7 +69,7 @@ def perceptron_scenario(
                 ],
             ],
             PerceptronViewState(space=space),
-            main_split=0.56,
+            main_split=0.58,
             side_split=0.55,
             pins=True,
         ),

@@ -38,7 +38,7 @@ SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
             [Panel("standings", N_("Standings"), transfer.standings)],
         ],
         GaussViewState(log=True),
-        main_split=0.66,
+        main_split=0.715,
         side_split=0.6,
     ),
     Captions(

@@ -19,7 +19,7 @@ from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 
 TICK_FONT, LABEL_FONT, MOST_LEGEND_LINES = 0.88, 0.92, 4
-SHORT_NAME = 20
+SHORT_NAME = 22
 
 
 class _Ruler(pg.AxisItem):  # type: ignore[misc]
@@ -102,7 +102,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._figure: Plot | None = None
         self._legend: list[keys.LegendPlace] = []
         self._legend_corner, self._legend_lines = QPointF(), 0
-        self._end_name = ""
+        self._end_name, self._end_room = "", 0
         self._grid: list[QLineF] = []
 
     def repaint_marks(self) -> None:
@@ -121,8 +121,10 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         widest = max(map(QFontMetrics(theme.font(TICK_FONT)).horizontalAdvance, ticks))
         # A short name stands at the end of a map's axis, so that the map can be a line taller.
         name = subscripted(figure.x.label)
-        is_short = QFontMetrics(self._bottom.label.font()).horizontalAdvance(name) <= theme.size(SHORT_NAME)
+        named = QFontMetrics(self._bottom.label.font()).horizontalAdvance(name)
+        is_short = named <= theme.size(SHORT_NAME)
         self._end_name = name if is_short and figure.equal else ""
+        self._end_room = theme.size(18) + named if self._end_name else 0
         self._bottom.label.setVisible(not self._end_name)
         left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(20 if self._end_name else 37)
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
@@ -140,7 +142,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         """Returns what is left for the marks, beside the legend and the colour bar."""
         theme = themes.current()
         bar, side = (
-            max(keys.bar_width(figure.scale), theme.size(32) * figure.equal),
+            max(keys.bar_width(figure.scale), self._end_room),
             theme.size(keys.SIDE_LEGEND),
         )
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
@@ -187,7 +189,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
 
 
 def _aspect(figure: Plot) -> float:
-    return (figure.x.high - figure.x.low) / (figure.y.high - figure.y.low)
+    return (figure.x.high - figure.x.low) / (figure.y.high - figure.y.low) / figure.stretch
 
 
 def _fitted(figure: Plot, room: QRectF) -> QRectF:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from engine.core.text import tr
@@ -41,35 +42,47 @@ class Builder:
     def _button(self, layer: int | None, by: int) -> QToolButton:
         if (layer, by) not in self.buttons:
             if layer is None:
-                text, icon = (
-                    (tr("Add a layer"), "layers-plus") if by > 0 else (tr("Remove a layer"), "layers-minus")
-                )
+                name = tr("Add a layer") if by > 0 else tr("Remove a layer")
             elif by > 0:
-                text, icon = tr("Add a unit to hidden layer {n}", n=layer + 1), "plus"
+                name = tr("Add a unit to hidden layer {n}", n=layer + 1)
             else:
-                text, icon = tr("Remove a unit from hidden layer {n}", n=layer + 1), "minus"
+                name = tr("Remove a unit from hidden layer {n}", n=layer + 1)
+            icon = "plus" if by > 0 else "minus"
             self.buttons[layer, by] = button = widgets.tool_button(
-                text, icon, partial(self._press, layer, by), 16
+                name, icon, partial(self._press, layer, by), 14
             )
             button.setObjectName("build")
+            button.setText(tr("layer"))
+            button.setFont(themes.current().font(0.88))
             button.setParent(self._view)
         return self.buttons[layer, by]
 
+    def _place(self, building: Building, columns: Sequence[float]) -> dict[QToolButton, tuple[float, int]]:
+        """Each button's left and width. The layers' own stand at the ends, with a word if it fits."""
+        widths, places = building.widths, {}
+        across = int(min(themes.current().size(BUTTON_SIZE), (columns[1] - columns[0]) / 2))
+        for layer, middle in enumerate(columns[-1 - len(widths) : -1]):
+            for by in (-1, 1):
+                places[button := self._button(layer, by)] = middle - across * (by < 0), across
+                button.setEnabled(widths[layer] + by <= building.most_units)
+        room = (columns[1] - across if widths else self._view.width() / 2) - 4
+        for by in (-1, 1):
+            button = self._button(None, by)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            if button.sizeHint().width() > room:
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+            width = button.sizeHint().width()
+            places[button] = (self._view.width() - width) * (by > 0), width
+            button.setEnabled(0 <= len(widths) + by <= building.most_layers)
+        return places
+
     def offer(self, building: Building | None, columns: Sequence[float]) -> None:
-        """`columns` are the middles of the diagram's columns. The layers' buttons stand over the last."""
+        """`columns` are the middles of the diagram's columns."""
         self._building, key = building, (building and building.widths, columns)
         if key == self._laid_out_for:
             return
-        self._laid_out_for, shown = key, set()
-        if building and len(building.widths) + 2 <= len(columns):
-            widths, size = building.widths, themes.current().size(BUTTON_SIZE)
-            across = int(min(size, (columns[1] - columns[0]) / 2))
-            counts = [*((layer, width, building.most_units) for layer, width in enumerate(widths))]
-            parts = [*counts, (None, len(widths), building.most_layers)]
-            for (layer, count, most), middle in zip(parts, columns[-len(parts) :], strict=True):
-                for by in (-1, 1):
-                    shown.add(button := self._button(layer, by))
-                    button.setGeometry(round(middle) - across * (by < 0), 0, across, size)
-                    button.setEnabled(0 <= count + by <= most)
+        self._laid_out_for, places = key, self._place(building, columns) if building else {}
+        for button, (left, width) in places.items():
+            button.setGeometry(round(left), 0, width, themes.current().size(BUTTON_SIZE))
         for button in self.buttons.values():
-            button.setVisible(button in shown)
+            button.setVisible(button in places)

@@ -129,8 +129,11 @@ class DiagramView(View[Diagram]):
         top = self._top + theme.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
         self._roomy = pitch >= theme.size(58)  # for a name above each unit
-        self._crowded = pitch < theme.size(40)  # then biases stand beside their units, not under them
-        text = theme.size(30 if self._roomy else 0 if self._crowded else 13)
+        self._crowded = pitch < theme.size(30) + theme.type_size(
+            10
+        )  # then biases stand beside their units, not under them
+        line = theme.type_size(10) + theme.size(3)
+        text = 2 * line + theme.size(4) if self._roomy else 0 if self._crowded else line
         self._radius = max(
             4,
             min(

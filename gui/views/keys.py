@@ -98,6 +98,8 @@ def _title_offset(scale: Scale) -> int:
 
 def bar_width(scale: Scale | None) -> int:
     theme = themes.current()
+    if scale and not scale.label:
+        return _title_offset(scale) + theme.size(16)
     return max(theme.size(BAR_WIDTH), _title_offset(scale) + theme.size(17)) if scale else theme.size(20)
 
 

@@ -18,7 +18,7 @@ class ProseView(View[Prose]):
         theme = themes.current()
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setAccessibleName(tr("Text"))
-        self.browser.setFont(font := theme.font(1.15))
+        self.browser.setFont(font := theme.maths_font(1.15))
         self.browser.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
         self.browser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.browser.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # never within a number

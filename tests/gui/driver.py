@@ -129,6 +129,21 @@ class Driver:
         self.click(table.viewport(), table.visualRect(table.model().index(row, column)).center())
         return table
 
+    def editor(self, key):
+        """Opens the grid of a setting."""
+        form = self.window.desk.side.form
+        if key not in form.rows:
+            self.click(form.more)
+        self.click(form.rows[key].field)
+        return self.window.desk.stage.editor.view
+
+    def paste(self, view, row, column, text):
+        table = view.table
+        self.click(table.viewport(), table.visualRect(table.model().index(row, column)).center())
+        QApplication.clipboard().setText(text)
+        QTest.keyClick(table, Key.Key_V, CONTROL)
+        self.settle()
+
     def edit_cell(self, panel, row, column, text):
         table = self.cell(panel, row, column)
         QTest.keyClick(table, Key.Key_F2)

@@ -21,7 +21,7 @@ def test_the_language_switches_without_losing_the_place(launch, japanese):
     user.press(Key.Key_End)
     user.press(Key.Key_L, CONTROL)
     assert "収束" in user.verdict
-    assert user.view("epochs").rows()[0][:2] == ["周", "バイアス"]
+    assert user.view("epochs").rows()[0][:2] == ["エポック", "バイアス"]
     user.press(Key.Key_L, CONTROL)
     assert (user.position, user.card("epochs").panel) == ((6, 0, 0), "epochs")
     assert user.verdict.startswith("Converged")
@@ -31,7 +31,7 @@ def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
     user = launch("xor-backprop")
     user.press(Key.Key_R, CONTROL)
     dialog = user.window.findChild(SweepDialog)
-    user.choose(dialog.vary, "Hidden layers")
+    user.choose(dialog.vary, "Units in each")
     QTest.keyClicks(dialog.values, "4")
     QTest.mouseClick(dialog.start, LEFT)
     for key in (Key.Key_D, Key.Key_L):
@@ -42,7 +42,7 @@ def test_many_seeds_follows_the_language_and_keeps_its_runs(launch, japanese):
     wait_until(lambda: not dialog.running)
     headings, counts = dialog.cards["counts"].view.rows()
     assert (headings[1], counts[1], dialog.start.text()) == ("成功", "20 / 20", "実行")
-    assert (dialog.vary.currentText(), dialog.values.text()) == ("隠れ層", "4")
+    assert (dialog.vary.currentText(), dialog.values.text()) == ("隠れ層のユニット数", "4")
 
 
 def test_a_missing_font_is_explained_in_english(launch, monkeypatch):
@@ -60,7 +60,7 @@ def test_presenting_leaves_the_views_and_the_transport(launch):
     assert not any(part.isVisible() for part in (window.desk.sidebar, window.desk.side, window.menuBar()))
     user.press(Key.Key_PageDown)
     user.press(Key.Key_1)
-    assert [card.isVisible() for card in window.desk.stage.cards] == [True, False, False, False]
+    assert [card.isVisible() for card in window.desk.stage.cards] == [True, False, False]
     user.press(Key.Key_Escape, times=2)
     assert (window.isFullScreen(), window.desk.sidebar.isVisible(), user.position) == (False, True, (1, 1, 0))
 
@@ -75,7 +75,7 @@ def test_a_point_is_dragged_and_a_line_chosen_without_a_mouse(launch):
         user.press(Key.Key_Right if apart.x() > 0 else Key.Key_Left)
     while abs((apart := user.pixel("regions", 0.5, 0.5) - view.pointer.geometry().center()).y()) > 4:
         user.press(Key.Key_Down if apart.y() > 0 else Key.Key_Up)
-    user.press(Key.Key_Right, Qt.KeyboardModifier.ShiftModifier, times=2)
+    user.press(Key.Key_Right, Qt.KeyboardModifier.ShiftModifier, times=5)
     assert float(user.view("data").rows()[1][0]) > 0.5
     assert user.position == (0, 0, 0)
     user.press(Key.Key_Escape)

@@ -221,12 +221,12 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     user = launch("xor-backprop")
     user.click(user.window.desk.side.many_seeds)
     dialog = user.window.findChild(SweepDialog)
-    user.choose(dialog.vary, "Hidden layers")
+    user.choose(dialog.vary, "Units in each")
     QTest.keyClicks(dialog.values, "2, 4")
     QTest.mouseClick(dialog.start, LEFT)
     wait_until(lambda: not dialog.running)
     counts, runs = dialog.cards["counts"].view.rows(), dialog.cards["runs"].view
-    assert [row[0] for row in counts[1:]] == ["hidden = 2", "hidden = 4"]
+    assert [row[0] for row in counts[1:]] == [f"Units in each hidden layer {n}" for n in (2, 4)]
     assert counts[2][1] == "20 / 20"
     stuck = runs.model.index([row[2] for row in runs.rows()[1:]].index("no success"), 1)
     runs.table.scrollTo(stuck)

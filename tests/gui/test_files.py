@@ -108,7 +108,9 @@ def test_a_view_is_copied_and_exported(launch, tmp_path):
     menus.copies.actions()[1].trigger()
     assert QApplication.clipboard().image().size() == user.card("regions").size() * 2
     user.answering(menus.pictures.actions()[1].trigger, tmp_path / "view.svg")
-    assert "Decision regions" in "".join(ET.parse(tmp_path / "view.svg").getroot().itertext())
+    words = "".join(ET.parse(tmp_path / "view.svg").getroot().itertext())
+    assert ("output" in words, "Decision regions" in words, "No brush" in words) == (True, False, False)
+    assert user.card("regions").tabs.isVisible()
 
 
 @pytest.mark.parametrize("view", [[], ["--view", "regions"]])

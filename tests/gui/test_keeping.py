@@ -77,12 +77,12 @@ def test_a_table_its_settings_and_its_view_come_back(launch, relaunch):
 
 def test_typed_weights_and_a_rate_changed_in_mid_run_come_back(launch, relaunch):
     user, weights = launch("backprop-step"), "[[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [1, 1, 1]]]"
-    user.set("weights", weights)
+    user.paste(user.editor("weights"), 0, 1, weights)
     user.open("playground")
     user.press(Key.Key_Down, times=5)
     user.set("rate", "0.25")
     again = relaunch(user, "backprop-step")
-    assert field(again, "weights") == weights
+    assert again.editor("weights").rows()[1:3] == [["h₁", "1", "2", "3"], ["h₂", "4", "5", "6"]]
     again.open("playground")
     assert (again.position[0], field(again, "rate")) == (5, "0.25")
 
@@ -257,11 +257,11 @@ def test_an_old_files_replay_is_saved_at_its_end_and_can_be_stopped(key, launch,
 
 def test_a_file_reopens_on_its_tabs(launch, tmp_path):
     user = launch("and")
-    user.card("practice")
+    user.click(user.card("practice").promote)
     user.menu("save", tmp_path / "a.epochlab")
     other = launch("playground")
     other.menu("open", tmp_path / "a.epochlab")
-    assert other.window.desk.stage.cards[3].panel == "practice"
+    assert [card.panel for card in other.window.desk.stage.cards] == ["practice", "regions", "weights"]
 
 
 def test_weights_moved_by_hand_outlive_a_reset(launch):

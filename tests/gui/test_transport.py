@@ -180,7 +180,7 @@ def test_every_tab_of_every_scenario_draws(launch):
     for name, scenario in SCENARIOS.items():
         user.open(name)
         user.press(Key.Key_Down)
-        for panel in scenario.layout.panels:
+        for panel in (panel.id for slot in scenario.layout.slots for panel in slot):
             image = user.view(panel).grab().toImage()
             colours = {
                 image.pixel(x, y)

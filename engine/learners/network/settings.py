@@ -176,7 +176,7 @@ class NetSettings(TableSettings):
     loss: Annotated[
         Literal["squared", "cross-entropy"],
         About(
-            N_("Loss"),
+            N_("Loss function"),
             N_("What training lowers: ½Σ(t − y)², or cross-entropy for classes."),
             {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")},
         ),

@@ -19,7 +19,7 @@ _BODY = np.array(
 )
 _TURN = np.linspace(0, 2 * np.pi, 14)
 _WHEELS = [xy(at + 0.27 * np.cos(_TURN), 0.27 + 0.27 * np.sin(_TURN)) for at in (-0.55, 0.55)]
-CAR_SIZE = 0.085
+CAR_SIZE, ROAD_ASPECT, SKY, EARTH = 0.11, 1.05, 0.4, 0.14
 
 
 def state_axes(world: World) -> tuple[Axis, Axis]:
@@ -65,36 +65,44 @@ class Road(Scenery):
     cost_range = 120
 
     def __init__(self, car: Car) -> None:
-        self._car = car
+        self._car, left, right = car, car.box[0] - 0.08, car.box[1] + 0.15
+        positions = np.linspace(left, right, 90)
+        self._road = xy(positions, car.height(positions))
+        # Heights are drawn this many times as large, so that the hill fills the picture.
+        self._stretch = float(((right - left) / ROAD_ASPECT - SKY - EARTH) / np.ptp(self._road[:, 1]))
 
     def landmarks(self, *, filled: bool = False) -> list[Mark]:
         return [Line(xy(self._car.goal, self._car.box[2:]), "good", 4)]
 
     def backdrop(self) -> Plot:
-        car = self._car
-        left, right = car.box[0] - 0.08, car.box[1] + 0.15
-        positions = np.linspace(left, right, 90)
-        road = xy(positions, car.height(positions))
-        bottom, top = road[:, 1].min() - 0.12, road[:, 1].max() + 0.3
+        car, road, stretch = self._car, self._road, self._stretch
+        left, right = road[[0, -1], 0]
+        bottom, top = road[:, 1].min() - EARTH / stretch, road[:, 1].max() + SKY / stretch
         foot = np.array([car.goal, float(car.height(np.array(car.goal)))])
         marks: list[Mark] = [
             Area(np.vstack([road, [(right, bottom), (left, bottom)]]), "good", 0.18),
             Line(road, "ink", 2.5),
-            Line(foot + xy(0, [0, 0.22]), "ink", 2),
-            Area(foot + xy([0, 0.12, 0], [0.22, 0.18, 0.13]), "good", 1),
+            Line(foot + xy(0, [0, 0.3]) / (1, stretch), "ink", 2),
+            Area(foot + xy([0, 0.14, 0], [0.3, 0.24, 0.18]) / (1, stretch), "good", 1),
         ]
-        return Plot(Axis(tr(car.names[0]), left, right), Axis(tr("height"), bottom, top), marks, equal=True)
+        return Plot(
+            Axis(tr(car.names[0]), left, right),
+            Axis(tr("height"), bottom, top),
+            marks,
+            equal=True,
+            stretch=stretch,
+        )
 
     def actor(self, path: Floats, action: float | None, colour: Colour) -> list[Mark]:
         car = self._car
         position = float(np.clip(path[-1, 0], car.box[0] - 0.05, car.box[1] + 0.1))
         behind, height, ahead = car.height(position + np.array([-0.05, 0, 0.05]))
-        along = np.array([0.1, ahead - behind]) / np.hypot(0.1, ahead - behind)
+        rise = (ahead - behind) * self._stretch
+        along = np.array([0.1, rise]) / np.hypot(0.1, rise)
 
         def placed(shape: Floats) -> Floats:
-            return np.asarray(
-                (position, height) + CAR_SIZE * shape @ np.array([along, (-along[1], along[0])])
-            )
+            turned = CAR_SIZE * shape @ np.array([along, (-along[1], along[0])])
+            return np.asarray((position, height) + turned / (1, self._stretch))
 
         push = 0.0 if action is None else 2 * action / car.actions[-1]
         arrow = Arrows(placed(xy(0, 1.7)), placed(xy(push, 1.7)), colour, 3)

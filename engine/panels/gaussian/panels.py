@@ -166,7 +166,7 @@ def centres(scene: GaussScene) -> Figure:
 OUTPUT = Panel("regions", N_("Output"), output)
 TARGET = Panel("target", N_("Target"), target)
 ERROR_MAP = Panel("error-map", N_("Error"), error)
-SECTION = Panel("section", N_("Cross-section"), section)
+SECTION = Panel("section", N_("Section"), section)
 CENTRES = Panel("centres", N_("Centre map"), centres)
 _GRID = Panel("initial-gaussians", N_("Centres and widths"), gaussians_grid)
 EDITORS: dict[str, Panel[GaussLearner, GaussViewState]] = {

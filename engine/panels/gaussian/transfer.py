@@ -64,7 +64,8 @@ def second_maps(scene: TransferScene) -> Gallery:
         for row, line in enumerate(rows.values())
         for tile, title in zip(line, titles, strict=True)
     ]
-    return replace(figure, tiles=tiles, row_titles=list(rows))
+    scale = figure.scale and replace(figure.scale, label="")  # the drop-down names it
+    return replace(figure, scale=scale, tiles=tiles, row_titles=list(rows))
 
 
 def error_curves(scene: TransferScene) -> Plot:

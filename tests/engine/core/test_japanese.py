@@ -56,6 +56,6 @@ def test_every_declared_text_is_marked():
 
 
 def test_the_command_speaks_japanese(command, monkeypatch):
-    assert "6周で収束" in command("run", "and", "--lang", "ja")[1]
+    assert "6エポック（6周）で収束" in command("run", "and", "--lang", "ja")[1]
     monkeypatch.setenv("LANGUAGE", "ja_JP.UTF-8")
     assert "設定" in command("run", "and", "--set", "speed=1")[2]

@@ -48,6 +48,7 @@ def test_run_file_gives_the_saved_result(name, result, tmp_path):
 def test_released_files_open_whole(path):
     old, new = json.loads(path.read_bytes()), json.loads(saved_bytes(reopened(path.read_bytes())))
     assert new.pop("settings").items() >= old.pop("settings").items()
+    assert new.pop("view").items() >= old.pop("view", {}).items()
     same = old.keys() - {"checksum", "version"}
     assert {key: new[key] for key in same} == {key: old[key] for key in same}
 

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,8 +14,9 @@ from tests.helpers import apply, cells, figure, look_at, session_of
 
 def test_mazurs_numbers_are_written_out_stage_by_stage():
     session, seen = session_of("backprop-step"), ""
+    session.show(replace(session.view, digits=9))
     for number in (
-        "x1 = 0.05",
+        ">0.05<",
         "0.593269992",
         "0.75136507",
         "0.298371109",
@@ -85,7 +89,7 @@ def test_before_and_the_change_add_up_to_after_as_shown(rate):
     for (_name, *texts), weight in zip(cells(figure(session, "changes")), exact, strict=True):
         before, change, after = map(parse_number, texts)
         assert (before + change, change != 0) == (after, True)
-        assert float(after) == pytest.approx(weight, rel=1e-5)
+        assert float(after) == pytest.approx(weight, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -109,3 +113,15 @@ def test_features_work_on_a_single_input(result, csv_file):
         result("playground", "--data", table, hidden=[], features=each) for each in (["x1"], ["x1", "x1^2"])
     )
     assert (plain["success"], squared["success"], squared["final"]["parameters"]) == (False, True, 3)
+
+
+def test_the_rule_stands_above_numbers_of_four_digits_that_break_only_between_terms():
+    html = figure(session_of("backprop-step", 1), "formulas").html
+    rows = [re.sub("<[^>]*>|&#8288;", "", row).replace("\xa0=\xa0", "=") for row in html.split("</tr>")]
+    at = rows.index("Back through the output layer")
+    assert rows[at + 1] == "δ=∂E/∂z = (y − t) × y × (1 − y)"
+    assert [term.replace("\xa0", " ") for term in rows[at + 2].split(" ")] == [
+        "δy₁=(0.7514 − 0.01)",
+        "× 0.7514 × (1 − 0.7514)",
+        "= 0.1385",
+    ]

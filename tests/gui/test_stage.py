@@ -1,0 +1,95 @@
+"""The stage reads from the back of the room."""
+
+import re
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QFontMetrics, QScreen
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+from engine.scenarios import SCENARIOS
+from gui import export, themes
+from gui.views.gallery import GalleryView
+from gui.views.plot import PlotView
+from gui.widgets import FittedText
+from tests.gui.driver import LEFT, Key
+
+
+@pytest.fixture
+def cut_short(monkeypatch):
+    """Every text that is drawn with an ellipsis."""
+    found, elided = set(), QFontMetrics.elidedText
+
+    def noting(metrics, text, *more):
+        if (drawn := elided(metrics, text, *more)) != text:
+            found.add(text)
+        return drawn
+
+    monkeypatch.setattr(QFontMetrics, "elidedText", noting)
+    return found
+
+
+def data_height(view):
+    if isinstance(view, GalleryView):
+        tiles = view.tile_rects()
+        return tiles[-1].bottom() - tiles[0].top()
+    return view.mapping.rect.height() if isinstance(view, PlotView) else view.height()
+
+
+def least_type(widget, folder):
+    export.save_picture(widget, folder / "drawn.svg")
+    return min(
+        map(float, re.findall(r'<text[^>]*font-size="([0-9.]+)"', (folder / "drawn.svg").read_text("utf-8")))
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(
+    ("size", "least_height"), [((1024, 768), 200), ((1280, 720), 400), ((1920, 1080), 648)]
+)
+def test_the_main_picture_is_large_and_no_text_is_cut(
+    size, least_height, language, launch, cut_short, monkeypatch, tmp_path
+):
+    if language == "ja" and not themes.japanese_families():
+        pytest.skip("no Japanese font is installed")
+    user, presenting, faults = launch("and", size), size == (1920, 1080), {}
+    window = user.window
+    window.set_language(language)
+    if presenting:
+        monkeypatch.setattr(QScreen, "size", lambda _screen: QSize(*size))
+        user.press(Key.Key_F5)
+        window.showNormal()
+        window.setFixedSize(*size)
+    for name, scenario in SCENARIOS.items():
+        window.desk.show_scenario(scenario)
+        user.press(Key.Key_Down, times=3)
+        stage = window.desk.stage
+        found = {data_height(stage.cards[0].view)} - set(range(least_height, 2000))
+        if presenting and language == "en":
+            found |= {least_type(stage, tmp_path)} - set(range(1080 // 45, 200))
+        for card in stage.cards:
+            found |= {card.panel} if card.tabs.sizeHint().width() > card.tabs.width() else set()
+            for panel in reversed(card.panels):
+                view = user.view(panel)
+                cut_short.clear()
+                stage.grab()
+                texts = filter(QWidget.isVisible, stage.findChildren(FittedText))
+                found |= cut_short | {text.text() for text in texts if text.text() and not text.fits()}
+                assert QRect(QPoint(), card.size()).contains(view.geometry())
+        faults |= {name: found} if found else {}
+    assert not faults, str(faults)
+
+
+def test_any_view_takes_the_main_place_and_the_dividers_stay_where_they_are_dragged(launch):
+    user = launch("gauss-sigmoid")
+    main = user.card("regions").geometry()
+    user.click(user.card("weights").promote)
+    assert (user.card("weights").geometry(), user.card("regions").width() < main.width()) == (main, True)
+    handle = user.window.desk.stage.places.handle(1)
+    QTest.mousePress(handle, LEFT, pos=QPoint(3, 50))
+    QTest.mouseMove(handle, QPoint(-97, 50))
+    QTest.mouseRelease(handle, LEFT, pos=QPoint(3, 50))
+    user.open("and")
+    user.open("gauss-sigmoid")
+    assert user.card("weights").width() == pytest.approx(main.width() - 100, abs=3)

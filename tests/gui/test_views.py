@@ -1,0 +1,180 @@
+"""Looking closely, building by hand, and making slides."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PIL import Image, ImageChops, ImageSequence, ImageStat
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.figures.kinds import Label
+from tests.gui.driver import CONTROL, LEFT, Key, wait_until
+
+
+def pixels(widget):
+    image = widget.grab().toImage()
+    return (
+        np.frombuffer(image.constBits(), np.uint8)
+        .reshape(image.height(), image.width(), 4)[..., :3]
+        .astype(int)
+    )
+
+
+def rest(view):
+    view.grab()
+    wait_until(lambda: view.sharpener.is_done)
+
+
+def turn_wheel(view, pixel, notches):
+    keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(
+        view, QWheelEvent(QPointF(pixel), QPointF(), QPoint(), QPoint(0, 120 * notches), *keys)
+    )
+
+
+def edge_width(user):
+    """How many pixels of a line across both sides of a disc are of neither side's colour."""
+    view = user.view("target")
+    rest(view)
+    box = view.mapping.rect.toRect().adjusted(3, 0, -3, 0)
+    line = pixels(view)[user.pixel("target", 0, 0.5).y(), box.left() : box.right(), 0]
+    assert np.ptp(line) > 60
+    return np.sum((line > line.min() + 3) & (line < line.max() - 3))
+
+
+def test_a_map_at_rest_is_sharp_to_the_pixel_at_any_zoom(launch):
+    user = launch("gauss-sigmoid")
+    assert edge_width(user) <= 4
+    turn_wheel(user.view("target"), user.pixel("target", 0.83, 0.5), 6)
+    assert edge_width(user) <= 4
+
+
+@pytest.mark.parametrize(("name", "panel"), [("and", "regions"), ("compare", "maps")])
+def test_the_wheel_zooms_about_the_pointer_a_drag_pans_and_f_fits(name, panel, launch):
+    user = launch(name)
+    view, before = user.view(panel), user.window.desk.player.experiment
+    pixel = (view.tile_rects()[0] if panel == "maps" else view.mapping.rect).center().toPoint() + QPoint(
+        20, 10
+    )
+    whole = view.mapping_at(QPointF(pixel))
+    turn_wheel(view, pixel, 4)
+    close = view.mapping_at(QPointF(pixel))
+    assert close.stretch == pytest.approx(whole.stretch * 1.25**4, rel=0.05)
+    assert close.place(pixel) == pytest.approx(whole.place(pixel), abs=0.02)
+    QTest.mousePress(view, LEFT, pos=pixel)
+    QTest.mouseMove(view, pixel + QPoint(30, 0))
+    QTest.mouseRelease(view, LEFT, pos=pixel + QPoint(30, 0))
+    assert view.mapping_at(QPointF(pixel)).place(pixel + QPoint(30, 0)) == pytest.approx(
+        close.place(pixel), abs=0.02
+    )
+    user.press(Key.Key_F)
+    assert (view.mapping_at(QPointF(pixel)), user.window.desk.player.experiment) == (whole, before)
+
+
+def test_the_curve_under_the_pointer_is_named(launch):
+    user = launch("playground")
+    user.press(Key.Key_Down, times=10)
+    view = user.view("weights")
+    top = max(view.figure.marks, key=lambda line: line.points[5, 1])
+    plain = pixels(view)
+    QTest.mouseMove(view, user.pixel("weights", *top.points[5]))
+    assert [mark.text for mark in view._named_curve(view.figure) if isinstance(mark, Label)] == [top.name]
+    assert top.name
+    assert (pixels(view) != plain).any()
+
+
+def test_plus_and_minus_build_the_net(launch):
+    user, shapes = launch("xor-backprop"), []
+    for button in [(0, 1), (None, 1), (1, -1), (None, -1), (0, -1), (0, -1), (0, -1), (None, 1)]:
+        user.click(user.view("network").builder.buttons[button])
+        shapes.append("".join(str(len(column)) for column in user.view("network").figure.columns))
+    assert shapes == ["231", "2331", "2321", "231", "221", "211", "21", "221"]
+
+
+def test_a_books_matrix_is_pasted_into_the_weights_and_a_misfit_is_refused(launch):
+    user = launch("backprop-step")
+    grid = user.editor("weights")
+    user.paste(grid, 2, 2, r"W = \begin{bmatrix} 1/2 & −2 \\ 3 & 4 \end{bmatrix}")
+    assert user.window.desk.player.experiment.settings.weights[1] == ((0.6, 0.5, -2), (0.6, 3, 4))
+    assert user.view("network").figure.write(1, 0, 2) == "−2"
+    for text, cause in (("1 2\n3 4", "last row"), ("1 2 3", "last column"), ("one", "not a number")):
+        user.paste(grid, 3, 2, text)
+        assert cause in user.verdict
+    user.press(Key.Key_Z, CONTROL)
+    assert grid.rows()[3] == ["y₁", "0.6", "0.4", "0.45"]
+
+
+def test_pasting_more_centres_adds_gaussians(launch):
+    user = launch("rbf")
+    user.choose(user.window.desk.side.form.presets, "XOR")
+    user.paste(user.editor("centres"), 0, 1, "0\t1\n1\t0\n0.5\t0.5\n")
+    assert user.view("centres").figure.handles[0].points.tolist() == [[0, 1], [1, 0], [0.5, 0.5]]
+
+
+@pytest.mark.parametrize(("name", "epochs"), [("xor-backprop", 300), ("and", 2)])
+def test_the_picture_follows_the_rates_slider_and_the_drag_is_one_edit(name, epochs, launch, result):
+    user = launch(name)
+    user.type_into(user.window.desk.stage.transport.go_to, str(epochs))
+    row = user.window.desk.side.form.rows["rate"]
+    start = QPoint(
+        round(7 + (row.slider.width() - 14) * row.slider.value() / row.slider.maximum()),
+        row.slider.height() // 2,
+    )
+    QTest.mousePress(row.slider, LEFT, pos=start)
+    for pixels_left in (12, 24):
+        QTest.mouseMove(row.slider, start - QPoint(pixels_left, 0))
+        user.settle()
+        assert (float(row.field.text()) < 1, user.position[0]) == (True, epochs)
+        wanted = result(name, "--epochs", epochs, rate=row.field.text())["final"]["weights"]
+        bias = wanted[0] if name == "and" else wanted[0][0][0]
+        assert user.view("weights").figure.marks[0].points[-1, 1] == pytest.approx(float(bias))
+    QTest.mouseRelease(row.slider, LEFT, pos=start - QPoint(24, 0))
+    user.press(Key.Key_Z, CONTROL)
+    assert row.field.text() == "1"
+
+
+def test_pointing_at_a_number_lights_its_weight(launch):
+    user = launch("backprop-step")
+    user.press(Key.Key_Right, times=2)
+    browser, diagram = user.view("formulas").browser, user.view("network")
+    plain, found = pixels(diagram), browser.document().find("0.25")
+    found.setPosition(found.selectionStart() + 2)
+    QTest.mouseMove(browser.viewport(), browser.cursorRect(found).center())
+    rows, columns = np.nonzero((pixels(diagram) != plain).any(axis=2))
+    x1, h2 = diagram._centres[0][0], diagram._centres[1][1]
+    assert (columns.mean(), rows.mean()) == pytest.approx(((x1 + h2) / 2).toTuple(), abs=8)
+
+
+def frames_of(path):
+    with Image.open(path) as film:
+        return [frame.convert("RGB") for frame in ImageSequence.Iterator(film)]
+
+
+def test_a_gif_has_its_epoch_and_spends_its_frames_on_change(launch, tmp_path):
+    user = launch("xor-backprop", (800, 560))
+    user.press(Key.Key_End)
+    user.press(Key.Key_1)
+    user.menu("gif", tmp_path / "run.gif")
+    frames = frames_of(tmp_path / "run.gif")
+    view = (0, 0, *user.card("regions").size().toTuple())
+    stamp = (0, view[3], *frames[0].size)
+    changes = [ImageChops.difference(*pair) for pair in pairwise(frames)]
+    assert all(change.crop(stamp).getbbox() for change in changes)
+    moved = np.array([sum(ImageStat.Stat(change.crop(view)).mean) for change in changes])
+    assert (len(frames) > 50, np.mean(moved < moved.mean() / 4) < 0.15) == (True, True)
+
+
+def test_a_gif_shows_the_car_driving(launch, tmp_path):
+    user = launch("hill-car", (900, 600))
+    user.press(Key.Key_End)
+    user.menu("film", tmp_path / "car.gif")
+
+    def car_at(frame):
+        red, _green, blue = np.moveaxis(np.array(frame, int), 2, 0)
+        return np.nonzero(blue > red + 120)[1].mean()
+
+    places = list(map(car_at, frames_of(tmp_path / "car.gif")))
+    assert min(places) < places[0] - 5 < places[-1] - 100  # back first, then up the hill
