@@ -216,7 +216,7 @@ class Desk(QWidget):
 
     def _set_up(self, step: Step) -> None:
         if not self.attempt(lambda: step.change(self.player.scenario)):
-            for panel in step.views:
+            for panel in (*(slot[0].id for slot in self.player.scenario.layout.slots), *step.views):
                 self.stage.show_panel(panel)
 
     def open_sweep(self) -> None:

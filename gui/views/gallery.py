@@ -1,5 +1,6 @@
 """Small maps of one area, side by side."""
 
+import math
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -19,20 +20,28 @@ TITLE_SIZES = 0.92, 0.82, 0.72
 
 
 class GalleryView(PanningView[Gallery]):
-    def _title_lines(self, figure: Gallery) -> int:
-        return max(tile.title.count("\n") + bool(tile.title) for tile in figure.tiles)
+    def _titles(self) -> list[str]:
+        """Those over a table's narrow columns take a line for each word."""
+        if not self.figure:
+            return [""]
+        theme, tiles, rows = themes.current(), self.figure.tiles, len(self.figure.row_titles)
+        room = (self.width() - theme.size(110)) * rows / len(tiles) if rows else math.inf
+        width_of = QFontMetrics(theme.font(TITLE_SIZES[-1])).horizontalAdvance
+        return [
+            tile.title.replace(" ", "\n") if rows and width_of(tile.title) > room else tile.title
+            for tile in tiles
+        ]
 
     def _widest_title(self, relative: float) -> int:
-        lines = (
-            {line for tile in self.figure.tiles for line in tile.title.split("\n")} if self.figure else {""}
-        )
+        lines = {line for title in self._titles() for line in title.split("\n")}
         return max(map(QFontMetrics(themes.current().font(relative)).horizontalAdvance, lines))
 
     def tile_rects(self) -> list[QRectF]:
         if not self.figure:
             return []
         theme, count = themes.current(), len(self.figure.tiles)
-        gap, title = theme.size(6 if count <= 16 else 2), theme.size(16) * self._title_lines(self.figure)
+        lines = max(len(title.splitlines()) for title in self._titles())
+        gap, title = theme.size(6 if count <= 16 else 2), theme.size(16) * lines
         heading, title = (
             (title, 0) if self.figure.row_titles else (0, title)
         )  # a table's first row alone has titles
@@ -68,16 +77,16 @@ class GalleryView(PanningView[Gallery]):
         size = next(fitting, TITLE_SIZES[-1])
         overhang = max(0, min(self._widest_title(size), width) - rects[0].width()) / 2
         with QPainter(self) as painter:
-            for tile, rect in zip(figure.tiles, rects, strict=True):
+            for tile, title, rect in zip(figure.tiles, self._titles(), rects, strict=True):
                 mapping = self._mapping(rect)
                 paint_marks(painter, self.sharpener.marks(tile.marks, mapping, painter), mapping)
                 painter.setPen(
                     QPen(theme.colour("accent"), 3) if tile.selected else QPen(theme.colour("faint"), 1)
                 )
                 painter.drawRect(rect)
-                if tile.title:
+                if title:
                     painter.setFont(theme.font(size))
-                    self._paint_title(painter, subscripted(tile.title), rect, width)
+                    self._paint_title(painter, subscripted(title), rect, width)
             whole = QRectF(
                 rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
             ).adjusted(-overhang, 0, overhang, 0)

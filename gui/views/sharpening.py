@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -17,7 +18,8 @@ from engine.figures.charts import contour, resampled
 from engine.figures.kinds import Heat, Line, Mark
 from gui.views.marks import Mapping
 
-REST_MILLISECONDS, POLL_MILLISECONDS = 70, 10
+POLL_MILLISECONDS = 10
+REST_SECONDS = 0.3  # while figures come faster than this, sharpening would only take time from training
 MOST_SAMPLES = 1_500_000
 
 
@@ -54,6 +56,7 @@ class Sharpener(QObject):
         super().__init__(parent)
         self._repaint, self._wanted = repaint, threading.Event()
         self._fine: dict[_Wish, Heat] = {}
+        self._is_hurried, self._changed_at = False, 0.0
         self._wishes: set[_Wish] = set()
         self._job: Future[dict[_Wish, Heat]] | None = None
         self._timer = QTimer(self, singleShot=True)
@@ -77,6 +80,8 @@ class Sharpener(QObject):
         """The figure or its place has changed."""
         self._wanted.clear()
         self._timer.stop()
+        now = time.perf_counter()
+        self._is_hurried, self._changed_at = now - self._changed_at < REST_SECONDS, now
         self._fine, self._wishes, self._job, self._wanted = {}, set(), None, threading.Event()
 
     def heat(self, coarse: Heat, mapping: Mapping, painter: QPainter) -> Heat:
@@ -88,7 +93,7 @@ class Sharpener(QObject):
                 return resampled(*wish, lambda: True) or coarse
             self._wishes.add(wish)
             if self.is_done:
-                self._timer.start(REST_MILLISECONDS)
+                self._timer.start(round(1000 * REST_SECONDS) if self._is_hurried else 0)
         return self._fine.get(wish, coarse)
 
     def marks(self, marks: Sequence[Mark], mapping: Mapping, painter: QPainter) -> list[Mark]:

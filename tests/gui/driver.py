@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
 
@@ -17,6 +18,13 @@ def wait_until(done, seconds=90):
         assert time.perf_counter() < deadline, "timed out"
         QApplication.processEvents()
         time.sleep(0.002)
+
+
+def turn_wheel(view, pixel, notches):
+    keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(
+        view, QWheelEvent(QPointF(pixel), QPointF(), QPoint(), QPoint(0, 120 * notches), *keys)
+    )
 
 
 class Driver:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog,
 
 from gui.views.base import View
 from gui.views.sheet import SheetView
-from tests.gui.driver import CONTROL, LEFT, Key
+from tests.gui.driver import CONTROL, LEFT, Key, turn_wheel
 
 KEYS = [
     Key.Key_Space,
@@ -113,6 +113,10 @@ class Monkey:
             QTest.mouseMove(view, self._spot(view))
             QTest.mouseRelease(view, button)
 
+    def turn_wheel(self):
+        if view := self._any(View):
+            turn_wheel(view, self._spot(view), self.random.choice([-2, 1, 3, 20]))
+
     def undo(self):
         self.window.menus.actions[self.random.choice(["undo", "undo", "redo"])].trigger()
 
@@ -136,7 +140,7 @@ class Monkey:
 
     def act(self):
         shares = {self.key: 30, self.click: 18, self.choose: 12, self.type: 10, self.drag: 14, self.undo: 5}
-        shares |= {self.paste: 1, self.switch: 3, self.restyle: 1, self.close_dialogs: 6}
+        shares |= {self.turn_wheel: 4, self.paste: 1, self.switch: 3, self.restyle: 1, self.close_dialogs: 6}
         self.random.choices(list(shares), list(shares.values()))[0]()
         time.sleep(self.random.choice([0, 0.001, 0.01]))
         QApplication.processEvents()

@@ -5,13 +5,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageSequence, ImageStat
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from engine.figures.kinds import Label
-from tests.gui.driver import CONTROL, LEFT, Key, wait_until
+from tests.gui.driver import CONTROL, LEFT, Key, turn_wheel, wait_until
 
 
 def pixels(widget):
@@ -26,13 +24,6 @@ def pixels(widget):
 def rest(view):
     view.grab()
     wait_until(lambda: view.sharpener.is_done)
-
-
-def turn_wheel(view, pixel, notches):
-    keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    QApplication.sendEvent(
-        view, QWheelEvent(QPointF(pixel), QPointF(), QPoint(), QPoint(0, 120 * notches), *keys)
-    )
 
 
 def edge_width(user):

@@ -30,7 +30,10 @@ def test_what_a_guide_says_will_happen_does(name):
     assert 3 <= len(steps) <= 6
     for step in steps:
         assert step.expect
-        assert set(step.views) <= scenario.layout.panels.keys()
+        places = [
+            at for at, slot in enumerate(scenario.layout.slots) for panel in slot if panel.id in step.views
+        ]
+        assert len(set(places)) == len(step.views)
         apply(session, step.change(scenario))
         session.seek(Position(scenario.timing.epochs), to_goal=True)
         result = report(session)
