@@ -24,10 +24,10 @@ SLOW_MILLISECONDS, FAST_MILLISECONDS = 700, 120
 Still = tuple[tuple[int, int], bytes]  # its size, and RGBX pixels
 
 
-def _still(widget: QWidget, stamp: str = "") -> Still:
-    """A view alone gets a line under it, which says when it is from."""
+def _still(widget: QWidget, stamp: str) -> Still:
+    """With a line under it that says when it is from."""
     theme, drawn = themes.current(), image_of(widget)
-    line = QRect(0, drawn.height(), drawn.width(), theme.size(STAMP_HEIGHT) * bool(stamp))
+    line = QRect(0, drawn.height(), drawn.width(), theme.size(STAMP_HEIGHT))
     image = drawn.copy(drawn.rect().united(line))
     with QPainter(image) as painter:
         painter.fillRect(line, theme.colour("paper"))
@@ -72,9 +72,7 @@ def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
                 dialog.setValue(done * GIF_FRAMES // len(places))
                 go(place)
                 stage.hold_still()
-                frames.append(
-                    _still(stage.enlarged, stage.transport.where.text()) if stage.enlarged else _still(stage)
-                )
+                frames.append(_still(stage.enlarged or stage.places, stage.transport.where.text()))
     finally:
         desk.player.go(here)
     return frames, SLOW_MILLISECONDS if by_step or len(frames) < GIF_FRAMES / 2 else FAST_MILLISECONDS

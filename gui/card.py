@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSize
 from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.kinds import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
+from engine.figures.typeset import subscripted
 from gui import themes, widgets
 from gui.views.base import View
 from gui.views.diagram import DiagramView
@@ -103,7 +104,7 @@ class Card(QFrame):
             self.note.set_lines(0)
             view.show()
         self._show_controls(figure.controls)
-        self.note.set_text(figure.note)
+        self.note.set_text(subscripted(figure.note))
         self._fit_note()
         view.draw(figure)
 
@@ -150,7 +151,7 @@ class Card(QFrame):
             box.clicked.connect(lambda: chosen(box.isChecked()))
             return box, box.setChecked
         chooser = Chooser(
-            control.label, {value: text[:28] for value, text in control.options.items()}, chosen
+            control.label, {value: subscripted(text[:28]) for value, text in control.options.items()}, chosen
         )
         chooser.setToolTip(control.label)
         chooser.setMinimumWidth(themes.current().size(44))

@@ -1,6 +1,6 @@
 """Widgets as PNG, SVG and PDF, and pages of HTML as PDF."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
@@ -21,15 +21,22 @@ from PySide6.QtWidgets import QWidget
 from engine.files.disk import write_whole
 from gui import themes
 from gui.card import Card
+from gui.places import Places
 from gui.views.sharpening import Sharpener
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
-    with (
-        widget.alone() if isinstance(widget, Card) else nullcontext(),
-        Sharpener.at_once(),
-        QPainter(device) as painter,
-    ):
+    cards = (
+        [widget]
+        if isinstance(widget, Card)
+        else widget.findChildren(Card)
+        if isinstance(widget, Places)
+        else []
+    )
+    with ExitStack() as stack:
+        for context in (*(card.alone() for card in cards), Sharpener.at_once()):
+            stack.enter_context(context)
+        painter = stack.enter_context(QPainter(device))
         painter.fillRect(widget.rect(), themes.current().colour("paper"))
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from gui import themes
 from gui.card import Card
 
-GAP, LEAST_SIDE, USUAL_SIDE, WHOLE = 6, 110, 240, 10_000
+GAP, USUAL_SIDE, WHOLE = 6, 240, 10_000
+LEAST_CARD = QSize(190, 130)
 
 
 class Places(QSplitter):
@@ -33,7 +34,7 @@ class Places(QSplitter):
         for index, card in enumerate(beside):
             self.column.insertWidget(index, card)
         for card in cards:
-            card.setMinimumSize(*[themes.current().size(LEAST_SIDE)] * 2)
+            card.setMinimumSize(LEAST_CARD)
             card.setVisible(enlarged in (None, card))
         self.column.setVisible(enlarged is not main)
         needs = (card.width_for_tabs(compact=True) for card in beside)

@@ -94,7 +94,7 @@ def scenario_in(
             [
                 [
                     Panel("world", N_("World"), world_view.world_view),
-                    Panel("centres", N_("Centre map"), maps.of_one_agent(maps.features)),
+                    Panel("centres", N_("Centres, tiles"), maps.of_one_agent(maps.features)),
                     Panel("units", N_("Units"), maps.of_one_agent(maps.unit_maps)),
                     Panel("network", N_("Network"), maps.of_one_agent(maps.network)),
                 ],

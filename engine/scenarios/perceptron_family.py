@@ -54,13 +54,13 @@ def perceptron_scenario(
                 [
                     Panel("regions", N_("Decision regions"), input_space.regions),
                     Panel("weight-space", N_("Weight space"), plots.weight_space),
+                    Panel("practice", N_("Practice"), practice.practice),
                 ],
                 [
                     Panel("steps", N_("Steps"), sheets.step_table),
                     Panel("data", N_("Data"), sheets.data),
                     Panel("arithmetic", N_("Sum"), sheets.arithmetic),
                     Panel("epochs", N_("perceptron::Epochs"), sheets.epoch_table),
-                    Panel("practice", N_("Practice"), practice.practice),
                 ],
                 [
                     Panel("weights", N_("Weights"), plots.trajectories),

@@ -119,11 +119,11 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._left.show_axis(figure.y, self.height())
         ticks = self._left.tickStrings([*self._left.ticks(self.height()), 0])
         widest = max(map(QFontMetrics(theme.font(TICK_FONT)).horizontalAdvance, ticks))
-        # A short name stands at the end of a map's axis, so that the map can be a line taller.
+        # A short name at the axis's end leaves the map a line taller. A colour bar would claim it.
         name = subscripted(figure.x.label)
         named = QFontMetrics(self._bottom.label.font()).horizontalAdvance(name)
         is_short = named <= theme.size(SHORT_NAME)
-        self._end_name = name if is_short and figure.equal else ""
+        self._end_name = name if is_short and figure.equal and not figure.scale else ""
         self._end_room = theme.size(18) + named if self._end_name else 0
         self._bottom.label.setVisible(not self._end_name)
         left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(20 if self._end_name else 37)

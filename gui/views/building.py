@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolButton
 
 from engine.core.text import tr
@@ -57,13 +57,21 @@ class Builder:
             button.setParent(self._view)
         return self.buttons[layer, by]
 
-    def _place(self, building: Building, columns: Sequence[float]) -> dict[QToolButton, tuple[float, int]]:
-        """Each button's left and width. The layers' own stand at the ends, with a word if it fits."""
+    def height(self, columns: int) -> int:
+        """Where columns stand close, + stands above −."""
+        size = themes.current().size(BUTTON_SIZE)
+        return size if self._view.width() / columns >= 2.6 * size else round(1.6 * size)
+
+    def _place(self, building: Building, columns: Sequence[float]) -> dict[QToolButton, QRect]:
+        """The layers' own buttons stand at the ends, with a word if it fits."""
         widths, places = building.widths, {}
-        across = int(min(themes.current().size(BUTTON_SIZE), (columns[1] - columns[0]) / 2))
-        for layer, middle in enumerate(columns[-1 - len(widths) : -1]):
+        size, height = themes.current().size(BUTTON_SIZE), self.height(len(columns))
+        across = min(size, int(columns[1] - columns[0]) - 2)
+        for layer, middle in enumerate(map(round, columns[-1 - len(widths) : -1])):
             for by in (-1, 1):
-                places[button := self._button(layer, by)] = middle - across * (by < 0), across
+                beside = QRect(middle - size * (by < 0), 0, size, size)
+                stacked = QRect(middle - across // 2, height // 2 * (by < 0), across, height // 2)
+                places[button := self._button(layer, by)] = beside if height == size else stacked
                 button.setEnabled(widths[layer] + by <= building.most_units)
         room = (columns[1] - across if widths else self._view.width() / 2) - 4
         for by in (-1, 1):
@@ -72,7 +80,7 @@ class Builder:
             if button.sizeHint().width() > room:
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
             width = button.sizeHint().width()
-            places[button] = (self._view.width() - width) * (by > 0), width
+            places[button] = QRect((self._view.width() - width) * (by > 0), 0, width, size)
             button.setEnabled(0 <= len(widths) + by <= building.most_layers)
         return places
 
@@ -82,7 +90,7 @@ class Builder:
         if key == self._laid_out_for:
             return
         self._laid_out_for, places = key, self._place(building, columns) if building else {}
-        for button, (left, width) in places.items():
-            button.setGeometry(round(left), 0, width, themes.current().size(BUTTON_SIZE))
+        for button, place in places.items():
+            button.setGeometry(place)
         for button in self.buttons.values():
             button.setVisible(button in places)

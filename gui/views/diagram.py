@@ -27,7 +27,7 @@ from engine.figures.kinds import WHOLE_UNIT, Colour, Diagram, Part, Unit
 from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views.base import View
-from gui.views.building import BUTTON_SIZE, Builder
+from gui.views.building import Builder
 from gui.views.marks import Mapping, kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
 from gui.views.sharpening import Sharpener
@@ -78,6 +78,7 @@ class DiagramView(View[Diagram]):
         self.editor.editingFinished.connect(self.editor.hide)
         self.sharpener, self.builder = Sharpener(self, self.update), Builder(self)
         self._pointed: Part | None = None
+        self._taken: list[QRectF] = []
         self._editing: tuple[Diagram, Part] | None = None
         self._centres: list[list[QPointF]] = []
         self._numbers: list[_Numbers] = []
@@ -125,7 +126,7 @@ class DiagramView(View[Diagram]):
 
     def _arrange(self, figure: Diagram) -> None:
         theme, tallest = themes.current(), max(map(len, figure.columns))
-        self._top = theme.size(BUTTON_SIZE) * bool(figure.building)
+        self._top = self.builder.height(len(figure.columns)) * bool(figure.building)
         top = self._top + theme.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
         self._roomy = pitch >= theme.size(58)  # for a name above each unit
@@ -207,13 +208,14 @@ class DiagramView(View[Diagram]):
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
         box.moveCenter(centre)
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
+        self._taken.append(box.adjusted(2, 2, -2, -2))
         if backed:
             painter.fillRect(box, theme.colour("paper", 0.9))
         painter.setPen(theme.colour(colour))
         painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
         painter.setFont(font)
 
-    def _paint_edges(self, painter: QPainter, figure: Diagram, gap: float) -> None:
+    def _paint_edges(self, painter: QPainter, figure: Diagram) -> None:
         theme, edges = themes.current(), list(self._edges(figure))
         thin = len(edges) > SMOOTH_EDGES  # wide smooth lines are slow; then strength is opacity alone
         groups: defaultdict[tuple[bool, bool, int], list[QLineF]] = defaultdict(list)
@@ -228,17 +230,27 @@ class DiagramView(View[Diagram]):
                 QPen(colour if strength else theme.colour("faint"), width, c=Qt.PenCapStyle.FlatCap)
             )
             painter.drawLines(lines)
+
+    def _paint_numbers(self, painter: QPainter, figure: Diagram, gap: float) -> None:
+        """Last, and only where they are clear: a half-covered number would read as another."""
+        theme = themes.current()
+        if not self._roomy or gap - 2 * self._radius <= theme.size(44):
+            return
         painter.setFont(theme.font(0.92))
-        if self._roomy and gap - 2 * self._radius > theme.size(44):
-            for weight, _value, _line in edges:
-                if self._numbers[weight[0]].legible:
-                    self._write(
-                        painter, self.place_of(weight), figure.write(*weight), "ink", gap / 2, backed=True
-                    )
+        for weight, _value, _line in self._edges(figure):
+            if self._numbers[weight[0]].legible:
+                text, place = figure.write(*weight), self.place_of(weight)
+                box = QRectF(
+                    0, 0, painter.fontMetrics().horizontalAdvance(text), painter.font().pixelSize() - 2
+                )
+                box.moveCenter(place)
+                if not any(map(box.intersects, self._taken)):
+                    self._write(painter, place, text, "ink", gap / 2, backed=True)
 
     def _paint_unit(self, painter: QPainter, unit: Unit, centre: QPointF) -> None:
         theme, radius = themes.current(), self._radius
         box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        self._taken.append(box.adjusted(1, 1, -1, -1))
         outline = "accent" if unit.lit else "bad" if unit.flag else "muted"
         painter.setPen(QPen(theme.colour(outline), theme.zoom * (1 if outline == "muted" else 2.5)))
         if unit.heat:
@@ -285,9 +297,10 @@ class DiagramView(View[Diagram]):
         gap, last = self._centres[1][0].x() - self._centres[0][0].x(), len(figure.columns) - 1
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._taken = []
             if self._pointed:
                 self._paint_pointed(painter, figure, self._pointed)
-            self._paint_edges(painter, figure, gap)
+            self._paint_edges(painter, figure)
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
                     self._paint_unit(painter, unit, centre)
@@ -311,6 +324,7 @@ class DiagramView(View[Diagram]):
                         "muted",
                         gap,
                     )
+            self._paint_numbers(painter, figure, gap)
 
     def _weight_at(self, figure: Diagram, pixel: QPointF) -> Part | None:
         distances: dict[Part, float] = {}

@@ -40,6 +40,11 @@ class ProseView(View[Prose]):
 
     def draw(self, figure: Prose) -> None:
         if self.figure is None or figure.html != self.figure.html:
+            # A scroll bar that came and went would have each text laid out twice.
+            bar, scrolls = Qt.ScrollBarPolicy, self.browser.verticalScrollBar().maximum() > 0
+            self.browser.setVerticalScrollBarPolicy(
+                bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAsNeeded
+            )
             self.browser.setHtml(figure.html)
             self.browser.scrollToAnchor("now")
         self.figure = figure

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
 from engine.core.numerals import pasted_cells
@@ -23,7 +23,7 @@ FORMATS: dict[str, Callable[[writer.Rows], str]] = {
     "Markdown": writer.markdown,
     "LaTeX": writer.latex,
 }
-PADDING = 10
+PADDING, TYPE_SHARES = 10, (1, 0.92, 0.85, 0.77)
 
 
 class SheetView(View[Sheet]):
@@ -92,7 +92,11 @@ class SheetView(View[Sheet]):
 
     def _fit_columns(self) -> None:
         """Columns only ever widen, so that they do not twitch as the numbers change."""
-        sheet, table, width_of = self.model.sheet, self.table, self.table.fontMetrics().horizontalAdvance
+        sheet, table, width_of = (
+            self.model.sheet,
+            self.table,
+            QFontMetrics(themes.current().font()).horizontalAdvance,
+        )
         sampled = {0, sheet.length - 1, sheet.lit or 0, *(() if self._widths else range(12))}
         rows = [row for row in sampled if 0 <= row < sheet.length]
         columns = (
@@ -105,8 +109,19 @@ class SheetView(View[Sheet]):
             - table.verticalScrollBar().sizeHint().width()
             - sheet.numbered * table.verticalHeader().sizeHint().width()
         )
-        spare = max(-PADDING // 2, (room - sum(self._widths)) // max(1, len(widths)))
-        for at, width in enumerate(self._widths):
+        # Smaller type, if that lets every column be seen.
+        fitting = (
+            share
+            for share in TYPE_SHARES
+            if sum(share * width - PADDING // 2 for width in self._widths) <= room
+        )
+        font = themes.current().font(next(fitting, 1))
+        if font != table.font():
+            table.setFont(font)
+            self.model.font = font
+        widths = [width * font.pixelSize() // themes.current().font().pixelSize() for width in self._widths]
+        spare = max(-PADDING // 2, (room - sum(widths)) // max(1, len(widths)))
+        for at, width in enumerate(widths):
             table.setColumnWidth(at, width + spare)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:

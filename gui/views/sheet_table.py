@@ -25,6 +25,7 @@ class SheetModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.sheet = Sheet((), 0, lambda _row, _column: "")
+        self.font = themes.current().font()  # of the headings
 
     def show(self, sheet: Sheet) -> None:
         old = self.sheet
@@ -50,7 +51,7 @@ class SheetModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role != _TEXT:
-            return None
+            return self.font if role == Qt.ItemDataRole.FontRole else None
         is_column = orientation == Qt.Orientation.Horizontal
         return subscripted(self.sheet.headings[section]) if is_column else str(section + 1)
 

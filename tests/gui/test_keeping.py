@@ -257,11 +257,12 @@ def test_an_old_files_replay_is_saved_at_its_end_and_can_be_stopped(key, launch,
 
 def test_a_file_reopens_on_its_tabs(launch, tmp_path):
     user = launch("and")
-    user.click(user.card("practice").promote)
+    user.card("practice")
+    user.click(user.card("epochs").promote)
     user.menu("save", tmp_path / "a.epochlab")
     other = launch("playground")
     other.menu("open", tmp_path / "a.epochlab")
-    assert [card.panel for card in other.window.desk.stage.cards] == ["practice", "regions", "weights"]
+    assert [card.panel for card in other.window.desk.stage.cards] == ["epochs", "practice", "weights"]
 
 
 def test_weights_moved_by_hand_outlive_a_reset(launch):

@@ -169,3 +169,11 @@ def test_a_gif_shows_the_car_driving(launch, tmp_path):
 
     places = list(map(car_at, frames_of(tmp_path / "car.gif")))
     assert min(places) < places[0] - 5 < places[-1] - 100  # back first, then up the hill
+
+
+def test_a_unit_added_to_a_typed_net_changes_none_of_its_answers(launch):
+    user = launch("xor-by-hand")
+    user.click(user.view("network").builder.buttons[0, 1])
+    weights = user.window.desk.player.experiment.settings.weights
+    assert (weights[0][:2], weights[1]) == (((-0.5, 1, 1), (1.5, -1, -1)), ((-1.5, 1, 1, 0),))
+    assert user.verdict.startswith("4 of 4")

@@ -47,7 +47,7 @@ def gaussians_grid(scene: GaussScene) -> Figure:
         longer = np.pad(rows, [(0, added), (0, 0)], "edge").tolist()
         return restart(*np.hsplit(np.array(written(longer, cells, ())), 2))
 
-    usual = Button(tr("Back to the usual"), lambda _row: Change({"centres": (), "widths": ()}))
+    usual = Button(tr("Reset"), lambda _row: Change({"centres": (), "widths": ()}))
     return Sheet(
         ["", *(f"{letter} {name}" for letter in "μσ" for name in lens.names)],
         len(rows),

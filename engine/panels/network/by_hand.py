@@ -103,7 +103,7 @@ def signal_diagram(scene: NetScene) -> Diagram:
             return Unit(name, bias=bias)
         value = float([*working.values, working.x][layer][unit])
         level = level_of(value, net.layers[layer].activation if layer >= 0 else "step")
-        delta = f"δ {show(working.deltas[layer][unit], 2)}" if Phase("delta", layer) in done else ""
+        delta = f"δ={show(working.deltas[layer][unit], 2)}" if Phase("delta", layer) in done else ""
         return Unit(name, show(value), bias, level, lit=lit, remark=delta)
 
     def set_initial(layer: int, unit: int, index: int, value: float) -> Change:

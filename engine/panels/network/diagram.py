@@ -19,7 +19,7 @@ from engine.panels.network.lens import Lens
 from engine.panels.network.unit_views import unit_heats
 from engine.panels.network.view_state import UnitsViewState
 
-PAGE = 8
+PAGE, NEW_WEIGHT = 8, 0.125
 SetWeight = Callable[[int, int, int, float], Change]
 
 
@@ -27,11 +27,29 @@ def _set_in_place(layer: int, unit: int, index: int, value: float) -> Change:
     return Change(weights={(layer, unit, index): value})
 
 
+def _refitted(
+    blocks: Sequence[Sequence[Sequence[float]]], hidden: tuple[int, ...]
+) -> list[list[list[float]]]:
+    """Typed weights for wider or narrower layers. A new unit is heard with weight 0, so the output stays."""
+    refitted, length = [], len(blocks[0][0])
+    for block, units in zip(blocks, (*hidden, len(blocks[-1])), strict=True):
+        rows = [[*row, *[0.0] * length][:length] for row in block[:units]]
+        refitted.append(rows + [[NEW_WEIGHT * unit] * length for unit in range(len(rows), units)])
+        length = 1 + units
+    return refitted
+
+
 def building(settings: Settings) -> Building | None:
     widths = dict(settings).get("hidden")
     if widths is None or not settings.about("hidden").applies(settings):
         return None
-    return Building(widths, MAX_LAYERS, MAX_UNITS, lambda hidden: Change({"hidden": hidden}))
+    typed = dict(settings).get("weights")
+
+    def rebuild(hidden: tuple[int, ...]) -> Change:
+        keeps = typed and len(hidden) == len(widths)
+        return Change({"hidden": hidden} | ({"weights": _refitted(typed, hidden)} if typed and keeps else {}))
+
+    return Building(widths, MAX_LAYERS, MAX_UNITS, rebuild)
 
 
 def diagram_of(
@@ -104,7 +122,7 @@ def map_diagram(
         name = named[unit] if named else unit_name(net, layer, unit)
         return Unit(name, bias=bias, heat=maps[unit - first], flag=(flags or {}).get((layer, unit), ""))
 
-    note = tr("By each unit is its bias. Click a line or a bias to edit it.")
+    note = tr("A unit's number is its bias. Click it or a line to edit.")
     return replace(
         diagram_of(net, lens.weights, view, unit_at, _set_in_place), building=building(settings), note=note
     )

@@ -56,7 +56,7 @@ def initial_weights(scene: NetScene) -> Sheet:
         edit=edit,
         editable_from=1,
         part_of=lambda row: (*units[row], WHOLE_UNIT),
-        controls=[Button(tr("Back to the usual"), lambda _row: Change({"weights": ()}))] if typed else [],
+        controls=[Button(tr("Reset"), lambda _row: Change({"weights": ()}))] if typed else [],
         note=tr("A row holds the weights into one unit. Pick the first cell, then paste a matrix."),
     )
 

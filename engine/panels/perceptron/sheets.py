@@ -10,6 +10,7 @@ from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.data_sheet import data_sheet
 from engine.figures.kinds import Button, Colour, Sheet, Toggle
+from engine.figures.typeset import subscripted
 from engine.learners.perceptron.learner import Perceptron
 from engine.learners.perceptron.rule import Step
 from engine.panels.perceptron.shown import (
@@ -164,7 +165,7 @@ def arithmetic(scene: PerceptronScene) -> Sheet:
             product = "?" if unrevealed >= SUM_UNREVEALED else show_exact(w * x)
             lines.append(
                 [
-                    name,
+                    subscripted(name),
                     show_exact(w),
                     show_exact(x),
                     product,
