@@ -9,16 +9,18 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from engine.core.background import Result, in_background
+from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
 from engine.experiment.playback import PATIENCE_SECONDS, Playback
+from engine.experiment.provenance import data_of, data_text
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import Contents, Draft, check_suffix, fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
-from engine.files.reader import Source
+from engine.files.reader import Reading, Source
 from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
 from engine.runs.run import Position
 from gui import animation, export, waiting
@@ -28,7 +30,8 @@ from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.unsaved import wants_both, wants_saving
 from gui.document import Document
 
-TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
+TABLE_PATTERNS = "*.csv *.tsv *.txt *.data *.arff *.xlsx *.xls *.ods"
+NAMES_TOLD = 3
 
 
 def _data_rows(session: Session) -> list[list[Any]]:
@@ -122,7 +125,7 @@ class Files:
         if path.suffix.lower() in (experiment_file.SUFFIX, ".json"):
             self.open_experiment(path)
         else:
-            self._import(lambda: file_grid(path))
+            self._import(partial(file_grid, path))
 
     def open_experiment(self, path: Path) -> None:
         self._desk.open(self._slowly(lambda: experiment_file.load(path)), path)
@@ -193,31 +196,44 @@ class Files:
 
     def choose_table(self) -> None:
         if path := self._choose(tr("Open a table"), {TABLE_PATTERNS: tr("Tables"), "*": tr("All files")}):
-            self._import(lambda: file_grid(path))
+            self._import(partial(file_grid, path))
 
     def paste_table(self, text: str = "") -> None:
         text = text or QApplication.clipboard().text()
-        self._import(lambda: text_grid(text))
+        self._import(lambda _sheet, _encoding: text_grid(text))
 
-    def _import(self, grid: Callable[[], Grid]) -> None:
-        player = self._desk.player
+    def _import(self, grid: Callable[[str, str], Grid]) -> None:
+        """`grid` takes a sheet and an encoding."""
+        player, settings = self._desk.player, dict(self._desk.player.experiment.settings)
         player.scenario.setup.check_takes_data()
-        source, settings = self._slowly(lambda: Source(grid())), dict(player.experiment.settings)
-        dialog = ColumnsDialog(source, settings.get("targets", 1), self._desk)
-        accepted, inputs, targets = dialog.exec(), dialog.columns("input"), dialog.columns("target")
-        dialog.deleteLater()
-        if accepted:
-            if len(targets) > 1 and "targets" not in settings:
+
+        def read(how: Reading) -> Source:
+            return self._slowly(
+                lambda: Source(
+                    grid(how.sheet, how.encoding), by_hand=how.by_hand, targets=how.targets, header=how.header
+                )
+            )
+
+        def convert(source: Source) -> Table:
+            if len(source.having("target")) > 1 and "targets" not in settings:
                 raise InputError(tr("This scenario takes one target column."))
-            table = self._slowly(lambda: source.table(inputs + targets))
-            changes = {"targets": len(targets), "task": "auto"} if "targets" in settings else {}
-            # A worked example belongs to the built-in table.
-            is_example = player.experiment.is_opening and player.scenario.setup.example()
-            before = player.document.state
+            return self._slowly(source.table)
+
+        # A worked example belongs to the built-in table.
+        is_example = player.experiment.is_opening and player.scenario.setup.example()
+        how = Reading(player.scenario.is_by_hand, targets=settings.get("targets", 1))
+        dialog = ColumnsDialog(read, convert, how, self._desk)
+        dialog.exec()
+        dialog.deleteLater()
+        if table := dialog.table:
+            targets, before = dialog.source.having("target"), player.document.state
+            task = "classes" if targets[-1].kind == "category" and not table.labels else "auto"
+            changes = {"targets": len(targets), "task": task} if "targets" in settings else {}
             player.apply(Change(changes, table, position=Position(), afresh={} if is_example else None))
             player.document.edited = True
+            self._desk.stage.tell(data_text(data_of(table, player.experiment.learner), NAMES_TOLD), "accent")
             if before.experiment.table is not None:
-                self._desk.set_aside(before)
+                self._desk.memory.set_aside(before)
 
     def export_picture(self, widget: QWidget) -> None:
         if path := self._choose(

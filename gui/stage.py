@@ -38,7 +38,7 @@ class Stage(QWidget):
         self._seconds: dict[str, float] = {}  # that each panel last took to paint
         self._message = ""
         self.enlarged: Card | None = None
-        line = FittedMaths if scenario.timing.speed.by_step else FittedText
+        line = FittedMaths if scenario.is_by_hand else FittedText
         self.question, self.premise = FittedText(1, 1.35, bold=True), line(1, 1.0, "muted")
         self.caption, self.verdict = line(2, 1.08), FittedText(1, 1.08, bold=True)
         if not themes.current().least:  # a long one takes two smaller lines

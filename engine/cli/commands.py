@@ -12,18 +12,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from engine import scenarios
 from engine.cli import output, preparing, printing
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment, built_in_only
+from engine.experiment.provenance import data_of, origin_of
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import check_suffix, check_writable
 from engine.files.experiment_file import Saved
-from engine.files.reader import read_table
+from engine.files.reader import Reading, read_table
 from engine.files.writer import PICTURE_SUFFIXES
 from engine.kernels import store
 from engine.runs.run import Position
@@ -41,18 +44,53 @@ def _is_file(what: str) -> bool:
     return what.lower() not in scenarios.SCENARIOS and bool(Path(what).suffix or Path(what).exists())
 
 
-def _table(options: Namespace) -> Table | None:
-    if options.columns and not options.data:
-        raise InputError(tr("--columns picks from a table, so it needs --data."))
-    columns = options.columns.split(",") if options.columns else ()
-    return read_table(options.data, columns) if options.data else None
+def _table(options: Namespace, experiment: Experiment) -> Table | None:
+    given = [
+        name
+        for name in ("columns", "target", "header", "sheet", "encoding")
+        if vars(options)[name] is not None
+    ]
+    if options.data is None:
+        if given:
+            raise InputError(tr("--{option} is for a table, so it needs --data.", option=given[0]))
+        return None
+    experiment.scenario.setup.check_takes_data()
+    settings = dict(options.set)
+    asked = experiment.settings.read({"targets": settings["targets"]}) if "targets" in settings else None
+    how = Reading(
+        experiment.scenario.is_by_hand,
+        options.columns.split(",") if options.columns else (),
+        options.target or "",
+        dict(asked)["targets"]
+        if asked
+        else 1
+        if experiment.is_opening
+        else experiment.learner.target_columns,
+        options.header,
+        options.sheet or "",
+        options.encoding or "",
+    )
+    return read_table(options.data, how)
+
+
+def _to_predict(path: Path, experiment: Experiment) -> Table:
+    """A table that does not fit is refused before training, not after."""
+    learner = experiment.learner
+    table = learner.table or Table((*learner.input_names, "t"), np.zeros((1, 1 + len(learner.input_names))))
+    how = Reading(by_hand=experiment.scenario.is_by_hand or learner.table is None)
+    inputs = read_table(path, how, origin_of(table, learner.target_columns))
+    learner.predict(learner.start(), inputs.with_rows([0, *inputs.gaps[:1].tolist()]))
+    return inputs
 
 
 def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Saved, Position | None]:
     """The experiment, and where it should stand if that was said."""
-    settings, table, seed, is_file = dict(options.set), _table(options), options.seed, _is_file(what)
+    settings, seed, is_file = dict(options.set), options.seed, _is_file(what)
     saved = experiment_file.load(Path(what)) if is_file else Saved(Experiment.opening(scenarios.find(what)))
     experiment, setup = saved.experiment, saved.experiment.scenario.setup
+    table = _table(options, experiment)
+    if table and table.origin and len(table.origin.targets) > 1:
+        settings.setdefault("targets", len(table.origin.targets))
     afresh = None if is_file else setup.example([*settings, varied], table)
     if options.preset:
         preset = setup.preset(options.preset)
@@ -97,11 +135,8 @@ def _trained(saved: Saved, position: Position | None, seconds: float = math.inf)
 def _run(options: Namespace) -> None:
     if options.save:
         experiment_file.check_replaceable(options.save)
-    inputs = options.predict and read_table(options.predict, inputs_only=True)
     saved, position = _asked_for(options.what[0], options)
-    if inputs:  # a table that does not fit is refused before training, not after
-        learner = saved.experiment.learner
-        learner.predict(learner.start(), inputs.with_rows([0]))
+    inputs = options.predict and _to_predict(options.predict, saved.experiment)
     session = _trained(saved, position)
     result = report.report(session, inputs)
     if options.save:
@@ -160,6 +195,7 @@ def _sweep(options: Namespace) -> None:
         for _done in progress:
             bar.update()
     result = tally.report(sweep)
+    result |= {"data": data_of(experiment.table, experiment.learner)} if experiment.table else {}
     entries = [report.flattened(run) | run["final"] for run in result["runs"]]
     output.give(options, result, lambda: report.as_rows(entries), lambda: printing.sweep_text(result))
 

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from engine.cli.printing import NAMES_LISTED
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
+from engine.experiment.provenance import data_text
 from engine.files.disk import check_suffix, check_writable, write_whole
 from engine.files.writer import SHEET_SUFFIXES, csv_bytes, sheet_bytes
 
@@ -52,5 +54,7 @@ def give(
         say(_json(result))
     elif options.csv:
         say(csv_bytes(rows()).decode(), end="")
+        if "data" in result and (result["data"]["left_out"] or result["data"]["rows_skipped"]):
+            print(data_text(result["data"], NAMES_LISTED), file=sys.stderr)
     else:
         say(text())

@@ -12,6 +12,8 @@ from engine.cli.output import say
 from engine.core.numerals import MAX_EPOCHS, parse_whole, plain
 from engine.core.text import LANGUAGES, N_, InputError, quoted, set_language, system_language, tr
 from engine.experiment.experiment import MAX_SEED
+from engine.files.grid import ENCODINGS
+from engine.files.reader import SAMPLE
 from engine.sweeps.sweep import MAX_RUNS
 
 COMMANDS = ("list", "run", "sweep", "picture", "worksheet", "prepare")
@@ -55,6 +57,15 @@ def _pair(text: str) -> tuple[str, str]:
     return key.strip().lower().replace("-", "_"), value
 
 
+def _encoding(text: str) -> str:
+    names = {name.lower(): key for key, title in ENCODINGS.items() for name in (key, title)}
+    if text.lower() not in names:
+        raise argparse.ArgumentTypeError(
+            tr("The encodings are: {known}.", known=", ".join(ENCODINGS.values()))
+        )
+    return names[text.lower()]
+
+
 def _size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"([0-9]{1,5})[x×]([0-9]{1,5})", plain(text).lower())
     if not found or not all(200 <= int(side) <= 8000 for side in found.groups()):
@@ -73,6 +84,10 @@ def _add_what(parser: argparse.ArgumentParser, count: str | int = 1) -> None:
     add(
         "--columns", metavar="A,B,C", help=tr("the columns of --data to use, by name or number, targets last")
     )
+    add("--target", metavar="COLUMN", help=tr("the column of --data to learn, by name or number"))
+    add("--header", type=_whole(0, SAMPLE), metavar="ROW", help=tr("the row of --data with the names, or 0"))
+    add("--sheet", metavar="NAME", help=tr("the sheet of --data"))
+    add("--encoding", type=_encoding, metavar="NAME", help=tr("the encoding of --data"))
     add("--epochs", type=_whole(0, MAX_EPOCHS), metavar="N", help=tr("train this many epochs"))
     add("--seed", type=_whole(0, MAX_SEED), metavar="N", help=tr("the seed, or a sweep's first"))
 

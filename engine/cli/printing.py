@@ -7,10 +7,11 @@ from typing import Any
 from engine.core.text import N_, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
+from engine.experiment.provenance import data_text
 from engine.experiment.scenario import AnyScenario
 from engine.scenarios import SCENARIOS
 
-HISTORY_LINES = 30
+HISTORY_LINES, NAMES_LISTED = 30, 20
 HEADINGS = {
     "epoch": N_("epoch"),
     "epochs": N_("epochs"),
@@ -19,6 +20,7 @@ HEADINGS = {
     "wrong": N_("still wrong"),
     "loss": N_("loss"),
     "test_loss": N_("test loss"),
+    "validation_loss": N_("validation loss"),
     "accuracy": N_("accuracy"),
     "test_accuracy": N_("test accuracy"),
     "runs": N_("runs"),
@@ -64,13 +66,15 @@ def run_text(result: Mapping[str, Any], predictions: list[list[Any]]) -> str:
             parts.append(aligned([[tr("layer.unit"), tr("bias") + ", w1, …"], *units]))
     parts += [aligned(predictions)] if predictions else []
     practice = [result["practice"]["comment"]] if "practice" in result else []
+    parts += [data_text(result["data"], NAMES_LISTED)] if "data" in result else []
     return "\n\n".join([*parts, f"{result['stop']}: {result['verdict']}".removesuffix(": "), *practice])
 
 
 def sweep_text(result: Mapping[str, Any]) -> str:
     rows = report.as_rows([report.flattened(group) | group["median"] for group in result["groups"]])
     legend = tr("Success: {success}. The columns after the counts are medians.", success=result["success"])
-    return f"{_headed(rows)}\n\n{legend}"
+    data = [data_text(result["data"], NAMES_LISTED)] if "data" in result else []
+    return "\n\n".join([_headed(rows), *data, legend])
 
 
 def catalogue() -> list[dict[str, str]]:

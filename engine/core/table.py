@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from engine.core.arrays import Floats, Ints, read_only
 from engine.core.geometry import Box
 from engine.core.numerals import exact_text, parse_number
-from engine.core.text import InputError, quoted, tr
+from engine.core.origin import Origin
+from engine.core.text import InputError, tr
 
-MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 128, 50
+MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200_000, 256, 50
 
 
 def too_many_rows() -> InputError:
@@ -29,12 +30,13 @@ def default_names(columns: int, targets: int = 1) -> tuple[str, ...]:
 @dataclass(frozen=True, eq=False)
 class Table:
     names: tuple[str, ...]
-    values: Floats
+    values: Floats  # NaN is a gap, in an input only
     labels: tuple[str, ...] = ()  # if any, the last column holds indices into these class names
     fractions: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)  # what a float cannot hold
     canvas: Box | None = None  # the area that a built-in or painted table lives on
     test_rows: frozenset[int] | None = None  # set by painting, so that the old points keep their sides
     file_rows: Ints | None = None  # each row's number in the file that it was read from, or 0
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         read_only(self.values)
@@ -49,26 +51,20 @@ class Table:
 
     @cached_property
     def largest(self) -> float:
-        return max(-float(self.values.min()), float(self.values.max()))
+        return max(-float(np.nanmin(self.values)), float(np.nanmax(self.values)))
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """The rows that have one."""
+        return np.flatnonzero(np.isnan(self.values).any(axis=1))
+
+    def line_of(self, row: int) -> int:
+        """Its number in the file, if it came from one."""
+        return int(self.file_rows[row] if self.file_rows is not None else 0) or row + 1
 
     def exact(self, row: int, column: int) -> Fraction:
         """The cell as it was typed: 0.1 is one tenth."""
         return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
-
-    def order_of(self, names: Sequence[str]) -> list[int]:
-        """Column numbers: by name if these are its names in any order, and as they stand if none is."""
-        own, wanted = ([name.casefold() for name in some] for some in (self.names, names))
-        if sorted(own) == sorted(wanted) and len(set(own)) == len(own):
-            return [own.index(name) for name in wanted]
-        strays = [name for name, place in zip(self.names, wanted, strict=True) if name.casefold() != place]
-        if strays and set(own) & set(wanted):
-            problem = tr(
-                "Column {name} is out of place. The inputs are: {known}.",
-                name=quoted(strays[0]),
-                known=", ".join(names),
-            )
-            raise InputError(problem)
-        return list(range(len(names)))
 
     def is_label(self, column: int) -> bool:
         return bool(self.labels) and column == len(self.names) - 1
@@ -76,6 +72,8 @@ class Table:
     def text(self, row: int, column: int) -> str:
         if self.is_label(column):
             return self.labels[int(self.values[row, column])]
+        if np.isnan(self.values[row, column]):
+            return ""
         return exact_text(self.fractions.get((row, column), float(self.values[row, column])))
 
     def with_cells(self, cells: Mapping[tuple[int, int], str]) -> Self:
@@ -130,11 +128,15 @@ class Table:
         at = len(self.names) - 1
         fractions = {(row, column + (column == at)): value for (row, column), value in self.fractions.items()}
         names = (*self.names[:at], f"x{at + 1}", self.names[at])
-        return replace(self, names=names, values=np.insert(self.values, at, 0, axis=1), fractions=fractions)
+        return replace(
+            self, origin=None, names=names, values=np.insert(self.values, at, 0, axis=1), fractions=fractions
+        )
 
     def without_last_input(self) -> Self:
         at = len(self.names) - 2
         kept = ((place, value) for place, value in self.fractions.items() if place[1] != at)
         fractions = {(row, min(column, at)): value for (row, column), value in kept}
         names = (*self.names[:at], self.names[-1])
-        return replace(self, names=names, values=np.delete(self.values, at, axis=1), fractions=fractions)
+        return replace(
+            self, origin=None, names=names, values=np.delete(self.values, at, axis=1), fractions=fractions
+        )

@@ -140,6 +140,10 @@ class Playback:
             position == Position(position.epoch) and len(runs) == 1 and runs[0].converged_at(position.epoch)
         )
 
+    @property
+    def _validates(self) -> bool:
+        return self.session.runs[0].learner_after(0).patience > 0
+
     def _play_on(self, train: Callable[[Piece], bool]) -> None:
         session, now, rate = self.session, self._clock(), self.speed.per_second
         # Play stops at the scenario's usual length; pressed again, it goes on.
@@ -155,7 +159,9 @@ class Playback:
             if last - 1 > session.position.epoch:
                 train(partial(session.approach, Position(last - 1), to_goal=to_goal))
             if not (to_goal and self._converged()):
-                session.seek(Position(min(limit, session.next_epoch().epoch)))
+                session.seek(
+                    Position(min(limit, session.next_epoch().epoch)), to_goal=to_goal and self._validates
+                )
         if session.position.order >= Position(min(limit, session.end)).order or (
             to_goal and self._converged()
         ):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.core.table import Table
+from engine.core.table import MAX_COLUMNS, Table
+from engine.experiment.provenance import data_of
 from engine.experiment.scenario import AnyScenario, AnyScene
 from engine.experiment.session import Session
 from engine.runs.history import REPORTED, thinned
@@ -35,13 +36,14 @@ def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
             | ({"diagnosis": diagnosis(scene, index)} if diagnosis else {})
             | ({"steps": frame.position.step} if frame.position.step else {})
             | {"history": _history(frame), "final": final_of(scenario, scene, index)}
-            | ({} if to_predict is None else {"predictions": frame.learner.predict(frame.state, to_predict)})
+            | ({} if to_predict is None else frame.learner.answers_for(frame.state, to_predict))
         )
     named = [{"name": frame.learner.name} | run for frame, run in zip(scene.frames, runs, strict=True)]
     return {
         "scenario": scenario.id,
         "seed": experiment.seed,
         "settings": experiment.settings_after(session.position.epoch).as_json(),
+        **({"data": data_of(experiment.table, experiment.learner)} if experiment.table else {}),
         **runs[0],
         "verdict": scenario.captions.verdict(scene).text,
         **scenario.captions.findings(scene),
@@ -62,7 +64,7 @@ def flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
     """An entry's single values; a perceptron's weights become a column each."""
     columns: dict[str, Any] = {}
     for key, value in entry.items():
-        if key == "weights" and isinstance(value[0], str | float) and len(value) <= 17:
+        if key == "weights" and isinstance(value[0], str | float) and len(value) <= MAX_COLUMNS:
             columns |= {f"w{index}" if index else "bias": weight for index, weight in enumerate(value)}
         elif not isinstance(value, list | dict):
             columns[key] = value
@@ -108,7 +110,11 @@ def prediction_rows(result: Mapping[str, Any], inputs: Table) -> list[list[Any]]
         for name, run in runs
         for k in range(len(run["predictions"][0]))
     ]
-    lines = zip(inputs.values.tolist(), *(run["predictions"] for _name, run in runs), strict=True)
+    parts = [finite(inputs.values.tolist()), *(run["predictions"] for _name, run in runs)]
+    if len(runs) == 1 and "probabilities" in result:
+        head += [f"P({name})" for name in result["final"]["classes"]]
+        parts.append(result["probabilities"])
+    lines = zip(*parts, strict=True)
     return [[*inputs.names, *head], *([cell for part in line for cell in part] for line in lines)]
 
 
@@ -134,6 +140,8 @@ def _leaves(nested: Any, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int
 
 def table_rows(table: Table) -> list[list[Any]]:
     rows: list[list[Any]] = table.values.tolist()
+    for row in table.gaps:
+        rows[row] = finite(rows[row])
     for row, column in table.fractions:
         rows[row][column] = table.text(row, column)
     if table.labels:

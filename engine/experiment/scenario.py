@@ -124,6 +124,11 @@ class Scenario(Generic[S, L, V]):
     layout: Layout[L, V]
     captions: Captions[L, V]
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether its arithmetic is shown step by step, and a table's every cell is taken as typed."""
+        return self.timing.speed.by_step
+
 
 AnyScenario = Scenario[Any, Any, Any]
 AnyScene = Scene[Any, Any]

@@ -68,6 +68,9 @@ class Session:
         if to_goal and len(self.runs) == 1 and target.epoch > self.position.epoch:
             run, since = self.runs[0], self.position.ended
             reached = run.approach(target.epoch, since)
+            if (best := run.best) and (since < best.epoch <= reached or since < best.known_at <= reached):
+                self._move(Position(best.epoch))
+                return True
             if reached > since:
                 self._move(Position(reached))
             return reached in (target.epoch, run.end) or (reached > since and run.converged_at(reached))

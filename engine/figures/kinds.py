@@ -251,6 +251,7 @@ class Sheet(Figure):
     editable_from: int = 0  # columns before this one are fixed
     numbered: bool = False
     is_data: bool = False  # pasting a table here replaces the scenario's data
+    click_cell: Callable[[int, int], Change] | None = None
     part_of: Callable[[int], Part] | None = None  # what a row is about, to be lit on a diagram
 
     @classmethod

@@ -20,9 +20,13 @@ _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
 
 
+def bare(cell: str) -> str:
+    """A percentage or an amount of money without its sign."""
+    return re.sub(r"^([+-]?) *[$¥￥€£\\] *| *[%€円]$", r"\1", plain(cell))
+
+
 def is_numeric(cell: str) -> bool:
-    """With a unit sign too, so that 5% is refused as a number and not taken for a class's name."""
-    return bool(_NUMBER_LIKE.fullmatch(plain(cell).strip("%$¥€£円 ")))
+    return bool(_NUMBER_LIKE.fullmatch(bare(cell)))
 
 
 def begins_as_number(cell: str) -> bool:
@@ -46,7 +50,7 @@ def number_text(value: float) -> str:
 
 def decimal_sign(cells: Sequence[str], separator: str) -> str | None:
     """The point or the comma; None where the cells are only the likes of 1,234 and so do not tell."""
-    cells = [plain(cell) for cell in cells]
+    cells = [bare(cell) for cell in cells]
     doubtful = ".," if separator == ";" else ","  # semicolons come from where 1.234 is over a thousand
     if not any(sign in cell for cell in cells for sign in doubtful):
         return "."
@@ -55,9 +59,10 @@ def decimal_sign(cells: Sequence[str], separator: str) -> str | None:
 
 
 def number_in(cell: str, sign: str | None) -> Fraction:
-    text = plain(cell).removeprefix("'")
+    text = bare(cell).removeprefix("'")
+    sign = sign or ("." if re.search(r"[$¥￥£円\\]", cell) else None)  # their commas are thousands
     if is_missing(cell):
-        raise InputError(tr("the value is missing."))
+        raise InputError(tr("the value is missing. Type it in, or delete the row."))
     if sign is None and any(grouped.fullmatch(text) for grouped in _GROUPED.values()):
         problem = tr(
             "{text} could be a decimal or thousands. Add a 0 to a decimal; write thousands with no mark.",
@@ -69,7 +74,7 @@ def number_in(cell: str, sign: str | None) -> Fraction:
         text = re.sub(f"[{grouping} ']", "", text)
     value = as_number(_TRUTH.get(text.lower(), text.replace(sign or ".", ".")))
     if value is None:
-        raise InputError(tr("{text} is not a number.", text=quoted(cell)))
+        raise InputError(tr("{text} is not a number. Mend it, or leave the column out.", text=quoted(cell)))
     if abs(value) > LARGEST:
         raise InputError(tr("{text} is too large: the limit is 1e15.", text=quoted(cell)))
     return value
@@ -87,12 +92,14 @@ def plain_numbers(texts: list[str], sign: str | None) -> Floats | None:
     return values if np.abs(values).max(initial=0) <= LARGEST else None
 
 
-def classes_of(labels: list[str], column: str) -> tuple[tuple[str, ...], list[int]]:
-    """Class names in order, and each row's index. Yes and yes are one class; the letters A and a are two."""
-    keys = {
-        label: normalize("NFKC", label.casefold() if len(label) > 1 else label)
-        for label in dict.fromkeys(labels)
-    }
+def class_key(label: str) -> str:
+    """Yes, yes and Yes. are one class; the letters A and a are two."""
+    return normalize("NFKC", label.casefold().removesuffix(".") if len(label) > 1 else label)
+
+
+def classes_of(labels: list[str], column: str) -> tuple[str, ...]:
+    """Class names in order."""
+    keys = {label: class_key(label) for label in dict.fromkeys(labels)}
     spelling = {key: label for label, key in reversed(keys.items())}
     if len(spelling) > max(2, len(labels) / 2) and all(map(begins_as_number, keys)):
         problem = tr(
@@ -103,12 +110,9 @@ def classes_of(labels: list[str], column: str) -> tuple[tuple[str, ...], list[in
         raise InputError(problem)
     if len(spelling) > MAX_CLASSES:
         problem = tr(
-            "Column {name} has more than {most} different texts, too many for classes.",
+            "Column {name} has more than {most} different texts, too many for classes. Leave it out.",
             name=quoted(column),
             most=MAX_CLASSES,
         )
         raise InputError(problem)
-    order = {
-        key: index for index, key in enumerate(sorted(spelling, key=lambda key: (plain(key) == "+", key)))
-    }
-    return tuple(spelling[key] for key in order), [order[keys[label]] for label in labels]
+    return tuple(spelling[key] for key in sorted(spelling, key=lambda key: (plain(key) == "+", key)))

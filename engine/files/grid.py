@@ -1,25 +1,24 @@
 """From a file or pasted text to rows of text cells."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.core.numerals import plain
 from engine.core.table import MAX_ROWS, too_many_rows
-from engine.core.text import InputError, quoted, tr
-from engine.files.cells import number_text
+from engine.core.text import InputError, language, quoted, tr
 from engine.files.disk import read_bytes
+from engine.files.workbook import Row, sheet_rows
 
 MAX_BYTES, TITLE_ROWS = 300_000_000, 100
-Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+SAMPLE_LINES = 1000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "Shift_JIS", "cp1252": "Windows-1252"}
 _SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
 _NUMBER = r"[+-]?\d+([.,]\d+)?"
 
@@ -27,37 +26,48 @@ _NUMBER = r"[+-]?\d+([.,]\d+)?"
 class Grid(NamedTuple):
     rows: Callable[[], Iterator[Row]]  # streams, so that a large file's cells are never all in memory
     separator: str = ""
+    encoding: str = ""  # of a text file
+    sheets: Sequence[str] = ()  # of a workbook, with the one that is read first
 
 
-def file_grid(path: Path) -> Grid:
+def _unlikeliness(reading: Any) -> tuple[Any, ...]:
+    """A short table has too little text to judge by, so the interface's language breaks the tie."""
+    is_japanese = language() == "ja" and reading.encoding == "cp932" and reading.multi_byte_usage > 0
+    return (
+        "utf_8" not in reading.could_be_from_charset,
+        not is_japanese,
+        reading.chaos,
+        reading.encoding != "cp1252",
+    )
+
+
+def file_grid(path: Path, sheet: str = "", encoding: str = "") -> Grid:
     data = read_bytes(path, MAX_BYTES)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-        return _workbook_grid(data, path.name)
+        rows, sheets = sheet_rows(data, path.name, sheet)
+        return Grid(rows, sheets=sheets)
     from charset_normalizer import from_bytes
 
-    # A short table has too little text to judge by, so of the readings that fit, UTF-8 comes first.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
-    text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+    readings = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=10)
+    text = min(readings, key=_unlikeliness, default=None)
     if text is None:
         message = tr("{name} is not a table. Save it as CSV (UTF-8), TSV or xlsx.", name=quoted(path.name))
         raise InputError(message)
-    return text_grid(str(text))
+    return text_grid(str(text))._replace(encoding=text.encoding)
 
 
-def _workbook_grid(data: bytes, name: str) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _from_arff(lines: list[str]) -> list[str]:
+    """Weka's format. A header takes the place of @data, so that rows keep their numbers."""
+    start = next(at for at, line in enumerate(lines) if line.lstrip().lower().startswith("@data"))
+    names = re.findall(r"""(?im)^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)""", "".join(lines[:start]))
+    rows = ("\n" if line.lstrip().startswith("%") else line for line in lines[start + 1 :])
+    return [*["\n"] * start, *(line.replace("'", '"') for line in (",".join(names) + "\n", *rows))]
 
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = next((one for one in map(book.get_sheet_by_name, book.sheet_names) if one.height), None)
-    except CalamineError as error:
-        raise InputError(tr("Cannot read {name}: {why}.", name=quoted(name), why=error)) from None
 
-    def rows() -> Iterator[Row]:
-        for number, cells in enumerate(sheet.iter_rows() if sheet else (), 1):
-            yield number, [number_text(cell) if isinstance(cell, float) else str(cell) for cell in cells]
-
-    return Grid(rows)
+def _has_aligning_tabs(lines: list[str]) -> bool:
+    """Tabs that are doubled here and there, in rows that all have the same number of values."""
+    rows = [line.rstrip().split("\t") for line in lines[:SAMPLE_LINES] if line.strip()]
+    return len({len(cells) - cells.count("") for cells in rows}) == 1 < len(set(map(len, rows)))
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
@@ -85,6 +95,7 @@ def _splits_most(lines: list[str], separator: str) -> bool:
 
 def _separator(lines: list[str]) -> str:
     sample = list(islice((line for line in lines if re.search(r"\d", line)), 200))
+    sample = sample if len(sample) > 2 else [line for line in lines[:200] if line.strip()]  # a table of words
     found = next((separator for separator in _SEPARATORS + " " if _splits_most(sample, separator)), "\t")
     spaced = rf"({_NUMBER} +)+({_NUMBER}|[^\W\d][^,]*)"  # as in `1,5 200`, where the commas are decimal marks
     if found == "," and all(re.fullmatch(spaced, plain(line)) for line in lines[:200] if "," in line):
@@ -105,7 +116,11 @@ def text_grid(text: str) -> Grid:
         if "\r" in text
         else [f"{line}\n" for line in text.split("\n")]
     )
+    if any(line.lstrip().lower().startswith("@data") for line in lines[:SAMPLE_LINES]):
+        return Grid(partial(_split, _from_arff(lines), ","), ",")
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
         lines[0] = "\n"
     separator = declared[1] if declared else _separator(lines)
+    if separator == "\t" and _has_aligning_tabs(lines):
+        lines = [re.sub("\t+", "\t", line) for line in lines]
     return Grid(partial(_split, lines, separator), separator)

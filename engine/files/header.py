@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 from engine.core.text import InputError, tr
 from engine.files.cells import begins_as_number, is_missing, is_numeric
-from engine.files.grid import Row
+from engine.files.workbook import Row
+
+_YEAR = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[kcmµμn]?[mgsl]|km/h|m/s|°[cf]?|℃|%|kwh?|pa|hz|years?|[円個人歳点]", re.IGNORECASE
+)
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -23,6 +28,29 @@ def _counts_columns(cells: Sequence[str], below: Sequence[Row]) -> bool:
     if len(cells) < 3 or not below or cells not in (numbers, ["", *numbers[:-1]]):
         return False
     return not cells[0] or all("." in row[0] for _number, row in below)
+
+
+def _names_years(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """A header such as 2021, 2022, 2023, above values that are nothing like it."""
+    years = [int(cell) for cell in cells if _YEAR.fullmatch(cell.strip())]
+    later = (cell for _number, row in below[:20] for cell in row)
+    is_run = len(years) >= max(2, len(cells) / 2) and years == list(range(years[0], years[0] + len(years)))
+    return is_run and len(below) > 2 and not any(_YEAR.fullmatch(cell.strip()) for cell in later)
+
+
+def _gives_units(cells: Sequence[str]) -> bool:
+    """A second line of the header, such as cm, cm, name."""
+    return not any(map(is_numeric, cells)) and 2 * sum(
+        bool(_UNIT.fullmatch(cell.strip())) for cell in cells
+    ) >= filled(cells)
+
+
+def _split_words(sample: list[Row], width: int) -> tuple[list[str], list[Row]]:
+    """In a table with no numbers, a header's words do not come again below it."""
+    first = next(index for index, (_number, cells) in enumerate(sample) if filled(cells) >= width)
+    (_number, cells), below = sample[first], sample[first + 1 :]
+    again = sum(any(row[at : at + 1] == [cell] for _number, row in below) for at, cell in enumerate(cells))
+    return ([], sample[first:]) if 2 * again >= len(cells) else (cells, below)
 
 
 def _could_be_data(cells: Sequence[str], below: Sequence[Row]) -> bool:
@@ -46,15 +74,30 @@ def _check_names(line: Row, rows: Sequence[Row], width: int, separator: str) -> 
         raise InputError(problem)
 
 
+def is_all_words(sample: Sequence[Row]) -> bool:
+    """Or nearly: a few of its categories may be numbers."""
+    wide = [cells for _number, cells in sample if filled(cells) > 1]
+    return len(wide) > 3 and sum(not any(map(is_numeric, cells)) for cells in wide) > max(3, len(wide) / 20)
+
+
 def split_header(sample: list[Row], width: int, separator: str) -> tuple[list[str], list[Row]]:
     """The header, if any, and the rows after it. What stands above a header is a title."""
+    if is_all_words(sample):
+        return _split_words(sample, width)
     header, first = list[str](), None
     for index, (_number, cells) in enumerate(sample):
         below = sample[index + 1 :]
         if not header and _counts_columns(cells, below):
             header, first = [cell and f"x{cell}" for cell in cells], None
+        elif not header and _names_years(cells, below):
+            header, first = cells, None
+        elif filled(header) >= width > 1 and first is None and _gives_units(cells):
+            continue
         elif any(map(is_numeric, cells)):
-            if filled(cells) >= width and (width < 3 or sum(map(is_numeric, cells)) > 1 or header):
+            is_like_next = bool(below) and list(map(is_numeric, cells)) == list(map(is_numeric, below[0][1]))
+            if filled(cells) >= width and (
+                width < 3 or sum(map(is_numeric, cells)) > 1 or header or is_like_next
+            ):
                 break
             first = index if first is None else first
         elif any(is_missing(cell) for cell in cells if cell.strip()):

@@ -21,6 +21,8 @@ def upgraded(contents: Mapping[str, Any], scenario: AnyScenario, table: Table | 
     settings = dict(contents["settings"])
     if "features" in settings and table and len(table.names) == 1 + scenario.setup.resolve(settings).targets:
         settings["features"] = ["x1", "x2"]  # with one input, the others had no effect
+    if "validation_share" in scenario.setup.setting_keys:
+        settings["validation_share"] = 0  # every training row was trained on
     edited = [key for edit in contents.get("edits", ()) for key in edit.get("settings", ())]
     tuning = json.loads((ASSETS / "tuned" / "before-format-3.json").read_text("utf-8"))
     hid_answers = contents["position"].get("hidden") and "hide" in scenario.layout.view.lasting()

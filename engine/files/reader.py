@@ -3,29 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from engine.core.arrays import Floats
 from engine.core.numerals import plain
+from engine.core.origin import Input, Kind, Origin
 from engine.core.table import MAX_COLUMNS, MAX_ROWS, Table, default_names, too_many_rows
 from engine.core.text import InputError, quoted, tr
 from engine.files.cells import (
-    classes_of,
     decimal_sign,
-    is_missing,
     is_numeric,
-    number_in,
-    plain_numbers,
     unguarded,
 )
-from engine.files.grid import Grid, Row, file_grid
-from engine.files.header import filled, numbers_rows, split_header
+from engine.files.columns import Column, Role, holds_quantities, kind_of, likelier_target
+from engine.files.conversion import Cells
+from engine.files.grid import Grid, file_grid
+from engine.files.header import filled, is_all_words, numbers_rows, split_header
+from engine.files.workbook import Row
 
-SAMPLE = 1000
+SAMPLE, MAX_CELLS = 1000, 129 * MAX_ROWS
+_INDEX: Kind = "identifier"
 _RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+|-+\+[-+]+")
 _TOTAL = re.compile(r"((grand )?total|sum|average|mean|[合総小]?計|平均値?)s?:?", re.IGNORECASE)
 
@@ -36,143 +36,238 @@ def _is_rule(cells: Sequence[str]) -> bool:
 
 
 class Source:
-    """A grid whose header and columns are known, ready to preview and to convert."""
+    """A grid whose header and columns are known. Their kinds and roles can be changed."""
 
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
-        sample = list(islice(self._rows_from(1), SAMPLE))
-        widths = Counter(filled(cells) for _number, cells in sample if any(map(is_numeric, cells)))
+    def __init__(
+        self, grid: Grid, *, by_hand: bool = False, targets: int = 1, header: int | None = None
+    ) -> None:
+        """`header` is the number of its row, or 0 if there is none."""
+        self.grid, self.by_hand = grid, by_hand
+        names, sample = self._split(list(islice(self._rows_from(1), SAMPLE)), header)
+        self.row_numbers = [number for number, _cells in sample]
+        self._length = max(len(cells) for cells in (names, *(cells for _number, cells in sample)))
+        rows = (
+            cells + [""] * (self._length - len(cells)) for cells in (names, *(cells for _, cells in sample))
+        )
+        every = [
+            Column(unguarded(name), at, cells) for at, (name, *cells) in enumerate(zip(*rows, strict=True))
+        ]
+        self.columns = [column for column in every if column.name or filled(column.cells)]
+        self._blank = [column.place for column in every if not (column.name or filled(column.cells))]
+        # The index that pandas and R write has no number in --columns.
+        self._is_indexed = bool(names) and not self.columns[0].name and numbers_rows(self.columns[0].cells)
+        self.columns = self.columns[self._is_indexed :]
+        self.has_header = bool(names)
+        self._check_widths()
+        for index, column in enumerate(self.columns):
+            column.kind = kind_of(column, index, len(self.columns), by_hand=by_hand)
+        self.proposed = likelier_target(self.columns) if targets == 1 else None
+        self.choose([self.proposed] if self.proposed else self.columns[max(1, len(self.columns) - targets) :])
+
+    def _split(self, sample: list[Row], header: int | None) -> tuple[list[str], list[Row]]:
+        in_words = is_all_words(sample)
+        widths = Counter(
+            filled(cells) for _number, cells in sample if in_words or any(map(is_numeric, cells))
+        )
         if not widths:
-            raise InputError(tr("The table has no rows of numbers."))
+            raise InputError(tr("The table has no rows of numbers. Give a row for each example."))
         width = max(widths, key=lambda count: (widths[count], count))
         if width > MAX_COLUMNS:
-            raise InputError(
-                tr("The table has {count} columns; the limit is {most}.", count=width, most=MAX_COLUMNS)
-            )
-        header, self.sample = split_header(sample, width, grid.separator)
-        self._first = self.sample[0][0]
-        longest = max(len(cells) for cells in (header, *(cells for _number, cells in self.sample)))
-        self._length = longest
-        self._header = header + [""] * (longest - len(header))
-        self.sample = [(number, cells + [""] * (longest - len(cells))) for number, cells in self.sample]
-        self._used = [at for at in range(longest) if self._header[at].strip() or filled(self._column(at))]
-        self._blank = sorted({*range(longest)} - {*self._used})
-        if header and not self._header[self._used[0]].strip() and numbers_rows(self._column(self._used[0])):
-            del self._used[0]  # the index that pandas and R write
-        self.has_header = bool(header)
-        fallback = default_names(len(self._used))
-        self.names = [
-            unguarded(self._header[at]) or name for at, name in zip(self._used, fallback, strict=True)
-        ]
+            raise _too_wide(width)
+        if header is None:
+            names, rows = split_header(sample, width, self.grid.separator)
+        else:
+            names, rows = dict(sample).get(header, []), [row for row in sample if row[0] > header]
+        if not rows or (header and not names):
+            raise InputError(tr("Row {row} cannot be the header. Choose another.", row=header))
+        self.header_row = next((number for number, cells in sample if cells is names), header or 0)
+        return names, rows
 
     def _rows_from(self, first: int) -> Iterator[Row]:
-        for number, cells in self._grid.rows():
+        for number, cells in self.grid.rows():
             wanted = number >= first and any(map(str.strip, cells))
             if wanted and not (filled(cells) == 1 and cells[0].startswith("# ")) and not _is_rule(cells):
                 yield number, cells
 
-    def _column(self, at: int) -> list[str]:
-        return [cells[at] for _number, cells in self.sample]
+    def _check_widths(self) -> None:
+        """One long row would otherwise be reported as a missing cell in every other."""
+        last = self.columns[-1]
+        long = [number for number, cell in zip(self.row_numbers, last.cells, strict=True) if cell.strip()]
+        if not last.name and 0 < len(long) < len(last.cells) / 2:
+            raise _too_long(long[0])
 
-    def preview(self, column: int) -> list[str]:
-        return self._column(self._used[column])
+    def label(self, column: Column) -> str:
+        return column.name or str(self.columns.index(column) + 1)
 
-    def is_text(self, column: int) -> bool:
-        present = [cell for cell in self.preview(column) if not is_missing(cell)]
-        # A typing slip such as "1O" must not turn a column of numbers into classes.
-        return sum(map(is_numeric, present)) < len(present) / 2
-
-    def find(self, name: str) -> int:
-        """A column by its name, or by its number from 1."""
-        names = [known.casefold() for known in self.names]
-        if name.strip().casefold() in names:
-            return names.index(name.strip().casefold())
-        if name.strip().isdecimal() and 1 <= int(name) <= len(names):
-            return int(name) - 1
-        known = ", ".join(self.names)
+    def find(self, name: str) -> list[Column]:
+        """A column by its name or by its number from 1, or a range such as 2-14."""
+        if named := [
+            column
+            for column in self.columns
+            if column.name and column.name.casefold() == name.strip().casefold()
+        ]:
+            return named[:1]
+        if found := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", plain(name)):
+            first, last = int(found[1]), int(found[2] or found[1])
+            if 1 <= first <= last <= len(self.columns):
+                return self.columns[first - 1 : last]
+        known = ", ".join(map(self.label, self.columns))
         raise InputError(
             tr("There is no column {name}. The columns are: {known}.", name=quoted(name), known=known)
         )
 
-    def _refuse(self, number: int, column: int, problem: str) -> InputError:
-        name = f"{self._used[column] + 1}" + (f" ({self.names[column]})" if self.has_header else "")
-        return InputError(
-            tr("Row {row}, column {column}: {problem}", row=number, column=name, problem=problem)
-        )
+    def choose(self, targets: Sequence[Column]) -> None:
+        """The other columns that can be are the inputs."""
+        for column in self.columns:
+            fits = column.kind == "number" if self.by_hand else column.is_usable
+            column.role = "target" if column in targets else "input" if fits else "skip"
 
-    def _number(self, cell: str, sign: str | None, number: int, column: int) -> Fraction:
-        try:
-            return number_in(cell, sign)
-        except InputError as error:
-            raise self._refuse(number, column, str(error)) from None
+    def having(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
 
-    def _data_rows(self) -> Iterator[Row]:
-        for count, (number, cells) in enumerate(self._rows_from(self._first)):
+    def data_rows(self) -> Iterator[Row]:
+        for count, (number, cells) in enumerate(self._rows_from(self.row_numbers[0])):
             if count == MAX_ROWS:
                 raise too_many_rows()
             cells += [""] * (self._length - len(cells))
             if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
-                raise InputError(tr("Row {row} has more cells than the others.", row=number))
+                raise _too_long(number)
             yield number, cells
         label = next(filter(str.strip, cells))
-        if _TOTAL.fullmatch(plain(label)) and sum(label in row for _number, row in self.sample) <= 1:
+        if _TOTAL.fullmatch(plain(label)) and sum(column.cells.count(label) for column in self.columns) <= 1:
             raise InputError(tr("Row {row} is {text}, not data. Delete it.", row=number, text=quoted(label)))
 
-    def table(self, columns: Sequence[int] | None = None, *, inputs_only: bool = False) -> Table:
-        """The chosen columns, in that order. The last may hold class names."""
-        columns = list(range(len(self.names)) if columns is None else columns)
-        self._check_widths()
-        labelled = not inputs_only and self.is_text(columns[-1])
-        numeric = columns[:-1] if labelled else columns
-        places = [self._used[column] for column in numeric]
-        sign = decimal_sign(
-            [cell for column in numeric for cell in self.preview(column)], self._grid.separator
+    def _cells(self, columns: Sequence[Column], words: Sequence[Column], *, gaps: bool) -> Cells:
+        numeric = [column for column in columns if column not in words]
+        sign = decimal_sign([cell for column in numeric for cell in column.cells], self.grid.separator)
+        return Cells.read(self.data_rows(), numeric, words, sign, gaps=gaps)
+
+    def table(self, inputs: Sequence[Column] | None = None, targets: Sequence[Column] | None = None) -> Table:
+        """By the columns' roles, unless they are given in an order."""
+        inputs = self.having("input") if inputs is None else inputs
+        targets = self.having("target") if targets is None else targets
+        if not (inputs and targets):
+            raise InputError(tr("The table needs at least one column of inputs and one of targets."))
+        is_labelled = targets[-1].kind != "number" and not all(map(is_numeric, targets[-1].present))
+        words = [column for column in inputs if column.kind in ("category", "text") and not self.by_hand]
+        cells = self._cells(
+            [*inputs, *targets], [*words, *(targets[-1:] if is_labelled else ())], gaps=not self.by_hand
         )
-        rows, fractions, labels = list[Floats](), dict[tuple[int, int], Fraction](), list[str]()
-        numbers = []
-        for number, cells in self._data_rows():
-            numbers.append(number)
-            texts = [cells[at] for at in places]
-            values = plain_numbers(texts, sign)
-            if values is None:
-                exact = [
-                    self._number(text, sign, number, column)
-                    for text, column in zip(texts, numeric, strict=True)
-                ]
-                values = np.array(exact, float)
-                fractions |= {
-                    (len(rows), at): exact[at] for at, text in enumerate(texts) if "/" in plain(text)
-                }
-            rows.append(values)
-            if labelled:
-                labels.append(unguarded(cells[self._used[columns[-1]]]))
-                if is_missing(labels[-1]) and plain(labels[-1]) != "-":  # a class may be named + or -
-                    raise self._refuse(number, columns[-1], tr("the value is missing."))
-        names = tuple(self.names[column] for column in columns)
-        if not self.has_header:
-            # Unnamed inputs go by position, so their names must match none of the training table's.
-            names = (
-                tuple(f"#{at + 1}" for at in range(len(columns)))
-                if inputs_only
-                else default_names(len(columns))
+        fallback = default_names(len(inputs) + len(targets), len(targets) if self.has_header else 1)
+        names = [column.name or name for column, name in zip([*inputs, *targets], fallback, strict=True)]
+        found = [
+            Input(
+                name,
+                self.columns.index(column),
+                cells.categories(column) if column in words else (),
+                bool(column.name),
             )
-        if not labelled:
-            return Table(names, np.array(rows), fractions=fractions, file_rows=np.array(numbers))
-        classes, indices = classes_of(labels, names[-1])
-        return Table(names, np.column_stack([rows, indices]), classes, fractions, file_rows=np.array(numbers))
+            for column, name in zip(inputs, names, strict=False)
+        ]
+        headings = (*(name for each in found for name in each.columns), *names[len(inputs) :])
+        if len(headings) > MAX_COLUMNS or len(headings) * len(cells.numbers) > MAX_CELLS:
+            raise _too_wide(len(headings))
+        labels = cells.categories(targets[-1]) if is_labelled else ()
+        t = np.column_stack(
+            [cells.indices(each, labels) if each in cells.words else cells.of(each) for each in targets]
+        )
+        has_target = ~np.isnan(t).any(axis=1)
+        if not has_target.any():
+            raise InputError(tr("No row has a target. Choose another column."))
+        left_out = [(self.label(each), each.kind) for each in self.columns if each not in (*inputs, *targets)]
+        values = np.unique(t[has_target, -1]).tolist()
+        origin = Origin(
+            tuple(found),
+            tuple(map(self.label, targets)),
+            len(self.columns),
+            (*[("0", _INDEX)] * self._is_indexed, *left_out),
+            tuple(cells.numbers[~has_target].tolist()),
+            targets[-1].kind == "number" and len(values) <= 10 and holds_quantities(targets[-1], values),
+        )
+        table = cells.table(headings, [*zip(inputs, found, strict=True)], targets, t)
+        table = replace(table, labels=labels, origin=origin)
+        return table.with_rows(np.flatnonzero(has_target).tolist()) if origin.skipped else table
 
-    def _check_widths(self) -> None:
-        """One long row would otherwise be reported as a missing cell in every other."""
-        last = self._used[-1]
-        long = [number for number, cells in self.sample if cells[last].strip()]
-        if not self._header[last].strip() and 0 < len(long) < len(self.sample) / 2:
-            raise InputError(tr("Row {row} has more cells than the others.", row=long[0]))
+    def _matching(self, origin: Origin) -> list[Column]:
+        """By name if it has any of the inputs' names, and otherwise by position."""
+        named = {column.name.casefold(): column for column in reversed(self.columns) if column.name}
+        wanted, width = [each.name.casefold() for each in origin.inputs], len(self.columns)
+        if named.keys() & wanted and len(set(wanted)) == len(wanted):
+            if lacking := [each.name for each in origin.inputs if each.name.casefold() not in named]:
+                raise InputError(
+                    tr("There is no column {name}. Add it: it is an input.", name=quoted(lacking[0]))
+                )
+            return [named[name] for name in wanted]
+        if width == len(wanted):
+            return self.columns
+        has_target = width == origin.width and not self.by_hand
+        if has_target or width == origin.width - len(origin.targets) > origin.inputs[-1].place:
+            return [self.columns[each.place] for each in origin.inputs]
+        message = tr(
+            "The table to predict has {found} columns, but there are {count} inputs. Give inputs only.",
+            found=width,
+            count=len(wanted),
+        )
+        raise InputError(message)
+
+    def inputs_like(self, origin: Origin) -> Table:
+        """For a prediction. A category that training never saw is a gap."""
+        pairs = [*zip(self._matching(origin), origin.inputs, strict=True)]
+        words = [column for column, each in pairs if each.categories]
+        cells = self._cells([column for column, _each in pairs], words, gaps=not self.by_hand)
+        return cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
 
 
-def read_table(path: Path, columns: Sequence[str] = (), *, inputs_only: bool = False) -> Table:
-    grid = file_grid(path)
+def _too_long(row: int) -> InputError:
+    return InputError(
+        tr("Row {row} has more cells than the others. Put a cell with commas in quotes.", row=row)
+    )
+
+
+def _too_wide(count: int) -> InputError:
+    message = tr(
+        "The table has {count} columns, counting each category; the limit is {most}, "
+        "or 129 with 200,000 rows. Leave some out.",
+        count=count,
+        most=MAX_COLUMNS,
+    )
+    return InputError(message)
+
+
+def _chosen(source: Source, columns: Sequence[str], target: str, targets: int) -> Table:
+    listed = [column for name in columns for column in source.find(name)]
+    if target or listed:
+        wanted = source.find(target) if target else listed[-targets:]
+        source.choose(wanted)
+        return source.table([each for each in listed if each not in wanted] if listed else None, wanted)
+    if source.proposed:
+        problem = tr(
+            "The target is in doubt. Say --target {likely}, or --target {last} for the last column.",
+            likely=source.label(source.proposed),
+            last=len(source.columns),
+        )
+        raise InputError(problem)
+    return source.table(source.columns[: -len(source.having("target"))] if source.by_hand else None)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file, where that is not left to be found."""
+
+    by_hand: bool = False
+    columns: Sequence[str] = ()
+    target: str = ""
+    targets: int = 1
+    header: int | None = None
+    sheet: str = ""
+    encoding: str = ""
+
+
+def read_table(path: Path, how: Reading = Reading(), like: Origin | None = None) -> Table:
+    """With `like`, only the inputs that another table had."""
+    grid = file_grid(path, how.sheet, how.encoding)
     try:
-        source = Source(grid)
-        return source.table([source.find(name) for name in columns] or None, inputs_only=inputs_only)
+        source = Source(grid, by_hand=how.by_hand, targets=how.targets, header=how.header)
+        return source.inputs_like(like) if like else _chosen(source, how.columns, how.target, how.targets)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None

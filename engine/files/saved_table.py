@@ -1,5 +1,7 @@
 """A user's table in an experiment file."""
 
+import json
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Annotated, Any
 
@@ -9,6 +11,7 @@ from pydantic import Field, NonNegativeInt
 from engine.core.arrays import Floats
 from engine.core.geometry import Box
 from engine.core.numerals import LARGEST, parse_number
+from engine.core.origin import Origin
 from engine.core.table import MAX_CLASSES, MAX_COLUMNS, MAX_ROWS, Table
 from engine.core.text import InputError, tr
 from engine.experiment.report import table_rows
@@ -22,7 +25,8 @@ class SavedTable(Part):
     test_rows: list[NonNegativeInt] | None = None
     file_rows: list[Annotated[int, Field(ge=0, le=10**9)]] | None = None
     fractions: list[tuple[NonNegativeInt, NonNegativeInt, str]] = []  # among packed rows
-    rows: Annotated[list[list[float | str]], Field(min_length=1, max_length=MAX_ROWS)] | Packed
+    origin: Origin | None = None
+    rows: Annotated[list[list[float | str | None]], Field(min_length=1, max_length=MAX_ROWS)] | Packed
 
     def _numbers(self) -> tuple[Floats, dict[tuple[int, int], Fraction]]:
         if isinstance(self.rows, Packed):
@@ -60,7 +64,10 @@ class SavedTable(Part):
             self.canvas,
             None if self.test_rows is None else frozenset(self.test_rows),
             np.array(self.file_rows) if len(self.file_rows or ()) == len(values) else None,
+            self.origin,
         )
+        if np.isnan(values[:, -1]).any():
+            raise ValueError("rows")
         narrowest = min(canvas[1] - canvas[0], canvas[3] - canvas[2])
         if not max(table.largest, *map(abs, canvas)) <= LARGEST or narrowest < 1e-9:
             raise InputError(tr("Its table holds a number out of range."))
@@ -74,6 +81,7 @@ def table_contents(table: Table) -> dict[str, Any]:
         "canvas": table.canvas,
         "test_rows": None if table.test_rows is None else sorted(table.test_rows),
     } | ({} if table.file_rows is None else {"file_rows": table.file_rows.tolist()})
+    contents |= {"origin": json.loads(json.dumps(asdict(table.origin)))} if table.origin else {}
     if table.values.size <= MOST_WRITTEN_OUT:
         return contents | {"rows": table_rows(table)[1:]}
     fractions = [(*place, table.text(*place)) for place in table.fractions]

@@ -44,6 +44,8 @@ class Learner(ABC, Generic[State]):
     name = ""  # tells runs apart in a report, where a scenario has several
     table: Table | None = None
     exercise = ""  # names a built-in table, so that each keeps its own practice answers
+    target_columns, fills_gaps = 1, False
+    patience = 0  # epochs to look for a lower `validation_loss`, before going back to the lowest
     seeded = True
     has_steps = True
     holds_gil = False  # trains in Python, so it cannot run while the window paints
@@ -134,6 +136,14 @@ class Learner(ABC, Generic[State]):
     def predict(self, state: State, inputs: Table) -> list[list[Any]]:
         raise InputError(tr("This scenario has nothing to predict."))
 
+    def answers_for(self, state: State, inputs: Table) -> dict[str, Any]:
+        """What a report says of rows with the inputs of `input_names`."""
+        return {"predictions": self.predict(state, inputs)}
+
+    @property
+    def input_names(self) -> Sequence[str]:
+        return self.table.names[: -self.target_columns] if self.table else ("x1", "x2")
+
 
 class ArrayLearner(Learner[Floats]):
     @property
@@ -150,13 +160,3 @@ class ArrayLearner(Learner[Floats]):
         state = np.zeros(self.saved_places[-1] + 1)
         state[self.saved_places] = dumped
         return read_only(state)
-
-
-def check_inputs(table: Table, count: int) -> None:
-    if len(table.names) != count:
-        message = tr(
-            "The table to predict has {found} columns, but there are {count} inputs. Give inputs only.",
-            found=len(table.names),
-            count=count,
-        )
-        raise InputError(message)

@@ -1,7 +1,7 @@
 """A run's records, thinned so that memory stays all but flat."""
 
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -96,3 +96,17 @@ def telling_epochs(rows: Floats, metrics: int, count: int) -> list[int]:
     return sorted(
         {round(epoch) for epoch in np.interp(np.linspace(0, travelled[-1], count), travelled, rows[:, 0])}
     )
+
+
+class Best(NamedTuple):
+    epoch: int
+    known_at: int
+
+
+def lowest_within(epochs: Floats, losses: Floats, patience: int) -> Best | None:
+    """The first lowest loss that stands for that many epochs."""
+    lowest = np.minimum.accumulate(losses)
+    is_lower = lowest < np.append(np.inf, lowest[:-1])
+    bests = np.maximum.accumulate(np.where(is_lower, epochs, 0))
+    (known,) = np.nonzero(epochs - bests >= patience)
+    return Best(int(bests[known[0]]), int(epochs[known[0]])) if len(known) else None

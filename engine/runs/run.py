@@ -14,7 +14,7 @@ from engine.core.text import InputError, tr
 from engine.learners.learner import Learner, Metrics, State
 from engine.runs.checkpoints import Checkpoint, Checkpoints
 from engine.runs.cycles import Cycle, CycleFinder
-from engine.runs.history import History
+from engine.runs.history import Best, History, lowest_within
 
 # A kernel's chunks are long, since between them it competes with the painter for the GIL. Python's are short.
 KERNEL_CHUNK_SECONDS, PYTHON_CHUNK_SECONDS, MAX_CHUNK = 0.015, 0.003, 131_072
@@ -89,9 +89,15 @@ class Frame(Generic[AnyLearner]):
     def stop(self) -> Stop:
         if self.diverged:
             return "diverged"
-        if self.position.epoch and not self.position.step and self.learner.converged(self.metrics):
+        if self.is_best or (
+            self.position.epoch and not self.position.step and self.learner.converged(self.metrics)
+        ):
             return "converged"
         return "cycle" if self.cycle else "limit"
+
+    @property
+    def is_best(self) -> bool:
+        return self.run.best is not None and self.position == Position(self.run.best.epoch)
 
     @cached_property
     def success(self) -> bool:
@@ -149,6 +155,7 @@ class Run:
     ) -> None:
         """Each edit comes with the learner that goes on from it."""
         self._first, self._edits = learner, list(edits)
+        self._best: Best | None = None
         self.chunk = 1  # epochs to train at a time
         differs = _first_difference(saved.edits, self._own_edits) if saved else 0
         if saved is None or differs == 0:
@@ -168,6 +175,7 @@ class Run:
         return [edit for edit, _learner in self._edits]
 
     def _forget_from(self, epoch: int) -> None:
+        self._best = None
         self.end, self._diverged, self.frontier = None, False, min(self.frontier, epoch - 1)
         self.history, self.checkpoints = History(self.history.until(epoch)), self.checkpoints.before(epoch)
 
@@ -184,6 +192,9 @@ class Run:
     def saved(self, epoch: int) -> SavedRun:
         ended = self.reach(epoch)
         points = {each: self._point_at(each) for each in (0, *self._first.epochs_to_save(ended))}
+        if self.best and self.best.epoch == ended:  # with the epochs that show it to be the best
+            ended = self.best.known_at
+            points[ended] = self._point_at(ended)
         diverged = self._diverged and ended == self.end
         return SavedRun(self._own_edits, points, self.history.until(ended), self.cycles.found, diverged)
 
@@ -264,7 +275,19 @@ class Run:
     def state_at(self, epoch: int) -> Any:
         return self._point_at(epoch).state
 
+    @property
+    def best(self) -> Best | None:
+        """The epoch of the lowest validation loss, once the learner's patience has found none lower."""
+        if self._best is None and (patience := self._first.patience):
+            rows = self.history.until(self.frontier)[1:]
+            self._best = lowest_within(
+                rows[:, 0], rows[:, 1 + self._first.metrics.index("validation_loss")], patience
+            )
+        return self._best
+
     def converged_at(self, epoch: int) -> bool:
+        if self.best and self.best.epoch == epoch:
+            return True
         learner, record = self.learner_after(epoch), self._point_at(epoch).record
         return epoch > 0 and learner.converged(learner.named(record))
 

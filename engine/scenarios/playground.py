@@ -6,7 +6,17 @@ from engine.learners.network.learner import NetLearner
 from engine.learners.network.playground import Playground, playground_defaults, playground_net
 from engine.panels.network import captions, diagnosis
 from engine.panels.network.grids import WEIGHTS_EDITOR
-from engine.panels.network.panels import ACCURACY, DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS, UNITS, WEIGHTS
+from engine.panels.network.panels import (
+    ACCURACY,
+    ANSWERS,
+    DATA,
+    HIDDEN_SPACE,
+    LOSS,
+    NETWORK,
+    REGIONS,
+    UNITS,
+    WEIGHTS,
+)
 from engine.panels.network.view_state import NetViewState
 
 SPIRALS = {
@@ -43,7 +53,7 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
     ),
     Timing(5000, Speed(30), clock=Clock(step=N_("batch"), steps=N_("batches"))),
     Layout(
-        [[REGIONS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
+        [[REGIONS, ANSWERS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
         NetViewState(),
         side_split=0.58,
         editors=WEIGHTS_EDITOR,

@@ -12,7 +12,7 @@ from engine.learners.network.settings import has_hidden_layers
 from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
-from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
+from engine.panels.network.panels import ANSWERS, DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
 
 USUAL_COUNT = 49
 TWO_GAUSSIANS = {
@@ -58,7 +58,11 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     ),
     Timing(100, Speed(10)),
     Layout(
-        [[OUTPUT, TARGET, ERROR_MAP], [CENTRES, UNITS, HIDDEN_SPACE], [LOSS, WEIGHTS, NETWORK, DATA]],
+        [
+            [OUTPUT, TARGET, ERROR_MAP, ANSWERS],
+            [CENTRES, UNITS, HIDDEN_SPACE],
+            [LOSS, WEIGHTS, NETWORK, DATA],
+        ],
         GaussViewState(),
         editors=EDITORS,
     ),

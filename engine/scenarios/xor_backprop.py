@@ -11,7 +11,16 @@ from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import captions, diagnosis
 from engine.panels.network.grids import WEIGHTS_EDITOR
-from engine.panels.network.panels import DATA, HIDDEN_SPACE, LOSS, NETWORK, REGIONS_WITH_LINES, UNITS, WEIGHTS
+from engine.panels.network.panels import (
+    ANSWERS,
+    DATA,
+    HIDDEN_SPACE,
+    LOSS,
+    NETWORK,
+    REGIONS_WITH_LINES,
+    UNITS,
+    WEIGHTS,
+)
 from engine.panels.network.view_state import NetViewState
 
 RATES = {"descent": 1, "momentum": 0.1, "adam": 0.01}
@@ -46,7 +55,7 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
     ),
     Timing(10_000, Speed(300)),
     Layout(
-        [[REGIONS_WITH_LINES], [NETWORK, UNITS, DATA], [LOSS, WEIGHTS, HIDDEN_SPACE]],
+        [[REGIONS_WITH_LINES, ANSWERS], [NETWORK, UNITS, DATA], [LOSS, WEIGHTS, HIDDEN_SPACE]],
         NetViewState(),
         side_split=0.54,
         editors=WEIGHTS_EDITOR,

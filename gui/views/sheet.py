@@ -143,6 +143,9 @@ class SheetView(View[Sheet]):
         if click := self.model.sheet.click:
             self.window().setFocus()
             self.ask(lambda: click(index.row()))
+        elif click_cell := self.model.sheet.click_cell:
+            self.window().setFocus()
+            self.ask(lambda: click_cell(index.row(), index.column()))
 
     def write(self, cells: Mapping[tuple[int, int], str]) -> None:
         sheet = self.model.sheet

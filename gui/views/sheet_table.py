@@ -10,6 +10,7 @@ from engine.figures.kinds import Sheet
 from engine.figures.typeset import subscripted
 from gui import themes
 from gui.keys import plain_key
+from gui.views.pointer import DIRECTIONS
 from gui.widgets import fit_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -78,14 +79,17 @@ class SheetTable(QTableView):
         self.setModel(model)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        editable = bool(self._model.sheet.edit)
+        sheet = self._model.sheet
+        editable, clicks = bool(sheet.edit), sheet.click or sheet.click_cell
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy.emit()
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste.emit()
-        elif self._model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down):
+        elif (self._model.sheet.click_cell and event.key() in DIRECTIONS) or (
+            self._model.sheet.click and event.key() in (Key.Key_Up, Key.Key_Down)
+        ):
             super().keyPressEvent(event)
-        elif self._model.sheet.click and event.key() == Key.Key_Return and self.currentIndex().isValid():
+        elif clicks and event.key() == Key.Key_Return and self.currentIndex().isValid():
             self.clicked.emit(self.currentIndex())
         elif (
             plain_key(event) in (Key.Key_Space, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Escape)

@@ -7,6 +7,15 @@ import sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # A process for each, so that one part's threads and memory do not count against the next.
-for part in sys.argv[1:] or ("training", "products", "agents", "scaling", "launch", "window", "jumps"):
+for part in sys.argv[1:] or (
+    "training",
+    "products",
+    "agents",
+    "tables",
+    "scaling",
+    "launch",
+    "window",
+    "jumps",
+):
     print(f"\n## {part}\n", flush=True)
     subprocess.run([sys.executable, "-c", f"from tests.benchmarks.{part} import main; main()"], check=True)

@@ -70,8 +70,7 @@ def test_a_pasted_table_has_its_columns_chosen(launch):
             "Input",
             "Target column",
         ]
-        dialog.roles[1].setCurrentIndex(1)
-        dialog.roles[3].setCurrentIndex(0)
+        user.choose(dialog.roles[1], "Target")
         dialog.accept()
 
     user = launch("perceptron")

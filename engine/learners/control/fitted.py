@@ -15,7 +15,7 @@ from engine.learners.control.fitted_settings import FittedSettings
 from engine.learners.control.learner import value_net, value_net_weights
 from engine.learners.control.worlds import GRIDWORLD, HILL_CAR, PUDDLE_WORLD, World
 from engine.learners.givens import Givens
-from engine.learners.learner import ArrayLearner, Metrics, Stretch, check_inputs
+from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network.dataset import Dataset
 from engine.learners.network.fit import MOST_UNEXPLAINED
 from engine.learners.network.learner import NetLearner
@@ -180,5 +180,4 @@ class FittedIteration(ArrayLearner):
         return read_only(edited)
 
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
-        check_inputs(inputs, 2)
         return [[cost] for cost in self.reader(inputs.values)(state).tolist()]

@@ -17,7 +17,7 @@ from engine.learners.control.episodes import ACTION, FIGURES, LOGGED, STEPS, Age
 from engine.learners.control.settings import AGENTS, APPROXIMATORS, AgentSettings, ValueNetSettings, has_tiles
 from engine.learners.control.td import Algorithm
 from engine.learners.control.worlds import Rollout, World
-from engine.learners.learner import Metrics, Stretch, check_inputs
+from engine.learners.learner import Metrics, Stretch
 from engine.learners.network.learner import NetWeights
 from engine.learners.network.models import (
     build,
@@ -212,7 +212,6 @@ class AgentLearner(NetWeights):
         }
 
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
-        check_inputs(inputs, 2)
         values, actions = self.policy(state, inputs.values)
         return [
             [value, self.world.reported(action)]

@@ -1,6 +1,7 @@
 """A table made ready for a network: split, scaled, and with its classes encoded."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -44,12 +45,39 @@ def class_values(table: Table, settings: TableSettings) -> Floats:
                 "task",
             )
         return values
-    if settings.task == "values" or settings.targets > 1 or (values % 1).any():
+    if (
+        settings.task == "values"
+        or settings.targets > 1
+        or (values % 1).any()
+        or (table.origin and table.origin.quantities)
+    ):
         return values[:0]
     if len(values) == 1 and values[0] in (0, 1):
         return np.array([0.0, 1.0])
     counted = len(values) <= 10 and len(table) >= 5 * len(values) and np.ptp(values) < 10
     return values if len(values) == 2 or (counted and len(values) > 2 and settings.scale) else values[:0]
+
+
+def _as_classes(table: Table, targets: int) -> Table | None:
+    """One-hot target columns as one column of class names."""
+    t = table.values[:, -targets:]
+    if targets < 2 or not (np.isin(t, (0, 1)).all() and (t.sum(axis=1) == 1).all()):
+        return None
+    values = np.column_stack([table.values[:, :-targets], t.argmax(axis=1)])
+    return replace(
+        table,
+        names=(*table.names[:-targets], "t"),
+        values=values,
+        labels=table.names[-targets:],
+        fractions={},
+    )
+
+
+def _complete_rows(table: Table) -> Table:
+    rows = np.delete(np.arange(len(table)), table.gaps)
+    if not len(rows):
+        raise InputError(tr("Every row has a gap. Fill the gaps (missing=fill), or leave those columns out."))
+    return table.with_rows(rows.tolist())
 
 
 class Dataset:
@@ -63,15 +91,22 @@ class Dataset:
         cross_entropy: bool = False,
         features: Sequence[str] = ("x1", "x2"),
         reach: float | None = None,
+        validation_share: float = 0,
     ) -> None:
         """With a `reach`, inputs are scaled by their range and quantities onto ±reach."""
+        self.given = table  # with its gaps
+        if (cross_entropy or settings.task == "classes") and (
+            labelled := _as_classes(table, settings.targets)
+        ):
+            table, settings = labelled, settings.model_copy(update={"targets": 1})
+        if len(table.gaps) and settings.missing == "skip":
+            table = _complete_rows(table)
         self.table, self.inputs = table, len(table.names) - settings.targets
         if self.inputs < 1:
             message = tr(
                 "The table has {count} columns, which leaves none for inputs.", count=len(table.names)
             )
             raise InputError(message)
-        self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
         self.names, self.target_names = table.names[: self.inputs], table.names[self.inputs :]
         self.lacking = [name for name in FEATURES if "x2" in name and self.inputs == 1]
         self.features = [name for name in FEATURES if name in features and name not in self.lacking]
@@ -81,6 +116,9 @@ class Dataset:
         self.classes = len(self.class_values)
         self.output = self._output_activation(output, cross_entropy)
         self.training, self.test = self._split(settings.test_share, givens)
+        self.training, self.validation = self._held_out(self.training, validation_share, "validation", givens)
+        self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
+        self.x = self.filled(self.x) if len(table.gaps) else self.x
 
         self.x_scaling = Scaling.none(self.inputs)
         if settings.scale and table.canvas is None:
@@ -109,24 +147,32 @@ class Dataset:
             raise InputError(tr("Cross-entropy needs the output activation sigmoid or auto."))
         return "sigmoid" if self.classes == 2 else "softmax"
 
+    def _held_out(self, rows: Ints, share: float, purpose: str, givens: Givens) -> tuple[Ints, Ints]:
+        """The rest, and a share drawn from the seed."""
+        count = min(max(round(share * len(rows)), share > 0), len(rows) - 1)
+        rng = np.random.default_rng([givens.seed, 1 if purpose == "test" else 7])
+
+        def draw() -> Floats:
+            return np.sort(rng.permutation(len(rows))[:count]).astype(float)
+
+        held: Any = givens.drawn(f"{count} {purpose} rows of {len(rows)}", (count,), draw) if count else []
+        is_held = np.isin(np.arange(len(rows)), held)
+        return rows[~is_held], rows[is_held]
+
     def _split(self, share: float | None, givens: Givens) -> tuple[Ints, Ints]:
-        rows = len(self.table)
-        held: Any = list(self.table.test_rows or ())
-        if share is not None or self.table.test_rows is None or len(held) >= rows:
-            if share is None:
-                share = 0 if rows < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
-            count, rng = (
-                min(max(round(share * rows), share > 0), rows - 1),
-                np.random.default_rng([givens.seed, 1]),
-            )
-            name = f"{count} test rows of {rows}"
-            held = (
-                givens.drawn(name, (count,), lambda: np.sort(rng.permutation(rows)[:count]).astype(float))
-                if count
-                else []
-            )
-        held_back = np.isin(np.arange(rows), held)
-        return np.flatnonzero(~held_back), np.flatnonzero(held_back)
+        rows, painted = np.arange(len(self.table)), self.table.test_rows
+        if share is None and painted is not None and len(painted) < len(rows):
+            is_held = np.isin(rows, list(painted))
+            return rows[~is_held], rows[is_held]
+        if share is None:
+            share = 0 if len(rows) < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
+        return self._held_out(rows, share, "test", givens)
+
+    def filled(self, x: Floats) -> Floats:
+        """Each gap as its column's mean over the training rows."""
+        seen = self.table.values[self.training, : self.inputs]
+        means = np.nansum(seen, axis=0) / np.maximum(1, (~np.isnan(seen)).sum(axis=0))
+        return np.where(np.isnan(x), means, x)
 
     def _target_scaling(self, scale: bool, reach: float | None) -> Scaling:
         if not scale or self.classes > 2:
@@ -189,6 +235,22 @@ class Dataset:
 
     def classes_of(self, y: Floats) -> Ints:
         return np.asarray(y.argmax(axis=1) if self.classes > 2 else y[:, 0] > self.boundary, int)
+
+    def probabilities(self, y: Floats) -> Floats:
+        """Of each class. Outputs that are no probabilities are clipped to their range and shared out."""
+        low, high = self.t_scaling.inward(self.class_values) if self.classes == 2 else self.ends
+        shares = np.clip((y - low) / (high - low), 0, 1)
+        shares = np.hstack([1 - shares, shares]) if self.classes == 2 else shares + 1e-300
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    @property
+    def judged(self) -> Ints:
+        return self.test if len(self.test) else self.training
+
+    def confusion(self, y: Floats) -> Ints:
+        """Counts by true class, then by answer, from the outputs for the judged rows."""
+        cells = self.class_of_row[self.judged] * self.classes + self.classes_of(y)
+        return np.bincount(cells, minlength=self.classes**2).reshape(self.classes, -1)
 
     def answers(self, y: Floats) -> list[list[float | str]]:
         """Outputs in the user's terms: quantities in their units, and classes by name."""

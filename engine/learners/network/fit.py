@@ -97,6 +97,8 @@ class Standard:
         """A far value makes nearly all of the variance, so that explaining it says nothing of the rest."""
         if not self.far_targets.any():
             return False
+        if self.far_targets[self._data.validation].any():
+            return True  # it alone has picked the best epoch
         rows = _some(self._judged(~self.far_targets, least=2), ROWS_CHECKED)
         t = self._data.encoded_targets(rows)
         return not ((t - outputs(rows)) ** 2).mean(axis=0).sum() <= MOST_UNEXPLAINED * t.var(axis=0).sum()
@@ -106,7 +108,7 @@ class Standard:
         """The row and column of a far value, a target's first."""
         data = self._data
         for column in reversed(range(data.inputs if data.classes else len(data.table.names))):
-            values = data.table.values[:, column]
+            values = data.x[:, column] if column < data.inputs else data.table.values[:, column]
             if (far := far_values(values)).any():
                 return int(np.argmax(far * np.abs(values - np.median(values)))), column
         return None

@@ -10,11 +10,11 @@ import numpy as np
 from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import MAX_ROWS, Table
-from engine.core.text import N_
+from engine.core.text import N_, InputError, tr
 from engine.kernels.layers import BLOCK, Workspace
 from engine.kernels.rng import new_stream
 from engine.learners.givens import Givens
-from engine.learners.learner import ArrayLearner, Metrics, Stretch, check_inputs
+from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network import descent
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
 from engine.learners.network.descent import (
@@ -32,7 +32,7 @@ from engine.learners.network.net import Layer, Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
 from engine.learners.network.settings import NetSettings
 
-ALL_ROWS = MAX_ROWS
+ALL_ROWS, PATIENCE = MAX_ROWS, 50
 
 
 class Working(NamedTuple):
@@ -99,7 +99,8 @@ class NetLearner(NetWeights):
 
     def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
         self.settings, self.data, self.net, self.seed = settings, data, net, seed
-        self.table = data.table
+        self.table, self.target_columns = data.given, settings.targets
+        self.fills_gaps = settings.missing == "fill"
         self.has_steps = settings.batch < len(data.training)
         self.seeded = not settings.weights or settings.shuffle or len(data.test) > 0
         # With several scaled targets, one mean squared error would mix their units.
@@ -308,27 +309,83 @@ class NetLearner(NetWeights):
         ):
             if scaling.changes_anything:
                 final[name] = {"shift": scaling.shift.tolist(), "size": scaling.size.tolist()}
-        return final | ({"classes": self.data.class_names} if self.data.classes else {})
+        if self.data.classes:
+            confusion = self.data.confusion(self.outputs_by_row(state)(self.data.judged))
+            final |= {"classes": self.data.class_names, "confusion": confusion.tolist()}
+        return final
+
+    def _outputs_for(self, state: Floats, inputs: Table) -> Floats:
+        if len(inputs.gaps) and not self.fills_gaps:
+            problem = tr(
+                "Row {row} to predict has a gap, or a category that training never saw. "
+                "Mend it, or set missing=fill.",
+                row=inputs.line_of(inputs.gaps[0]),
+            )
+            raise InputError(problem)
+        return self.net.values(state, self.data.encode(self.data.filled(inputs.values)))
+
+    def answers_for(self, state: Floats, inputs: Table) -> dict[str, Any]:
+        y = self._outputs_for(state, inputs)
+        chances = {"probabilities": self.data.probabilities(y).tolist()} if self.data.classes else {}
+        return {"predictions": self.data.answers(y)} | chances
 
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
-        check_inputs(inputs, self.data.inputs)
-        return self.data.answers(
-            self.net.values(state, self.data.encode(inputs.values[:, inputs.order_of(self.data.names)]))
-        )
+        return self.data.answers(self._outputs_for(state, inputs))
+
+
+class ValidatedLearner(NetLearner):
+    """It also measures the validation rows, by which a run stops at its best epoch."""
+
+    patience = PATIENCE
+
+    def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
+        super().__init__(settings, data, net, seed)
+        self.metrics = (*self.metrics, "validation_loss")
+
+    @cached_property
+    def _validation(self) -> Rows:
+        return self.rows(self.data.validation)
+
+    def _with_validation(self, state: Floats, record: Floats) -> Floats:
+        measured = self._train(state, (self.data.validation, self._validation), 0, 1, 0).records[0, 0]
+        return np.insert(record, METRICS, measured if np.isfinite(measured) else descent.BLOWN_UP)
+
+    def measure(self, state: Floats) -> Floats:
+        return self._with_validation(state, super().measure(state))
+
+    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
+        records, done, diverged = list[Floats](), 0, False
+        for end in [*self.recorded(epoch, epoch + count - 2).tolist(), epoch + count - 1]:
+            piece = super().advance(state, epoch + done, end + 1 - epoch - done, to_goal)
+            state, done, diverged = piece.state, done + piece.epochs, piece.diverged
+            records += [self._with_validation(state, record) for record in piece.records[-1:]]
+            if diverged or (to_goal and self.converged(self.named(records[-1]))):
+                break
+        return Stretch(state, np.reshape(records, (-1, self.record_size)), diverged, done - len(records))
 
 
 def plain_net(
-    settings: NetSettings, table: Table, givens: Givens, features: tuple[str, ...] = ("x1", "x2")
+    settings: NetSettings,
+    table: Table,
+    givens: Givens,
+    features: tuple[str, ...] = ("x1", "x2"),
+    validation_share: float = 0,
 ) -> NetLearner:
     cross_entropy = settings.loss == "cross-entropy"
     data = Dataset(
-        table, settings, givens, output=settings.output, cross_entropy=cross_entropy, features=features
+        table,
+        settings,
+        givens,
+        output=settings.output,
+        cross_entropy=cross_entropy,
+        features=features,
+        validation_share=validation_share,
     )
     output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
     net = build(
         "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
     )
-    return NetLearner(settings, data, net, givens.seed)
+    return (ValidatedLearner if len(data.validation) else NetLearner)(settings, data, net, givens.seed)
 
 
 def on_table(default: Table) -> Callable[[NetSettings, Table | None, Givens], list[NetLearner]]:

@@ -106,16 +106,14 @@ ABOUT_WIDTH = About(
     applies=has_gaussians,
 )
 Width = Annotated[Real, Field(ge=0.01, le=100), ABOUT_WIDTH]
-Points = Annotated[
-    Whole,
-    Field(ge=10, le=100_000),
-    About(N_("Points"), N_("How many built-in points there are, test points included."), replaces=("table",)),
-]
-Noise = Annotated[
-    Real,
-    Field(ge=0, le=1),
-    About(N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), replaces=("table",)),
-]
+ABOUT_POINTS = About(
+    N_("Points"), N_("How many built-in points there are, test points included."), replaces=("table",)
+)
+ABOUT_NOISE = About(
+    N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), replaces=("table",)
+)
+Points = Annotated[Whole, Field(ge=10, le=100_000), ABOUT_POINTS]
+Noise = Annotated[Real, Field(ge=0, le=1), ABOUT_NOISE]
 
 
 class TableSettings(Settings):
@@ -147,6 +145,14 @@ class TableSettings(Settings):
             {"auto": N_("To suit the data"), "classes": N_("Classes"), "values": N_("Quantities")},
         ),
     ] = "auto"
+    missing: Annotated[
+        Literal["skip", "fill"],
+        About(
+            N_("Rows with gaps"),
+            N_("Skip them, or fill each gap with its column's mean over the training rows."),
+            {"skip": N_("Skip"), "fill": N_("Fill")},
+        ),
+    ] = "skip"
     scale: Annotated[
         bool,
         About(

@@ -17,7 +17,7 @@ from engine.core.numerals import MAX_EPOCHS, Number, exact_text, show_exact
 from engine.core.settings import Misfit
 from engine.core.table import Table
 from engine.core.text import N_, InputError, tr
-from engine.learners.learner import Learner, Metrics, Stretch, check_inputs
+from engine.learners.learner import Learner, Metrics, Stretch
 from engine.learners.perceptron.rule import Convention, Step, Vector, perceptron_rule, respond
 from engine.learners.perceptron.settings import MAX_INPUTS, MAX_ROWS, PerceptronSettings
 
@@ -84,11 +84,15 @@ class Perceptron(Learner[PerceptronState]):
         self.columns, self.inputs = len(table.names), len(table.names) - 1
         if not 1 <= self.inputs <= MAX_INPUTS or len(table) > MAX_ROWS:
             message = tr(
-                "A perceptron takes 1 to 16 inputs and up to 1,000 rows; this table has {inputs} and {rows}.",
+                "A perceptron takes 1 to 128 inputs and 10,000 rows; this table has {inputs} and {rows}.",
                 inputs=self.inputs,
                 rows=f"{len(table):,}",
             )
             raise InputError(message)
+        if len(table.gaps):
+            raise InputError(
+                tr("Row {row} has a gap. Type it in, or delete the row.", row=table.line_of(table.gaps[0]))
+            )
         self.initial = tuple(settings.weights or initial or [Fraction(0)] * self.columns)
         if len(self.initial) != self.columns:
             message = tr(
@@ -273,10 +277,9 @@ class Perceptron(Learner[PerceptronState]):
         return {"weights": self.weights(PerceptronState(self._weights_in(record))), **counts}
 
     def predict(self, state: PerceptronState, inputs: Table) -> list[list[Any]]:
-        check_inputs(inputs, self.inputs)
         rows = [
             [x * self.scaled.x_unit if self.exact else float(x) for x in row]
-            for row in self._with_bias_input(inputs, inputs.order_of(self.table.names[:-1]))
+            for row in self._with_bias_input(inputs, range(self.inputs))
         ]
         outputs = [respond(state.values, row, self.scaled.convention)[1] for row in rows]
         labels = self.table.labels

@@ -8,7 +8,7 @@ from pydantic import Field
 from engine.core.settings import AS_LIST, About, Exact, Settings
 from engine.core.text import N_
 
-MAX_INPUTS, MAX_ROWS = 16, 1000
+MAX_INPUTS, MAX_ROWS = 128, 10_000
 Gate = Literal["and", "or", "nand", "nor", "xor", "xnor", "majority", "exercise"]
 Tie = Literal["off", "on", "undecided"]
 

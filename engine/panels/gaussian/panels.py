@@ -18,6 +18,7 @@ from engine.panels.network import maps
 from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.lens import Lens
 from engine.panels.network.painting import paintable
+from engine.panels.network.panels import truthfully
 from engine.panels.network.unit_views import centre_map, gaussians_of
 from engine.runs.run import Frame
 
@@ -64,6 +65,8 @@ def _bumps(lens: Lens, learner: GaussLearner) -> tuple[list[Mark], Floats]:
 
 
 def output(scene: GaussScene) -> Plot:
+    if scene.learner.data.inputs > 2:
+        return truthfully(scene, maps.regions)
     lens, plot = maps.lens_of(scene), maps.regions(scene)
     net = lens.net
     if net.inputs > 1:

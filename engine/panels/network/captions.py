@@ -26,10 +26,14 @@ def _scaling(scaling: Scaling, names: tuple[str, ...]) -> str:
 def data_premise(scene: NetScene) -> str:
     data, taught = scene.learner.data, scene.learner.rows_in(scene.frame.position.epoch)[0]
     parts = [trn("{n} training row", "{n} training rows", len(taught))]
+    if len(data.validation):
+        parts.append(trn("{n} validation row", "{n} validation rows", len(data.validation)))
     if len(data.test):
         parts.append(trn("{n} test row", "{n} test rows", len(data.test)))
     pairs = (data.x_scaling, data.names), (data.t_scaling, data.target_names)
     scaled = [_scaling(scaling, names) for scaling, names in pairs if scaling.changes_anything]
+    if data.inputs > 2 or len(data.validation):  # too many formulas for the line
+        return "  ·  ".join([*parts, tr("scaled") if scaled else tr("not scaled")])
     return "  ·  ".join([*parts, tr("scaled: {how}", how="; ".join(scaled)) if scaled else tr("not scaled")])
 
 

@@ -293,6 +293,16 @@ def _solved_for(frame: NetFrame) -> Finding:
     )
 
 
+def _at_best(frame: NetFrame) -> Finding:
+    """More training would not help, and the fit is short of good."""
+    if frame.learner.standard.is_guessing(frame.metrics):
+        return _far_value(frame) or _stuck(frame)
+    text = tr(
+        "Stopped at the best epoch for the validation rows. The inputs may not tell more about the target."
+    )
+    return _far_value(frame) or Finding("unfinished", text)
+
+
 def diagnosed(scene: NetScene, index: int = 0) -> Finding:
     frame = scene.frames[index]
     learner, epoch, stopped = frame.learner, frame.position.epoch, frame.stop == "converged"
@@ -309,6 +319,8 @@ def diagnosed(scene: NetScene, index: int = 0) -> Finding:
         return _rare_class(frame) or Finding("overfitted", text)
     if isinstance(learner, LeastSquares):
         return _solved_for(frame)
+    if frame.is_best:
+        return _at_best(frame)
     if stopped:
         text = tr(
             "The loss is below {goal}, but the fit is poor. Lower “Stop at loss”.",
@@ -336,6 +348,10 @@ def verdict(scene: NetScene) -> Verdict:
         )
     if isinstance(learner, LeastSquares):
         return Verdict(tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."))
+    if frame.is_best:
+        return Verdict(
+            tr("Stopped at the best epoch. A good fit: {measure}.", measure=tr(learner.success_label))
+        )
     if frame.stop == "converged":
         return Verdict(tr("Converged: the loss is below {goal}.", goal=show(learner.settings.goal)))
     return Verdict(tr("A good fit: {measure}.", measure=tr(learner.success_label)))

@@ -1,14 +1,16 @@
 """The panels that the supervised scenarios choose from."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine.core.text import N_, tr
+from engine.experiment.provenance import data_of, data_text
 from engine.experiment.scenario import Panel
 from engine.figures.change import Change
 from engine.figures.charts import curves, series, weight_trajectories
 from engine.figures.data_sheet import data_sheet
-from engine.figures.kinds import Diagram, Figure, Line, Plot, Prose, Sheet
-from engine.panels.network import maps, unit_views
+from engine.figures.kinds import Diagram, Figure, Line, Plot, Points, Prose, Sheet
+from engine.panels.network import answers, maps, unit_views
 from engine.panels.network.diagnosis import idle_units
 from engine.panels.network.diagram import map_diagram
 from engine.panels.network.hidden_space import hidden_space
@@ -24,7 +26,17 @@ def _both(scene: NetScene, column: int) -> list[Line]:
 
 
 def loss(scene: NetScene) -> Plot:
-    return curves(_both(scene, 0), tr("epoch"), tr("loss"), log=scene.view.log_toggle())
+    lines, frame, best = _both(scene, 0), scene.frame, scene.frame.run.best
+    if "validation_loss" not in frame.metrics:
+        return curves(lines, tr("epoch"), tr("loss"), log=scene.view.log_toggle())
+    column = scene.learner.metrics.index("validation_loss")
+    so_far = frame.curve(column)
+    lines += [Line(series(frame, column), 2, name=tr("validation"))]
+    if best and frame.is_best:  # with what would have followed
+        ahead = frame.run.history.until(best.known_at)[len(so_far) - 1 :, [0, 1 + column]]
+        lines += [Line(ahead, 2, 1.5, dashed=True)]
+    star = Points(so_far[[so_far[:, 1].argmin()]], "accent", "star", 13, name=tr("lowest"))
+    return curves(lines, tr("epoch"), tr("loss"), log=scene.view.log_toggle(), behind=lambda _axis: [star])
 
 
 def accuracy(scene: NetScene) -> Figure:
@@ -56,18 +68,29 @@ def unit_maps(scene: NetScene) -> Figure:
 
 
 def table(scene: NetScene) -> Sheet:
-    rows = scene.learner.data.table
-    return data_sheet(rows, rows.values[-1], lambda edited: Change(table=edited))
+    rows = scene.learner.data.given
+    sheet = data_sheet(rows, rows.values[-1], lambda edited: Change(table=edited))
+    return replace(sheet, note=data_text(data_of(rows, scene.learner), 3)) if rows.origin else sheet
+
+
+def truthfully(scene: NetScene, sliced: Callable[[NetScene], Plot]) -> Plot:
+    """A slice through many inputs may show every point in another class's region, so it must be asked for."""
+    if scene.learner.data.inputs <= 2:
+        return sliced(scene)
+    toggle = scene.view.toggle(tr("Slice"), scene.view.sliced, lambda view, on: replace(view, sliced=on))
+    plot = sliced(scene) if scene.view.sliced else answers.projection(scene)
+    return replace(plot, controls=[*plot.controls, toggle])
 
 
 def regions(scene: NetScene) -> Plot:
-    return paintable(maps.regions(scene), scene)
+    return paintable(truthfully(scene, maps.regions), scene)
 
 
 def regions_with_lines(scene: NetScene) -> Plot:
-    return paintable(maps.regions_with_lines(scene), scene)
+    return paintable(truthfully(scene, maps.regions_with_lines), scene)
 
 
+ANSWERS = Panel("answers", N_("Answers"), answers.answers)
 DATA = Panel("data", N_("Data"), table)
 REGIONS = Panel("regions", N_("Decision regions"), regions)
 NETWORK = Panel("network", N_("Network"), network)

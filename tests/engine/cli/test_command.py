@@ -79,9 +79,9 @@ def test_bad_input_exits_2_with_one_line(words, cause, command):
 def test_data_that_does_not_suit(command, csv_file):
     for name, rows, cause in [
         ("and", [[0, 0, 0], [1, 1, 2]], "Row 2 has the target 2"),
-        ("and", [[0] * 18], "1 to 16 inputs"),
+        ("and", [[0] * 130], "1 to 128 inputs"),
         ("hill-car", [[0, 0, 0]], "takes no table"),
-        ("playground", [[1], [2]], "none for inputs"),
+        ("playground", [[1], [2]], "one column of inputs"),
     ]:
         code, _out, err = command("run", name, "--data", csv_file(rows))
         assert (code, cause in err) == (2, True), err
@@ -98,7 +98,7 @@ def test_predictions_and_csv(command, result, csv_file):
 def test_the_target_is_not_taken_for_an_input_to_predict(command, csv_file):
     data = csv_file([["a", "b", "t"], [0, 0, 0], [1, 1, 1]])
     asked = csv_file([["a", "t"], [1, 1]], "asked.csv")
-    assert "“t” is out of place" in command("run", "perceptron", "--data", data, "--predict", asked)[2]
+    assert "no column “b”. Add it" in command("run", "perceptron", "--data", data, "--predict", asked)[2]
 
 
 def test_a_setting_that_the_users_table_would_override_is_refused(command, csv_file):

@@ -10,16 +10,16 @@ from engine.core.table import Table
 from engine.core.text import InputError
 from engine.experiment.report import table_rows
 from engine.files import writer
-from engine.files.reader import read_table
+from engine.files.reader import Reading, read_table
 
 CLEAN = [[1.5, -2, 0], [0.25, 1234.5, 1], [3, 4, 1]]
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, encoding="utf-8", name="table.csv", **options):
+    def read(content, encoding="utf-8", name="table.csv", by_hand=True, **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-        return read_table(tmp_path / name, **options)
+        return read_table(tmp_path / name, Reading(by_hand, **options))
 
     return read
 
@@ -53,8 +53,9 @@ def read(tmp_path):
         "# a comment\n  1.5   -2  0\n 0.25 1234.5 1\n 3 4 1\n",
     ],
 )
-def test_files_as_people_save_them(text, read):
-    assert read(text).values.tolist() == CLEAN
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_files_as_people_save_them(text, by_hand, read):
+    assert read(text, by_hand=by_hand).values.tolist() == CLEAN
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
@@ -93,7 +94,6 @@ def test_xlsx(tmp_path):
         ("x,y,0\n1,2,1\n3,4,1", "Row 1, column 1"),
         ("a,b,t\nNA,NA,NA\n1,2,1\n3,4,1", "Row 2, column 1"),
         ("a,b,y\n1 kg,2 kg,cat\n2,3,dog\n3,4,cat", "Row 2, column 1"),
-        ("1,5%\n2,10%\n3,15%", "Row 1, column 2"),
         ("1,2,0\n1,2,O\n3,4,1", "Row 2, column 3: “O” is not a number"),
         ("1,2,0\n1,2,O", "Row 2, column 3"),
         ("1,2,a\n1,2,\n3,4,b", "Row 2, column 3: the value is missing"),
@@ -111,7 +111,7 @@ def test_xlsx(tmp_path):
         ("x,t\nabc,cat\n2,dog\n3,cat", "Row 2, column 1"),
         ("", "no rows of numbers"),
         ("a,b,t\n", "no rows of numbers"),
-        (",".join(["1"] * 200), "limit is 128"),
+        (",".join(["1"] * 300), "limit is 256"),
     ],
 )
 def test_a_bad_cell_is_named_and_never_dropped(text, message, read):
@@ -165,9 +165,10 @@ def test_markdown_and_latex_escape():
 @given(
     st.one_of(st.binary(max_size=60), st.text('01.,;\t\n "-e/xあ', max_size=60).map(str.encode)),
     st.sampled_from(["t.csv", "t.xlsx"]),
+    st.booleans(),
 )
-def test_any_bytes_give_a_table_or_a_message(read, content, name):
+def test_any_bytes_give_a_table_or_a_message(read, content, name, by_hand):
     try:
-        assert np.isfinite(read(content, name=name).values).all()
+        assert np.isfinite(read(content, name=name, by_hand=by_hand).values[:, -1]).all()
     except InputError as error:
         assert name in str(error)

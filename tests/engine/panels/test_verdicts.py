@@ -43,7 +43,7 @@ def test_a_small_table_and_several_targets_can_be_fitted_well(result, csv_file):
 
 @pytest.mark.parametrize(
     ("name", "settings"),
-    [("rbf", {"fit": "least-squares"}), ("playground", {"hidden": [32, 32], "optimiser": "adam"})],
+    [("rbf", {"fit": "least-squares"}), ("playground", {"hidden": [32, 32], "validation_share": 0, "l2": 0})],
 )
 def test_noise_learnt_by_heart_is_called_overfitting(name, settings, result, csv_file):
     assert "overfitted" in result(name, "--data", csv_file(noise(60, 3)), **settings)["verdict"]
@@ -61,7 +61,7 @@ def test_large_inputs_are_scaled_for_the_xor_net(result, csv_file):
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
-        ("gauss-sigmoid", {"optimiser": "adam"}),
+        ("gauss-sigmoid", {"validation_share": 0, "l2": 0}),
         ("gauss-sigmoid", {"optimiser": "momentum"}),
         ("rbf", {"model": "gauss-sigmoid"}),
         ("rbf", {"model": "mlp"}),

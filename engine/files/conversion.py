@@ -1,0 +1,106 @@
+"""From the text of chosen columns to numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.numerals import plain
+from engine.core.origin import Input
+from engine.core.table import Table
+from engine.core.text import InputError, tr
+from engine.files.cells import class_key, classes_of, is_missing, number_in, plain_numbers, unguarded
+from engine.files.columns import Column
+from engine.files.workbook import Row
+
+
+def _number(text: str, sign: str | None, row: int, column: Column) -> Fraction:
+    try:
+        return number_in(text, sign)
+    except InputError as error:
+        name = f"{column.place + 1} ({column.name})" if column.name else column.place + 1
+        raise InputError(
+            tr("Row {row}, column {column}: {problem}", row=row, column=name, problem=error)
+        ) from None
+
+
+def _is_gap(word: str) -> bool:
+    return is_missing(word) and plain(word) != "-"  # a class may be named + or -
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Every row of some columns. A gap is NaN among numbers, and empty among words."""
+
+    numbers: Ints  # of the rows in the file
+    numeric: Sequence[Column]
+    values: Floats
+    fractions: dict[tuple[int, Column], Fraction]
+    words: dict[Column, list[str]]
+
+    @classmethod
+    def read(
+        cls,
+        rows: Iterable[Row],
+        numeric: Sequence[Column],
+        worded: Sequence[Column],
+        sign: str | None,
+        *,
+        gaps: bool,
+    ) -> Self:
+        numbers, values, fractions = list[int](), list[Floats](), dict[tuple[int, Column], Fraction]()
+        words, places = {column: list[str]() for column in worded}, [column.place for column in numeric]
+        for number, cells in rows:
+            texts = [cells[at] for at in places]
+            if (row := plain_numbers(texts, sign)) is None:
+                row = np.full(len(texts), np.nan)
+                for at, (text, column) in enumerate(zip(texts, numeric, strict=True)):
+                    if not (gaps and is_missing(text)):
+                        row[at] = exact = _number(text, sign, number, column)
+                        fractions |= {(len(values), column): exact} if "/" in plain(text) else {}
+            numbers.append(number)
+            values.append(row)
+            for column, said in words.items():
+                said.append(unguarded(cells[column.place]))
+                if not gaps and _is_gap(said[-1]):
+                    _number("", sign, number, column)
+        for said in words.values():
+            missing = set(filter(_is_gap, set(said)))
+            said[:] = ["" if word in missing else word for word in said]
+        return cls(np.array(numbers), numeric, np.array(values), fractions, words)
+
+    def of(self, column: Column) -> Floats:
+        return self.values[:, self.numeric.index(column)]
+
+    def categories(self, column: Column) -> tuple[str, ...]:
+        return classes_of([word for word in self.words[column] if word], column.name or str(column.place + 1))
+
+    def indices(self, column: Column, categories: Sequence[str]) -> Floats:
+        order = {class_key(name): index for index, name in enumerate(categories)}
+        found = {word: order.get(class_key(word), np.nan) for word in set(self.words[column])}
+        return np.array([found[word] for word in self.words[column]], float)
+
+    def table(
+        self,
+        names: tuple[str, ...],
+        inputs: Sequence[tuple[Column, Input]],
+        targets: Sequence[Column],
+        t: Floats | None,
+    ) -> Table:
+        values, starts, at = np.empty((len(self.numbers), len(names))), dict[Column, int](), 0
+        for column, each in inputs:
+            starts[column], at = at, at + len(each.columns)
+            if each.categories:
+                indices = self.indices(column, each.categories)[:, None]
+                values[:, starts[column] : at] = np.where(
+                    np.isnan(indices), np.nan, indices == range(len(each.columns))
+                )
+            else:
+                values[:, starts[column]] = self.of(column)
+        values[:, at:] = t
+        starts |= {column: index for index, column in enumerate(targets, at)}
+        fractions = {(row, starts[column]): exact for (row, column), exact in self.fractions.items()}
+        return Table(names, values, fractions=fractions, file_rows=self.numbers)

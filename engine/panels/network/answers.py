@@ -1,0 +1,183 @@
+"""What the network answers for real rows: projected, counted by class, or against the true values."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.geometry import span, xy
+from engine.core.text import tr
+from engine.figures.change import Change
+from engine.figures.kinds import (
+    SHAPES,
+    Axis,
+    Button,
+    Colour,
+    Figure,
+    Gallery,
+    Heat,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Scale,
+    Sheet,
+    Tile,
+)
+from engine.learners.network.dataset import Dataset
+from engine.panels.network import maps
+from engine.panels.network.view_state import NetScene
+
+ROWS_FITTED, IMAGES, LEAST_SIDE = 2000, 48, 5
+LONGEST_NAME = 14
+
+
+def _outputs(scene: NetScene, rows: Ints) -> Floats:
+    return scene.learner.outputs_by_row(scene.frame.state)(rows)
+
+
+def _side_of_image(data: Dataset) -> int:
+    """If the inputs are a square of pixels."""
+    side = math.isqrt(data.inputs)
+    return side if side * side == data.inputs and side >= LEAST_SIDE else 0
+
+
+@lru_cache(1)
+def _principal_plane(data: Dataset) -> tuple[Ints, Floats, Floats]:
+    """Some rows, their places, and each direction's share of the variance. Pixels keep their one unit."""
+    rows = maps.sample(np.arange(len(data.x)), ROWS_FITTED)
+    x = data.x[rows] - data.x[rows].mean(axis=0)
+    if not _side_of_image(data):
+        x /= np.where((spread := x.std(axis=0)) > 0, spread, 1)
+    variances, directions = np.linalg.eigh(x.T @ x)
+    return rows, x @ directions[:, :-3:-1], variances[:-3:-1] / (variances.sum() or 1)
+
+
+def projection(scene: NetScene) -> Plot:
+    data = scene.learner.data
+    rows, places, shares = _principal_plane(data)
+    y, size = _outputs(scene, rows), 9 if len(rows) <= 600 else 6
+    x_axis, y_axis = (
+        Axis(
+            tr("principal direction {n} ({share})", n=at + 1, share=f"{shares[at]:.0%}"),
+            *span(along.min(), along.max(), 0.04),
+        )
+        for at, along in enumerate(places.T)
+    )
+    if not data.classes:
+        scale = maps.output_scale(data, output := maps.shown_output(data, scene.view)[0])
+        dots = Points(places, size=size, shades=(data.t_scaling.outward(y)[:, output], scale))
+        return Plot(
+            x_axis, y_axis, [dots], scale=scale, note=tr("Each row has the colour of the network's answer.")
+        )
+    answers = data.classes_of(y)
+    marks: list[Mark] = [
+        Points(
+            places[answers == index],
+            maps.class_colour(data, index),
+            SHAPES[index % len(SHAPES)],
+            size,
+            name=name if index < 10 else "",
+        )
+        for index, name in enumerate(data.class_names)
+    ]
+    wrong = Points(
+        places[answers != data.class_of_row[rows]], "bad", size=size + 7, hollow=True, name=tr("wrong")
+    )
+    return Plot(x_axis, y_axis, [*marks, wrong], note=tr("Each row has the colour of the network's answer."))
+
+
+def _whose(data: Dataset) -> str:
+    return tr("Test rows.") if len(data.test) else tr("Training rows.")
+
+
+def _against_truth(scene: NetScene) -> Plot:
+    data, rows = scene.learner.data, maps.sample(scene.learner.data.judged)
+    output, choices = maps.shown_output(data, scene.view)
+    true, answered = data.t[rows, output], data.t_scaling.outward(_outputs(scene, rows))[:, output]
+    ends, name = span(true.min(), true.max(), 0.1), data.target_names[output]
+    marks: list[Mark] = [Line(xy(ends, ends), "muted", 1, dashed=True), Points(xy(true, answered), 0, size=6)]
+    axes = Axis(tr("true {name}", name=name), *ends), Axis(tr("predicted"), *ends)
+    return Plot(*axes, marks, controls=choices, note=_whose(data))
+
+
+def _choosing(scene: NetScene, cell: tuple[int, int] | None) -> Change:
+    return scene.view.asking(lambda view: replace(view, cell=cell))
+
+
+def _matrix(scene: NetScene, counts: Ints, note: str) -> Sheet:
+    names, last = scene.learner.data.class_names, len(counts)
+    short = [name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…" for name in names]
+    names = short if len(set(short)) == last else names
+
+    def share(index: int, among: Ints) -> str:
+        return f"{counts[index, index] / among.sum():.0%}" if among.sum() else "–"
+
+    def cell(row: int, column: int) -> str:
+        if column == 0:
+            return [*names, tr("precision")][row]
+        if row == last:
+            return share(column - 1, counts[:, column - 1]) if column <= last else ""
+        return str(counts[row, column - 1]) if column <= last else share(row, counts[row])
+
+    def tone(row: int, column: int) -> Colour | None:
+        if row == last or not 1 <= column <= last:
+            return "muted"
+        return "faint" if not counts[row, column - 1] else "good" if row == column - 1 else "bad"
+
+    def click(row: int, column: int) -> Change:
+        return _choosing(scene, (row, column - 1)) if row < last and 1 <= column <= last else Change()
+
+    how = tr("A row is a true class and a column an answer. Click a count to see its rows.")
+    return Sheet(
+        ["", *names, tr("recall")], last + 1, cell, tone=tone, click_cell=click, note=f"{note} {how}"
+    )
+
+
+def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure:
+    data, table = scene.learner.data, scene.learner.data.table
+    if (side := _side_of_image(data)) and len(rows):
+        scale, box = (
+            Scale(float(data.x[rows].min()), float(data.x[rows].max()) + 1e-9, diverging=False),
+            (0, 1, 0, 1),
+        )
+        tiles = [
+            Tile(
+                f"{table.line_of(row)}: {chance[answer]:.0%}",
+                [Heat(data.x[row].reshape(side, side)[::-1], box, scale, False)],
+            )
+            for row, chance in zip(rows[:IMAGES].tolist(), chances, strict=False)
+        ]
+        return Gallery(tiles, Axis("", 0, 1), Axis("", 0, 1))
+
+    def cell(at: int, column: int) -> str:
+        if column == 0:
+            return str(table.line_of(rows[at]))
+        if column <= data.classes:
+            return f"{chances[at, column - 1]:.0%}"
+        return table.text(rows[at], column - 1 - data.classes)
+
+    return Sheet([tr("row"), *(f"P({name})" for name in data.class_names), *data.names], len(rows), cell)
+
+
+def answers(scene: NetScene) -> Figure:
+    data = scene.learner.data
+    if not data.classes:
+        return _against_truth(scene)
+    y = _outputs(scene, data.judged)
+    if scene.view.cell is None or not all(0 <= index < data.classes for index in scene.view.cell):
+        return _matrix(scene, data.confusion(y), _whose(data))
+    true, answer = scene.view.cell
+    chosen = (data.class_of_row[data.judged] == true) & (data.classes_of(y) == answer)
+    note = tr(
+        "Truly {true}, answered {answer}: {count}, each with its row and probability.",
+        true=data.class_names[true],
+        answer=data.class_names[answer],
+        count=f"{chosen.sum():,}",
+    )
+    back = Button(tr("Back"), lambda _row: _choosing(scene, None), "arrow-left")
+    return replace(
+        _listed(scene, data.judged[chosen], data.probabilities(y[chosen]), answer), controls=[back], note=note
+    )

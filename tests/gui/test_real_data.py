@@ -1,0 +1,91 @@
+"""Lesson 5: a table as it was downloaded, and the digits."""
+
+import numpy as np
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.figures.kinds import Gallery
+from tests.gui.driver import LEFT, Key
+
+
+def test_a_download_is_previewed_mended_trained_and_read(launch, csv_file):
+    random = np.random.default_rng(0)
+    rows = [
+        [at + 1, "yes" if age + random.normal(0, 9) < 35 else "no", age, "mf"[at % 2]]
+        for at, age in enumerate(random.integers(2, 70, 200))
+    ]
+    rows[3][2], rows[9][2] = "", "3O"
+    user, said = launch("playground"), []
+
+    def preview(dialog):
+        said.append(
+            [
+                (role.currentText(), kind.currentText())
+                for role, kind in zip(dialog.roles, dialog.kinds, strict=True)
+            ]
+        )
+        QTest.mouseClick(dialog.ok, LEFT)
+        said.append(dialog.problem.text())
+        dialog.reject()
+
+    user.answering(
+        lambda: user.window.files.open_any(csv_file([["Id", "Survived", "Age", "Sex"], *rows])), preview
+    )
+    assert said[0] == [
+        ("Leave out", "identifier"),
+        ("Target column", "category"),
+        ("Input", "number"),
+        ("Input", "category"),
+    ]
+    assert said[1].startswith("Row 11, column 3 (Age): “3O” is not a number")
+    rows[9][2] = 30
+    user.answering(
+        lambda: user.window.files.open_any(csv_file([["Id", "Survived", "Age", "Sex"], *rows])),
+        lambda dialog: dialog.accept(),
+    )
+    assert user.verdict == "Target: “Survived”. Left out: “Id” (identifier). 1 row with a gap was skipped: 5."
+    user.play_through()
+    star = next(mark for mark in user.view("error").figure.marks if mark.name == "lowest")
+    assert (star.points[0, 0], "best epoch" in user.verdict) == (user.position[0], True)
+    head, no, yes, precision = user.view("answers").rows()
+    assert head == ["", "no", "yes", "recall"]
+    assert (no[3], precision[1]) == tuple(
+        f"{int(no[1]) / (int(no[1]) + int(other)):.0%}" for other in (no[2], yes[1])
+    )
+    user.cell("answers", 0, 2)
+    listed = user.view("answers").rows()[1:]
+    assert len(listed) == int(no[2]) > 0
+    assert all(
+        rows[int(line[0]) - 2][1:3] == ["no", int(line[3])] and int(line[2][:-1]) >= 50 for line in listed
+    )
+
+
+def test_the_header_row_and_a_type_are_changed_in_the_preview(launch):
+    user = launch("playground")
+    QApplication.clipboard().setText("10,20,30\n" + "".join(f"{n % 3},{n * n},{n / 2}\n" for n in range(12)))
+
+    def change(dialog):
+        user.choose(dialog.header, "1")
+        user.choose(dialog.kinds[0], "category")
+        dialog.accept()
+
+    user.menu("paste", change)
+    assert user.view("data").rows()[:2] == [
+        ["10: 0", "10: 1", "10: 2", "20", "30"],
+        ["1", "0", "0", "0", "0"],
+    ]
+
+
+def test_the_digits_are_projected_in_the_nets_own_answers_and_listed_as_images(launch):
+    user = launch("playground")
+    user.set("dataset", "Handwritten")
+    wrong = [len(user.view("regions").figure.marks[-1].points)]
+    user.press(Key.Key_Down, times=10)
+    wrong.append(len(user.view("regions").figure.marks[-1].points))
+    assert wrong[0] > 1000 > 100 > wrong[1]
+    user.cell("answers", 7, 8)
+    figure = user.view("answers").figure
+    assert isinstance(figure, Gallery)
+    assert figure.tiles[0].marks[0].values.shape == (8, 8)
+    user.click(user.control("answers", "Back"))
+    assert len(user.view("answers").rows()) == 12
