@@ -104,3 +104,11 @@ def snapped(value: float, extent: float) -> float:
 def is_squarish(box: Box) -> bool:
     """Whether the axes can share a scale. Metres against dollars cannot."""
     return 1 / 3 < (box[1] - box[0]) / (box[3] - box[2]) < 3
+
+
+def principal_plane(x: Floats, *, one_unit: bool = False) -> tuple[Floats, Floats]:
+    """The rows' places along their two principal directions, and each one's share of the variance."""
+    x = x - x.mean(axis=0)
+    x = x if one_unit else x / np.where((spread := x.std(axis=0)) > 0, spread, 1)
+    variances, directions = np.linalg.eigh(x.T @ x)
+    return x @ directions[:, :-3:-1], variances[:-3:-1] / (variances.sum() or 1)

@@ -26,7 +26,7 @@ def bare(cell: str) -> str:
 
 
 def is_numeric(cell: str) -> bool:
-    return bool(_NUMBER_LIKE.fullmatch(bare(cell)))
+    return bool(_NUMBER_LIKE.fullmatch(cell) or _NUMBER_LIKE.fullmatch(bare(cell)))
 
 
 def begins_as_number(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from engine.core.numerals import as_number, plain
@@ -40,7 +41,7 @@ class Column:
     kind: Kind = "number"
     role: Role = "input"
 
-    @property
+    @cached_property
     def present(self) -> list[str]:
         return [plain(cell) for cell in self.cells if not is_missing(cell)]
 

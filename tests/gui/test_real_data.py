@@ -89,3 +89,11 @@ def test_the_digits_are_projected_in_the_nets_own_answers_and_listed_as_images(l
     assert figure.tiles[0].marks[0].values.shape == (8, 8)
     user.click(user.control("answers", "Back"))
     assert len(user.view("answers").rows()) == 12
+
+
+def test_a_perceptrons_many_inputs_are_placed_by_their_sum(launch):
+    user = launch("perceptron")
+    user.set("gate", "Majority")
+    user.press(Key.Key_End)
+    high, low = (mark for mark in user.view("regions").figure.marks if mark.name.startswith("t ="))
+    assert (sorted(high.points[:, 0]), sorted(low.points[:, 0])) == ([1, 1, 1, 2], [-1, 0, 0, 0])

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.geometry import span, xy
+from engine.core.geometry import principal_plane, span, xy
 from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.kinds import (
@@ -46,13 +46,8 @@ def _side_of_image(data: Dataset) -> int:
 
 @lru_cache(1)
 def _principal_plane(data: Dataset) -> tuple[Ints, Floats, Floats]:
-    """Some rows, their places, and each direction's share of the variance. Pixels keep their one unit."""
     rows = maps.sample(np.arange(len(data.x)), ROWS_FITTED)
-    x = data.x[rows] - data.x[rows].mean(axis=0)
-    if not _side_of_image(data):
-        x /= np.where((spread := x.std(axis=0)) > 0, spread, 1)
-    variances, directions = np.linalg.eigh(x.T @ x)
-    return rows, x @ directions[:, :-3:-1], variances[:-3:-1] / (variances.sum() or 1)
+    return rows, *principal_plane(data.x[rows], one_unit=bool(_side_of_image(data)))
 
 
 def projection(scene: NetScene) -> Plot:

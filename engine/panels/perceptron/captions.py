@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.core.numerals import bracketed, show_exact
-from engine.core.text import tr, trn
+from engine.core.text import first_few, tr, trn
 from engine.figures.kinds import Verdict
 from engine.learners.perceptron.learner import Perceptron
 from engine.learners.perceptron.rule import Step, respond
@@ -16,7 +16,7 @@ from engine.panels.perceptron.shown import (
     weight_names,
 )
 
-TERMS_WRITTEN = 5
+TERMS_WRITTEN, ROWS_NAMED = 5, 18
 
 
 def _joined(terms: list[str], between: str) -> str:
@@ -111,7 +111,7 @@ def _reason(scene: PerceptronScene) -> Verdict:
     learner, found = scene.learner, scene.later(separability, scene.learner)
     if found is None:
         return Verdict(tr("Checking whether a line exists…"))
-    rows = ", ".join(map(str, found.rows))
+    rows = first_few(list(map(str, found.rows)), ROWS_NAMED)
     if found.kind == "contradictory":
         return Verdict(
             tr("Contradictory rows: {rows} have the same inputs and different targets.", rows=rows), "bad"

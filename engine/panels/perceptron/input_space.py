@@ -1,11 +1,12 @@
 """The perceptron's rows and its line, and the tools that edit the rows there."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import is_squarish, line_across, region, snapped, span, xy
+from engine.core.geometry import is_squarish, line_across, principal_plane, region, snapped, span, xy
 from engine.core.numerals import show_exact
 from engine.core.text import first_few, tr
 from engine.figures.change import Change
@@ -103,7 +104,39 @@ def _with_tools(
     return replace(plot, controls=[*plot.controls, tool], click=click)
 
 
+@lru_cache(1)
+def _along_the_spread(learner: Perceptron) -> Floats:
+    return principal_plane(learner.table.values[:, :-1])[0][:, 0]
+
+
+def _projection(scene: PerceptronScene) -> Plot:
+    """Seen along the dividing plane, every row lies on the side of its own answer."""
+    learner, (_step, unrevealed, weights) = scene.learner, shown(scene.frame)
+    x, w = learner.table.values[:, :-1], learner.floats(weights)
+    points = xy(w[0] * learner.settings.bias_input + x @ w[1:], _along_the_spread(learner))
+    threshold = float(learner.settings.threshold)
+    box = (
+        *span(min(points[:, 0].min(), threshold), max(points[:, 0].max(), threshold), 0.1),
+        *span(points[:, 1].min(), points[:, 1].max(), 0.1),
+    )
+    plane = np.array([-threshold, 1, 0])
+    marks: list[Mark] = [Area(region(box, [plane]), "high"), Area(region(box, [-plane]), "low")]
+    marks += [Line(line_across(box, *plane), width=3), *_row_marks(scene, points, np.ones(len(x), bool))]
+    # A row's place would give its sum away.
+    return Plot(
+        *axes(box, ["z", tr("first principal direction")]), [] if unrevealed >= OUTPUT_UNREVEALED else marks
+    )
+
+
 def regions(scene: PerceptronScene) -> Plot:
+    if scene.learner.inputs <= 2:
+        return _slice(scene)
+    toggle = scene.view.toggle(tr("Slice"), scene.view.sliced, lambda view, on: replace(view, sliced=on))
+    plot = _slice(scene) if scene.view.sliced else _projection(scene)
+    return replace(plot, controls=[*plot.controls, toggle])
+
+
+def _slice(scene: PerceptronScene) -> Plot:
     learner, (step, unrevealed, weights) = scene.learner, shown(scene.frame)
     x, names = learner.table.values[:, :-1], learner.table.names[:-1]
     across, up, controls = (

@@ -18,6 +18,7 @@ from engine.runs.run import Frame
 class PerceptronViewState(ViewState):
     hide: bool = False  # the answers, until the class has called them out
     tool: str = "move"
+    sliced: bool = False  # many inputs are otherwise projected
     slice: Pair | None = None  # of the inputs
     space: Pair | None = None  # of the weights
 
