@@ -47,6 +47,7 @@ def test_cells_are_edited_refused_and_undone(launch):
     user.click(user.control("data", "Move the row up"))
     user.click(user.control("data", "Add an input"))
     assert data(user) == ["0000", "1/3100", "1101", "1000"]
+    user.click(user.control("regions", "Slice"))
     assert "slice" in user.card("regions").note.text()
     user.press(Key.Key_Z, CONTROL, times=3)
     assert data(user) == ["000", "010", "100", "111"]

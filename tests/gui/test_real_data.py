@@ -95,5 +95,7 @@ def test_a_perceptrons_many_inputs_are_placed_by_their_sum(launch):
     user = launch("perceptron")
     user.set("gate", "Majority")
     user.press(Key.Key_End)
-    high, low = (mark for mark in user.view("regions").figure.marks if mark.name.startswith("t ="))
+    high, low = (
+        mark for mark in user.view("regions").figure.marks if getattr(mark, "name", "").startswith("t =")
+    )
     assert (sorted(high.points[:, 0]), sorted(low.points[:, 0])) == ([1, 1, 1, 2], [-1, 0, 0, 0])

@@ -61,7 +61,7 @@ def test_large_inputs_are_scaled_for_the_xor_net(result, csv_file):
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
-        ("gauss-sigmoid", {"validation_share": 0, "l2": 0}),
+        ("gauss-sigmoid", {"optimiser": "adam"}),
         ("gauss-sigmoid", {"optimiser": "momentum"}),
         ("rbf", {"model": "gauss-sigmoid"}),
         ("rbf", {"model": "mlp"}),
