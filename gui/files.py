@@ -20,7 +20,8 @@ from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import Contents, Draft, check_suffix, fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
-from engine.files.reader import Reading, Source
+from engine.files.reader import Source
+from engine.files.reading import Reading
 from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
 from engine.runs.run import Position
 from gui import animation, export, waiting

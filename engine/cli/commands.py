@@ -26,7 +26,7 @@ from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import check_suffix, check_writable
 from engine.files.experiment_file import Saved
-from engine.files.reader import Reading, read_table
+from engine.files.reading import Reading, read_table
 from engine.files.writer import PICTURE_SUFFIXES
 from engine.kernels import store
 from engine.runs.run import Position

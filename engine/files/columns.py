@@ -46,6 +46,11 @@ class Column:
         return [plain(cell) for cell in self.cells if not is_missing(cell)]
 
     @property
+    def is_worded(self) -> bool:
+        """Even a date such as 2017/02, which might pass for a fraction."""
+        return self.kind != "number" and any("/" in value or not is_numeric(value) for value in self.present)
+
+    @property
     def is_usable(self) -> bool:
         return self.kind in ("number", "category")
 

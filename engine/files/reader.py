@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from engine.files.cells import (
 )
 from engine.files.columns import Column, Role, holds_quantities, kind_of, likelier_target
 from engine.files.conversion import Cells
-from engine.files.grid import Grid, file_grid
+from engine.files.grid import Grid
 from engine.files.header import filled, is_all_words, numbers_rows, split_header
 from engine.files.workbook import Row
 
@@ -148,8 +147,8 @@ class Source:
         targets = self.having("target") if targets is None else targets
         if not (inputs and targets):
             raise InputError(tr("The table needs at least one column of inputs and one of targets."))
-        is_labelled = targets[-1].kind != "number" and not all(map(is_numeric, targets[-1].present))
-        words = [column for column in inputs if column.kind in ("category", "text") and not self.by_hand]
+        is_labelled = targets[-1].is_worded
+        words = [each for each in inputs if (each.kind == "category" or each.is_worded) and not self.by_hand]
         cells = self._cells(
             [*inputs, *targets], [*words, *(targets[-1:] if is_labelled else ())], gaps=not self.by_hand
         )
@@ -232,42 +231,3 @@ def _too_wide(count: int) -> InputError:
         most=MAX_COLUMNS,
     )
     return InputError(message)
-
-
-def _chosen(source: Source, columns: Sequence[str], target: str, targets: int) -> Table:
-    listed = [column for name in columns for column in source.find(name)]
-    if target or listed:
-        wanted = source.find(target) if target else listed[-targets:]
-        source.choose(wanted)
-        return source.table([each for each in listed if each not in wanted] if listed else None, wanted)
-    if source.proposed:
-        problem = tr(
-            "The target is in doubt. Say --target {likely}, or --target {last} for the last column.",
-            likely=source.label(source.proposed),
-            last=len(source.columns),
-        )
-        raise InputError(problem)
-    return source.table(source.columns[: -len(source.having("target"))] if source.by_hand else None)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file, where that is not left to be found."""
-
-    by_hand: bool = False
-    columns: Sequence[str] = ()
-    target: str = ""
-    targets: int = 1
-    header: int | None = None
-    sheet: str = ""
-    encoding: str = ""
-
-
-def read_table(path: Path, how: Reading = Reading(), like: Origin | None = None) -> Table:
-    """With `like`, only the inputs that another table had."""
-    grid = file_grid(path, how.sheet, how.encoding)
-    try:
-        source = Source(grid, by_hand=how.by_hand, targets=how.targets, header=how.header)
-        return source.inputs_like(like) if like else _chosen(source, how.columns, how.target, how.targets)
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None

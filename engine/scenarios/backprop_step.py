@@ -4,7 +4,8 @@ from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, 
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.givens import Givens
-from engine.learners.network.learner import NetLearner, plain_net
+from engine.learners.network.learner import NetLearner
+from engine.learners.network.plain import plain_net
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import by_hand, captions, diagnosis
 from engine.panels.network.grids import WEIGHTS_EDITOR

@@ -6,7 +6,8 @@ from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, 
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.network.fit import goal_for
-from engine.learners.network.learner import NetLearner, on_table
+from engine.learners.network.learner import NetLearner
+from engine.learners.network.plain import on_table
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import captions, diagnosis

@@ -20,7 +20,8 @@ from engine.core.table import Table
 from engine.core.text import InputError, first_few, quoted, tr
 from engine.files.columns import Column, Role
 from engine.files.grid import ENCODINGS
-from engine.files.reader import Reading, Source
+from engine.files.reader import Source
+from engine.files.reading import Reading
 from gui import themes, widgets
 from gui.widgets import Chooser
 

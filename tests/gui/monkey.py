@@ -54,6 +54,8 @@ PASTES = [
     "1,0\n2,1\n3,0",
     "1;2;3;x\n2;1;0;y\n0;0;1;z",
     "5",
+    "Id,a,b,c,t\n"
+    + "".join(f"{n},{n % 7 or ''},{'uv'[n % 2]},{n * n % 5},{'xyz'[n % 3]}\n" for n in range(70)),
     "nonsense",
     "1\t2",
     "7,7,1\n7,7,1",

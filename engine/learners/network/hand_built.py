@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from engine.core.settings import Settings
 from engine.core.table import Table
 from engine.learners.givens import Givens
-from engine.learners.network.learner import NetLearner, plain_net
+from engine.learners.network.learner import NetLearner
+from engine.learners.network.plain import plain_net
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import (
     ABOUT_ACTIVATION,

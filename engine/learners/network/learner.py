@@ -1,7 +1,7 @@
 """Supervised training of any list of layers."""
 
 import copy
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +13,6 @@ from engine.core.table import MAX_ROWS, Table
 from engine.core.text import N_, InputError, tr
 from engine.kernels.layers import BLOCK, Workspace
 from engine.kernels.rng import new_stream
-from engine.learners.givens import Givens
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network import descent
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
@@ -27,12 +26,12 @@ from engine.learners.network.descent import (
     train,
 )
 from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
-from engine.learners.network.models import build, dense_weights, random_weights, set_dense, watched_weights
-from engine.learners.network.net import Layer, Net, aligned_copy, aligned_zeros
+from engine.learners.network.models import dense_weights, random_weights, set_dense, watched_weights
+from engine.learners.network.net import Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
 from engine.learners.network.settings import NetSettings
 
-ALL_ROWS, PATIENCE = MAX_ROWS, 50
+ALL_ROWS = MAX_ROWS
 
 
 class Working(NamedTuple):
@@ -331,62 +330,3 @@ class NetLearner(NetWeights):
 
     def predict(self, state: Floats, inputs: Table) -> list[list[Any]]:
         return self.data.answers(self._outputs_for(state, inputs))
-
-
-class ValidatedLearner(NetLearner):
-    """It also measures the validation rows, by which a run stops at its best epoch."""
-
-    patience = PATIENCE
-
-    def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
-        super().__init__(settings, data, net, seed)
-        self.metrics = (*self.metrics, "validation_loss")
-
-    @cached_property
-    def _validation(self) -> Rows:
-        return self.rows(self.data.validation)
-
-    def _with_validation(self, state: Floats, record: Floats) -> Floats:
-        measured = self._train(state, (self.data.validation, self._validation), 0, 1, 0).records[0, 0]
-        return np.insert(record, METRICS, measured if np.isfinite(measured) else descent.BLOWN_UP)
-
-    def measure(self, state: Floats) -> Floats:
-        return self._with_validation(state, super().measure(state))
-
-    def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
-        records, done, diverged = list[Floats](), 0, False
-        for end in [*self.recorded(epoch, epoch + count - 2).tolist(), epoch + count - 1]:
-            piece = super().advance(state, epoch + done, end + 1 - epoch - done, to_goal)
-            state, done, diverged = piece.state, done + piece.epochs, piece.diverged
-            records += [self._with_validation(state, record) for record in piece.records[-1:]]
-            if diverged or (to_goal and self.converged(self.named(records[-1]))):
-                break
-        return Stretch(state, np.reshape(records, (-1, self.record_size)), diverged, done - len(records))
-
-
-def plain_net(
-    settings: NetSettings,
-    table: Table,
-    givens: Givens,
-    features: tuple[str, ...] = ("x1", "x2"),
-    validation_share: float = 0,
-) -> NetLearner:
-    cross_entropy = settings.loss == "cross-entropy"
-    data = Dataset(
-        table,
-        settings,
-        givens,
-        output=settings.output,
-        cross_entropy=cross_entropy,
-        features=features,
-        validation_share=validation_share,
-    )
-    output = Layer(data.outputs, data.output, learn_bias=settings.learn_bias)
-    net = build(
-        "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
-    )
-    return (ValidatedLearner if len(data.validation) else NetLearner)(settings, data, net, givens.seed)
-
-
-def on_table(default: Table) -> Callable[[NetSettings, Table | None, Givens], list[NetLearner]]:
-    return lambda settings, table, givens: [plain_net(settings, default if table is None else table, givens)]

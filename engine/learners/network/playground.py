@@ -14,7 +14,8 @@ from engine.core.text import ASSETS, N_
 from engine.learners.givens import Givens
 from engine.learners.network.dataset import FEATURES, SPLIT_FROM_ROWS, class_values
 from engine.learners.network.fit import goal_for
-from engine.learners.network.learner import NetLearner, plain_net
+from engine.learners.network.learner import NetLearner
+from engine.learners.network.plain import plain_net
 from engine.learners.network.point_clouds import MANY_CLASSED, SURFACES, point_cloud
 from engine.learners.network.settings import ABOUT_NOISE, ABOUT_POINTS, MAX_UNITS, NetSettings, Noise, Points
 
@@ -115,7 +116,10 @@ def playground_defaults(settings: Playground, table: Table | None) -> dict[str, 
     """Two hidden units cannot keep many classes apart. Painting does not change the net."""
     table = _real_data(settings, table)
     is_real = table is not None and not table.canvas
-    classes = len(class_values(table, settings)) if table and is_real else 0
+    if settings.targets > 1:  # one-hot columns, if they are classes
+        classes = settings.targets * (settings.task == "classes")
+    else:
+        classes = len(class_values(table, settings)) if table and is_real else 0
     usual = {
         "hidden": [min(4 * classes, MAX_UNITS)] if classes > 3 else [4, 2],
         "batch": 10,

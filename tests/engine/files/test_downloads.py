@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from engine.core import text
-from engine.files.reader import read_table
+from engine.files.reading import Reading, read_table
 
 _RANDOM = np.random.default_rng(0)
 LEAVES = [
@@ -165,10 +165,11 @@ def test_prices_and_scores_are_quantities(name, values, is_classes, csv_file, re
     assert ("accuracy" in found["final"]) == is_classes
 
 
-def test_one_hot_columns_are_classes(csv_file, result):
+@pytest.mark.parametrize("settings", [{"loss": "cross-entropy"}, {"task": "classes"}])
+def test_one_hot_columns_are_classes(settings, csv_file, result):
     trees = ["oak", "elm", "ash"]
     rows = [[*HEAD[:2], *trees], *([*row[:2], *(int(row[2] == tree) for tree in trees)] for row in LEAVES)]
-    final = result("playground", "--data", csv_file(rows), targets=3, loss="cross-entropy")["final"]
+    final = result("playground", "--data", csv_file(rows), targets=3, **settings)["final"]
     assert (final["classes"], final["accuracy"] > 0.9) == (trees, True)
 
 
@@ -219,3 +220,8 @@ def test_the_perceptron_takes_wide_and_long_tables(shape, csv_file, result):
     )
     theirs = Perceptron(shuffle=False, max_iter=2, tol=None).fit(x, t)
     assert list(map(float, found["final"]["weights"])) == [*theirs.intercept_, *theirs.coef_[0]]
+
+
+def test_a_month_that_is_asked_for_is_never_a_fraction(saved):
+    path = saved(beside("month", lambda at: f"2017/0{at % 2 + 1}"))
+    assert read_table(path, Reading(columns=["1-4"])).names[:2] == ("month: 2017/01", "month: 2017/02")

@@ -10,7 +10,7 @@ from engine.core.table import Table
 from engine.core.text import InputError
 from engine.experiment.report import table_rows
 from engine.files import writer
-from engine.files.reader import Reading, read_table
+from engine.files.reading import Reading, read_table
 
 CLEAN = [[1.5, -2, 0], [0.25, 1234.5, 1], [3, 4, 1]]
 
