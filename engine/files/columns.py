@@ -30,6 +30,7 @@ _TARGET = re.compile(
     r"target|class|label|species|survived|outcome|diagnosis|クラス|ラベル|正解|目的変数", re.IGNORECASE
 )
 _QUANTITY = re.compile(r"score|quality|rating|price|cost|count|点|価格|値段|金額|評価", re.IGNORECASE)
+_AMOUNT = re.compile(r"price|value|価格", re.IGNORECASE)
 _CLASS = re.compile(r"class|label|type|digit|kind|クラス|ラベル|種", re.IGNORECASE)
 
 
@@ -61,11 +62,10 @@ def _identifies(column: Column, is_first: bool) -> bool:
         return False
     if _IDENTIFYING.fullmatch(column.name):
         return len(set(values)) > len(values) / 4  # it may start again in each group
-    if len(set(values)) < 0.9 * len(values):
+    if len(set(values)) < 0.75 * len(values):
         return False
-    counts = [int(value) - int(values[0]) for value in values] == list(range(len(values))) and int(
-        values[0]
-    ) < 2
+    numbers = sorted(map(int, values))
+    counts = numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     is_code = not column.name and min(map(len, values)) > 3 < max(map(len, values)) - 2
     is_variable = re.fullmatch(r"[xt]\d*", column.name, re.IGNORECASE)
     return is_first and len(values) >= ENOUGH_ROWS and (counts or is_code) and not is_variable
@@ -86,7 +86,9 @@ def kind_of(column: Column, index: int, width: int, *, by_hand: bool) -> Kind:
     if sum(bool(_DATE.fullmatch(value) and _MONTH.search(value)) for value in values) > 0.9 * len(values):
         return "date"
     # A slip such as "1O" must be named, not turn a column of numbers into categories.
-    if words <= min(len(values) / 2, max(2, len(values) / 20)):
+    marks = {value for value in values if not is_numeric(value)} if words else set()
+    is_marked = len(marks) <= 3 and len(set(values)) - len(marks) > 5  # as scores are with "absent"
+    if words <= len(values) / 2 and (is_marked or words <= max(2, len(values) / 20)):
         return "identifier" if width > 2 and _identifies(column, index == 0) else "number"
     different = len(set(values))
     if different <= min(MAX_CLASSES, max(2, len(values) / 2)):
@@ -117,12 +119,16 @@ def likelier_target(columns: Sequence[Column]) -> Column | None:
         return None
     if named := next((column for column in usable if _TARGET.fullmatch(column.name)), None):
         return named
-    words = [column for column in usable if column.kind == "category"]
+    first, words = usable[0], [column for column in usable if column.kind == "category"]
+    different = len(set(last.present))
     if last.kind == "number":
-        is_grouped = len(usable) > 3 and len(set(last.present)) > 10 and _groups_the_rows(usable[0])
-        is_first = words == usable[:1] or (not words and is_grouped)
-        return usable[0] if is_first else None
-    is_text = last.kind == "text" and (
-        len(set(last.present)) <= MAX_CLASSES or begins_as_number(last.present[0])
-    )
-    return None if last.is_usable or (is_text and not _REMARK.fullmatch(last.name)) else usable[-1]
+        is_grouped = len(usable) > 3 and different > 10 and _groups_the_rows(first)
+        leads = words == [first] and (different > 2 or first is columns[0])
+        return first if leads or (not words and is_grouped) else None
+    if last.kind == "category":
+        if _AMOUNT.search(usable[-2].name) and len(usable) > 4 and different > 2:
+            return usable[-2]
+        return first if words == usable and len(set(first.present)) == 2 and different > 4 else None
+    if last.kind != "text" or _REMARK.fullmatch(last.name):
+        return usable[-1]
+    return None if different <= MAX_CLASSES or begins_as_number(last.present[0]) else first

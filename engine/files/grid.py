@@ -98,6 +98,10 @@ def _separator(lines: list[str]) -> str:
     sample = sample if len(sample) > 2 else [line for line in lines[:200] if line.strip()]  # a table of words
     found = next((separator for separator in _SEPARATORS + " " if _splits_most(sample, separator)), "\t")
     spaced = rf"({_NUMBER} +)+({_NUMBER}|[^\W\d][^,]*)"  # as in `1,5 200`, where the commas are decimal marks
+    if found == "\t" and all(
+        re.match(r" *[-\d.?]+( +[-\d.?]+){2,} *\t", line) for line in sample[1:] or [""]
+    ):
+        return " "  # numbers between spaces, and a tab before a name
     if found == "," and all(re.fullmatch(spaced, plain(line)) for line in lines[:200] if "," in line):
         return " "
     return found

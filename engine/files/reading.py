@@ -19,9 +19,8 @@ def _chosen(source: Source, columns: Sequence[str], target: str, targets: int) -
         return source.table([each for each in listed if each not in wanted] if listed else None, wanted)
     if source.proposed:
         problem = tr(
-            "The target is in doubt. Say --target {likely}, or --target {last} for the last column.",
+            "The target is in doubt. Say --target {likely}, or give it another column's name or number.",
             likely=source.label(source.proposed),
-            last=len(source.columns),
         )
         raise InputError(problem)
     return source.table(source.columns[: -len(source.having("target"))] if source.by_hand else None)

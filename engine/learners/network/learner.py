@@ -10,7 +10,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import MAX_ROWS, Table
-from engine.core.text import N_, InputError, tr
+from engine.core.text import N_, InputError, quoted, tr
 from engine.kernels.layers import BLOCK, Workspace
 from engine.kernels.rng import new_stream
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
@@ -316,9 +316,12 @@ class NetLearner(NetWeights):
     def _outputs_for(self, state: Floats, inputs: Table) -> Floats:
         if len(inputs.gaps) and not self.fills_gaps:
             problem = tr(
-                "Row {row} to predict has a gap, or a category that training never saw. "
+                "Row {row} to predict has a gap in {column}, or a category that training never saw. "
                 "Mend it, or set missing=fill.",
                 row=inputs.line_of(inputs.gaps[0]),
+                column=quoted(
+                    inputs.names[np.isnan(inputs.values[inputs.gaps[0]]).argmax()].partition(": ")[0]
+                ),
             )
             raise InputError(problem)
         return self.net.values(state, self.data.encode(self.data.filled(inputs.values)))

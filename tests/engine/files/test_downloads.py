@@ -50,6 +50,7 @@ def is_clean(table):
         (beside("Id", lambda at: at + 1), "identifier"),
         (beside("PassengerId", lambda at: 892 + 7 * at % 61), "identifier"),
         (beside("leaf", lambda at: at), "identifier"),
+        (beside("leaf", lambda at: 7 * at % 60), "identifier"),
         (beside("学籍番号", lambda at: f"S{2400 + at}"), "identifier"),
         (lines([842302 + 977 * at % 500, *row] for at, row in enumerate(LEAVES)), "identifier"),
         (beside("month", lambda at: f"{2017 + at // 12}/{at % 12 + 1:02}"), "date"),
@@ -71,7 +72,7 @@ def is_clean(table):
             None,
         ),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_what_is_no_input_is_left_out_and_the_rest_is_the_clean_table(content, left_out, saved):
     table = read_table(saved(content))
@@ -225,3 +226,13 @@ def test_the_perceptron_takes_wide_and_long_tables(shape, csv_file, result):
 def test_a_month_that_is_asked_for_is_never_a_fraction(saved):
     path = saved(beside("month", lambda at: f"2017/0{at % 2 + 1}"))
     assert read_table(path, Reading(columns=["1-4"])).names[:2] == ("month: 2017/01", "month: 2017/02")
+
+
+def test_absent_among_scores_is_named_and_makes_no_categories(saved):
+    with pytest.raises(text.InputError, match=r"Row 2, column 1 .maths.: “欠” is not a number"):
+        read_table(saved(beside("maths", lambda at: 5 * (at % 12) if at % 9 else "欠")))
+
+
+def test_numbers_between_spaces_with_a_tab_before_a_name(saved):
+    path = saved("".join(f'{n % 9}.5   {n % 4}  {n}.\t"car no. {n}"\n' for n in range(60)))
+    assert read_table(path, Reading(target="1")).values[5].tolist() == [1, 5, 5.5]
