@@ -3,8 +3,8 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
 
@@ -25,6 +25,15 @@ def turn_wheel(view, pixel, notches):
     QApplication.sendEvent(
         view, QWheelEvent(QPointF(pixel), QPointF(), QPoint(), QPoint(0, 120 * notches), *keys)
     )
+
+
+def point_at(widget, pixel):
+    """With no button down, QTest would move the system's own pointer, which answers later or never."""
+    none, place = Qt.MouseButton.NoButton, QPointF(pixel)
+    move = QMouseEvent(
+        QEvent.Type.MouseMove, place, widget.mapToGlobal(place), none, none, Qt.KeyboardModifier.NoModifier
+    )
+    QApplication.sendEvent(widget, move)
 
 
 class Driver:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 from engine.figures.kinds import Label
-from tests.gui.driver import CONTROL, LEFT, Key, turn_wheel, wait_until
+from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
 
 
 def pixels(widget):
@@ -71,7 +71,7 @@ def test_the_curve_under_the_pointer_is_named(launch):
     view = user.view("weights")
     top = max(view.figure.marks, key=lambda line: line.points[5, 1])
     plain = pixels(view)
-    QTest.mouseMove(view, user.pixel("weights", *top.points[5]))
+    point_at(view, user.pixel("weights", *top.points[5]))
     assert [mark.text for mark in view._named_curve(view.figure) if isinstance(mark, Label)] == [top.name]
     assert top.name
     assert (pixels(view) != plain).any()
@@ -133,7 +133,7 @@ def test_pointing_at_a_number_lights_its_weight(launch):
     browser, diagram = user.view("formulas").browser, user.view("network")
     plain, found = pixels(diagram), browser.document().find("0.25")
     found.setPosition(found.selectionStart() + 2)
-    QTest.mouseMove(browser.viewport(), browser.cursorRect(found).center())
+    point_at(browser.viewport(), browser.cursorRect(found).center())
     rows, columns = np.nonzero((pixels(diagram) != plain).any(axis=2))
     x1, h2 = diagram._centres[0][0], diagram._centres[1][1]
     assert (columns.mean(), rows.mean()) == pytest.approx(((x1 + h2) / 2).toTuple(), abs=8)
