@@ -39,8 +39,8 @@ class Worker:
         self.news = News(None, 0, False, True)
         self.errors: deque[Exception] = deque()
         self.wants_news = True  # cleared on publishing, and set again once the window has drawn it
+        # Not set until the first frame, or starting the runs would hold up building their views.
         self._painted, self._painting_seconds = threading.Event(), 0.0
-        self._painted.set()
         # From here down, only orders (which run on the thread) may touch these.
         self.panels: tuple[str, ...] = ()
         self._playback, self._experiment = Playback(session) if session else None, experiment

@@ -12,10 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from engine import scenarios
 from engine.cli import output, preparing, printing
+from engine.core.origin import Input, Origin
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
@@ -38,6 +37,7 @@ if TYPE_CHECKING:
 
 
 QUICK_FILE_SECONDS = 0.5
+A_WORLDS_STATE = Origin((Input("x1", 0), Input("x2", 1)), ("t",), 3)
 
 
 def _is_file(what: str) -> bool:
@@ -56,16 +56,14 @@ def _table(options: Namespace, experiment: Experiment) -> Table | None:
         return None
     experiment.scenario.setup.check_takes_data()
     settings = dict(options.set)
-    asked = experiment.settings.read({"targets": settings["targets"]}) if "targets" in settings else None
+    targets = 1 if experiment.is_opening else experiment.learner.target_columns
+    if "targets" in settings:
+        targets = dict(experiment.settings.read({"targets": settings["targets"]}))["targets"]
     how = Reading(
         experiment.scenario.is_by_hand,
         options.columns.split(",") if options.columns else (),
         options.target or "",
-        dict(asked)["targets"]
-        if asked
-        else 1
-        if experiment.is_opening
-        else experiment.learner.target_columns,
+        targets,
         options.header,
         options.sheet or "",
         options.encoding or "",
@@ -76,9 +74,9 @@ def _table(options: Namespace, experiment: Experiment) -> Table | None:
 def _to_predict(path: Path, experiment: Experiment) -> Table:
     """A table that does not fit is refused before training, not after."""
     learner = experiment.learner
-    table = learner.table or Table((*learner.input_names, "t"), np.zeros((1, 1 + len(learner.input_names))))
+    origin = origin_of(learner.table, learner.target_columns) if learner.table else A_WORLDS_STATE
     how = Reading(by_hand=experiment.scenario.is_by_hand or learner.table is None)
-    inputs = read_table(path, how, origin_of(table, learner.target_columns))
+    inputs = read_table(path, how, origin)
     learner.predict(learner.start(), inputs.with_rows([0, *inputs.gaps[:1].tolist()]))
     return inputs
 

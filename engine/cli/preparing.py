@@ -22,8 +22,7 @@ def compile_for(scenario: AnyScenario) -> None:
     presets = (experiment.changed(preset.change, Position())[0] for preset in scenario.setup.presets)
     for variant in (experiment, *presets):
         session = Session(variant)
-        while not session.approach(Position(1)):
-            pass
+        session.seek(Position(1))
         scene = session.scene()
         for panel in scenario.layout.panels.values():
             panel.draw(scene)

@@ -264,6 +264,7 @@ class Prose(Figure):
     """A link in it names a part of the network, as "layer,unit,input"."""
 
     html: str
+    in_full: Callable[[], str] | None = None  # if that is only its latest part, for while figures come fast
 
 
 @dataclass(frozen=True)

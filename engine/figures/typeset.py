@@ -1,6 +1,7 @@
 """Mathematics as a book sets it: italic letters, subscripts, and lines that break only between terms."""
 
 import re
+from collections.abc import Sequence
 from html import escape, unescape
 from typing import NamedTuple
 
@@ -63,3 +64,16 @@ def aligned(equations: list[Equation], style: str) -> str:
         name, equals = f"{cell} align=right style=white-space:pre>{left}{_STRUT}", unbroken(" = ")
         rows.append(f"<tr>{name}{cell}>{equals}{_STRUT}{cell} width=100%>{_STRUT}{right}{ending}</tr>")
     return "".join(rows)
+
+
+def stages(parts: Sequence[tuple[str, list[Equation], list[Equation]]]) -> str:
+    """Each with its title, its rule in symbols and its numbers. The last is the one in hand."""
+    rows = []
+    for index, (title, rule, numbers) in enumerate(parts, 1):
+        kind = "now" if index == len(parts) else "past"
+        rows += [
+            f"<tr><td colspan=3 class={kind}-title><a name={kind}></a><b>{escape(title)}</b></tr>",
+            aligned(rule, f"{kind}-rule"),
+            aligned(numbers, kind),
+        ]
+    return f"<table width=100% cellspacing=0 cellpadding=1>{''.join(rows)}</table>"

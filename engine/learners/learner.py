@@ -137,12 +137,8 @@ class Learner(ABC, Generic[State]):
         raise InputError(tr("This scenario has nothing to predict."))
 
     def answers_for(self, state: State, inputs: Table) -> dict[str, Any]:
-        """What a report says of rows with the inputs of `input_names`."""
+        """What a report says of some rows of inputs."""
         return {"predictions": self.predict(state, inputs)}
-
-    @property
-    def input_names(self) -> Sequence[str]:
-        return self.table.names[: -self.target_columns] if self.table else ("x1", "x2")
 
 
 class ArrayLearner(Learner[Floats]):

@@ -1,6 +1,8 @@
 """Formulas and short explanations."""
 
-from PySide6.QtCore import Qt, QUrl
+import time
+
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout
 
@@ -9,6 +11,7 @@ from engine.figures.kinds import Prose
 from gui import themes
 from gui.views.base import View
 
+HURRY_SECONDS = 0.08  # nobody reads back through figures that come faster
 SUBSCRIPT_SHARE = 2 / 3  # of its font's size, at which Qt draws one
 
 
@@ -16,6 +19,8 @@ class ProseView(View[Prose]):
     def __init__(self) -> None:
         super().__init__()
         theme = themes.current()
+        self._html, self._drawn_at, self._rest = "", 0.0, QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self.hold_still)
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setAccessibleName(tr("Text"))
         self.browser.setFont(font := theme.maths_font(1.15))
@@ -39,12 +44,25 @@ class ProseView(View[Prose]):
         self.pointed.emit(None if link.isEmpty() else tuple(map(int, link.toString().split(","))))
 
     def draw(self, figure: Prose) -> None:
-        if self.figure is None or figure.html != self.figure.html:
-            # A scroll bar that came and went would have each text laid out twice.
-            bar, scrolls = Qt.ScrollBarPolicy, self.browser.verticalScrollBar().maximum() > 0
-            self.browser.setVerticalScrollBarPolicy(
-                bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAsNeeded
-            )
-            self.browser.setHtml(figure.html)
-            self.browser.scrollToAnchor("now")
-        self.figure = figure
+        now = time.perf_counter()
+        is_hurried, self._drawn_at, self.figure = now - self._drawn_at < HURRY_SECONDS, now, figure
+        if figure.in_full and is_hurried:
+            self._show(figure.html)
+            self._rest.start(round(2000 * HURRY_SECONDS))
+        else:
+            self.hold_still()
+
+    def hold_still(self) -> None:
+        self._rest.stop()
+        if figure := self.figure:
+            self._show(figure.in_full() if figure.in_full else figure.html)
+
+    def _show(self, html: str) -> None:
+        if html == self._html:
+            return
+        # A scroll bar that came and went would have each text laid out twice.
+        bar, scrolls = Qt.ScrollBarPolicy, self.browser.verticalScrollBar().maximum() > 0
+        self.browser.setVerticalScrollBarPolicy(bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAsNeeded)
+        self.browser.setHtml(html)
+        self.browser.scrollToAnchor("now")
+        self._html = html

@@ -66,7 +66,7 @@ def test_the_main_picture_is_large_and_no_text_is_cut(
         user.press(Key.Key_Down, times=3)
         stage = window.desk.stage
         found = {data_height(stage.cards[0].view)} - set(range(least_height, 2000))
-        if presenting and language == "en":
+        if presenting:
             found |= {least_type(stage, tmp_path)} - set(range(1080 // 45, 200))
         for card in stage.cards:
             found |= {card.panel} if card.tabs.sizeHint().width() > card.tabs.width() else set()

@@ -177,3 +177,13 @@ def test_a_unit_added_to_a_typed_net_changes_none_of_its_answers(launch):
     weights = user.window.desk.player.experiment.settings.weights
     assert (weights[0][:2], weights[1]) == (((-0.5, 1, 1), (1.5, -1, -1)), ((-1.5, 1, 1, 0),))
     assert user.verdict.startswith("4 of 4")
+
+
+def test_arithmetic_that_comes_fast_is_whole_again_at_rest(launch):
+    user = launch("backprop-step")
+    user.press(Key.Key_Down)
+    view = user.view("formulas")
+    for _ in range(2):
+        view.draw(view.figure)
+    assert "Forward through" not in view.browser.toPlainText()
+    wait_until(lambda: "Forward through" in view.browser.toPlainText(), 5)

@@ -10,7 +10,7 @@ from engine.core.numerals import change_texts, show
 from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.kinds import Diagram, Part, Plot, Prose, Sheet, Unit, Verdict
-from engine.figures.typeset import aligned, subscripted
+from engine.figures.typeset import stages, subscripted
 from engine.learners.network.learner import NetLearner, Working
 from engine.learners.network.models import dense_weights, unit_name
 from engine.learners.network.units import level_of
@@ -58,16 +58,12 @@ def formulas(scene: NetScene) -> Prose:
     if working is None:
         start = tr("Press → to take the first row through the network, one stage at a time.")
         return Prose(escape(start), controls=[digits])
-    arithmetic, rows = Arithmetic(learner, working, digits.value), []
-    for phase in done:
-        kind, (rule, numbers) = "now" if phase is done[-1] else "past", arithmetic.of(phase)
-        title = f"<a name={kind}></a><b>{escape(heading(learner, working, phase))}</b>"
-        rows += [
-            f"<tr><td colspan=3 class={kind}-title>{title}</tr>",
-            aligned(rule, f"{kind}-rule"),
-            aligned(numbers, kind),
-        ]
-    return Prose(f"<table width=100% cellspacing=0 cellpadding=1>{''.join(rows)}</table>", controls=[digits])
+    arithmetic = Arithmetic(learner, working, digits.value)
+
+    def written(phases: list[Phase]) -> str:
+        return stages([(heading(learner, working, phase), *arithmetic.of(phase)) for phase in phases])
+
+    return Prose(written(done[-1:]), lambda: written(done), controls=[digits])
 
 
 def changes(scene: NetScene) -> Sheet:

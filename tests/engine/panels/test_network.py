@@ -27,7 +27,7 @@ def test_mazurs_numbers_are_written_out_stage_by_stage():
     ):
         assert number not in seen
         session.seek(session.next_step())
-        assert number in (seen := figure(session, "formulas").html)
+        assert number in (seen := figure(session, "formulas").in_full())
     assert session.position == Position(1)
 
 
@@ -116,7 +116,7 @@ def test_features_work_on_a_single_input(result, csv_file):
 
 
 def test_the_rule_stands_above_numbers_of_four_digits_that_break_only_between_terms():
-    html = figure(session_of("backprop-step", 1), "formulas").html
+    html = figure(session_of("backprop-step", 1), "formulas").in_full()
     rows = [re.sub("<[^>]*>|&#8288;", "", row).replace("\xa0=\xa0", "=") for row in html.split("</tr>")]
     at = rows.index("Back through the output layer")
     assert rows[at + 1] == "δ=∂E/∂z = (y − t) × y × (1 − y)"
