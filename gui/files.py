@@ -16,6 +16,7 @@ from engine.experiment.experiment import Experiment
 from engine.experiment.playback import PATIENCE_SECONDS, Playback
 from engine.experiment.provenance import data_of, data_text
 from engine.experiment.session import Session
+from engine.experiment.worksheet import worksheet
 from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import Contents, Draft, check_suffix, fingerprint
@@ -259,11 +260,9 @@ class Files:
             self._write(path, lambda: sheet_bytes(rows, path.suffix))
 
     def export_worksheet(self) -> None:
-        player = self._desk.player
-        if (worksheet := player.scenario.captions.worksheet) and (
-            path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, player.scenario.id)
-        ):
-            blank, key = self._from_session(lambda session: worksheet(session.scene()))
+        experiment = self._desk.player.experiment
+        blank, key = self._slowly(lambda: worksheet(experiment.calculation))
+        if path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, experiment.scenario.id):
             export.save_page(blank, path)
             beside: Path | None = export.key_path(path)
             if beside and beside.exists():

@@ -119,7 +119,7 @@ class Menus:
 
     def _update(self) -> None:
         desk, player = self._desk, self._desk.player
-        self.actions["worksheet"].setEnabled(player.scenario.captions.worksheet is not None)
+        self.actions["worksheet"].setEnabled(player.scenario.calculation is not None)
         self.actions["csv-data"].setEnabled(player.experiment.learner.table is not None)
         self.actions["film"].setEnabled(card_with_film(desk) is not None)
         self.recent.clear()

@@ -150,10 +150,10 @@ class Player(QObject):
         self._order(lambda _playback: setattr(self.worker, "panels", panels), "panels")
 
     def pin(self) -> None:
-        self._order(lambda playback: playback.session.pin())
+        self.swap(self.experiment.pinning(self.experiment, self.position), self.position)
 
     def unpin(self) -> None:
-        self._order(lambda playback: playback.session.pinned.clear())
+        self.swap(replace(self.experiment, pins=()), self.position)
 
     def ask(self, question: Callable[[Playback], Result]) -> Future[Result]:
         """Run something on the worker's thread, where the session may be read."""
@@ -233,6 +233,7 @@ class Player(QObject):
     def apply(self, change: Change) -> None:
         """Raises InputError, and changes nothing, if the change is refused."""
         before = self._gesture[1] if self._gesture else self._place
+        change = change.given(before.experiment.settings) if change.given else change
         experiment, position = before.experiment.changed(change, before.position)
         if change.afresh is not None:
             self.open_here(experiment, position)
@@ -244,6 +245,8 @@ class Player(QObject):
             self.swap(experiment, position)
         elif change.position:
             self.go(position)
+        if change.speed:
+            self.set_speed(Speed(*change.speed))
         if change.view:
             self._show(change.view(self.view))
 

@@ -52,8 +52,7 @@ class SidePanel(QTabWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        snapshot = self._player.worker.news.snapshot
         self.form.refresh()
         self.many_seeds.setVisible(self._player.experiment.learner.seeded)
         self.pin.setVisible(self._player.scenario.layout.pins)
-        self.unpin.setVisible(bool(snapshot and snapshot.pinned))
+        self.unpin.setVisible(bool(self._player.experiment.pins))

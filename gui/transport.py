@@ -125,9 +125,7 @@ class Transport(QFrame):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         scenario, epoch = self._player.scenario, snapshot.position.epoch
-        parts = [tr(scenario.timing.clock.nth_epoch, n=f"{epoch:,}")]
-        if snapshot.step:
-            parts.append(snapshot.step)
+        parts = filter(None, (snapshot.epoch, snapshot.step))
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):

@@ -21,6 +21,7 @@ from engine.experiment import report
 from engine.experiment.experiment import Experiment, built_in_only
 from engine.experiment.provenance import data_of, origin_of
 from engine.experiment.session import Session
+from engine.experiment.worksheet import worksheet
 from engine.figures.change import Change
 from engine.files import experiment_file
 from engine.files.disk import check_suffix, check_writable
@@ -63,7 +64,7 @@ def _table(options: Namespace, experiment: Experiment) -> Table | None:
         experiment.scenario.is_by_hand,
         options.columns.split(",") if options.columns else (),
         options.target or "",
-        targets,
+        max(1, targets),  # with none, the last column is read alike and then taken as an input
         options.header,
         options.sheet or "",
         options.encoding or "",
@@ -90,12 +91,13 @@ def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Saved, 
     if table and table.origin and len(table.origin.targets) > 1:
         settings.setdefault("targets", len(table.origin.targets))
     afresh = None if is_file else setup.example([*settings, varied], table)
-    if options.preset:
-        preset = setup.preset(options.preset)
+    preset = setup.preset(options.preset) if options.preset else None
+    if preset:
         settings, seed, afresh = {**preset.settings, **settings}, preset.seed if seed is None else seed, {}
-    changed = experiment.changed(Change(settings, table, seed, afresh=afresh, keeps_edits=True), Position())[
-        0
-    ]
+    change = Change(
+        settings, table, seed, afresh=afresh, keeps_edits=True, pinned=preset.pinned if preset else None
+    )
+    changed = experiment.changed(change, Position())[0]
     if table is not None and (ignored := changed.other_built_in_data & settings.keys()):
         raise built_in_only(min(ignored))
     # Another run has its own end.
@@ -221,11 +223,8 @@ def _prepare(_options: Namespace) -> None:
 def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment = _asked_for(options.what[0], options)[0].experiment
     check_suffix(options.output, [".pdf"])
-    if experiment.scenario.captions.worksheet is None:
-        raise InputError(tr("Only the perceptron's scenarios have a worksheet."))
-    load_gui().print_worksheet(
-        experiment.scenario.captions.worksheet(Session(experiment).scene()), options.output
-    )
+    pages = worksheet(experiment.calculation)
+    load_gui().print_worksheet(pages, options.output)
 
 
 def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:

@@ -107,7 +107,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         "run": tr("Train and print the result; several files give a line each."),
         "sweep": tr("Run many seeds and count the successes."),
         "picture": tr("Draw the window, or one view, into a file."),
-        "worksheet": tr("Print a perceptron's blank table and its key as PDF."),
+        "worksheet": tr("Print an exercise's blank table and its key as PDF."),
         "prepare": tr("Compile the training code now, so that no lesson waits for it."),
     }
     others = "\n".join(f"  epochlab {name:<10} {summary}" for name, summary in summaries.items())

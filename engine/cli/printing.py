@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from engine.core.numerals import as_number
 from engine.core.text import N_, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
@@ -34,8 +35,14 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
 
 
+def _short(cell: Any) -> str:
+    """The delta rule's exact weights soon grow too long to read."""
+    number = as_number(cell) if isinstance(cell, str) and len(cell) > 24 else None
+    return f"{float(number or cell):.7g}" if number or isinstance(cell, float) else str(cell)
+
+
 def aligned(rows: Sequence[Sequence[Any]]) -> str:
-    cells = [[f"{cell:.7g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+    cells = [list(map(_short, row)) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     lines = (
         "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
@@ -56,8 +63,19 @@ def run_text(result: Mapping[str, Any], predictions: list[list[Any]]) -> str:
         stride = -(-len(lines) // HISTORY_LINES)
         shown = lines if len(lines) <= 100 else [lines[0], *lines[:0:-stride][::-1]]
         parts = [_headed([head, *shown])]
-        weights = result["final"]["weights"]
-        if isinstance(weights[0], list) and len(report.weight_rows(result)) <= 60:
+        final, weights = result["final"], result["final"].get("weights")
+        if "values" in final:
+            parts += [
+                aligned([["–" if cell is None else cell for cell in row] for row in final[key]])
+                for key in ("values", "policy")
+            ]
+        if len(final.get("outputs", ())) in range(1, HISTORY_LINES):
+            parts.append(
+                aligned(
+                    [[tr("Row {row}", row=row) + ":  y =", *y] for row, y in enumerate(final["outputs"], 1)]
+                )
+            )
+        if weights and isinstance(weights[0], list) and len(report.weight_rows(result)) <= 60:
             units = (
                 [f"{layer + 1}.{unit + 1}", "  ".join(f"{w:.9g}" for w in row)]
                 for layer, block in enumerate(weights)

@@ -102,3 +102,15 @@ def pasted_cells(text: str) -> list[list[str]]:
     lines = re.split(r"\\\\|[;\n\])⎤⎥⎦⎞⎟⎠]", re.sub(r" */ *", "/", text))
     rows = (re.findall(r"[^\s,&$|\[(⎡⎢⎣⎛⎜⎝]+", line) for line in lines)
     return [row for row in rows if row]
+
+
+def rounded(number: Number, places: int) -> Fraction:
+    """As people round: a half goes away from zero, even where a float falls just short of it."""
+    exact = number if isinstance(number, Fraction) else Fraction(f"{number:.15g}")
+    whole = math.floor(abs(exact) * 10**places + Fraction(1, 2))
+    return Fraction(whole if exact > 0 else -whole, 10**places)
+
+
+def show_to(number: Number, places: int | None) -> str:
+    """Without `places`, exactly."""
+    return show_exact(number if places is None else rounded(number, places))

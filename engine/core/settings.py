@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, ValidationError, model_validator
 
 from engine.core.numerals import exact_text, parse_number, plain
+from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 
 
@@ -36,9 +37,10 @@ class About:
 class Misfit(InputError):
     """A setting that does not fit the others or the data, such as weights for a net of another shape."""
 
-    def __init__(self, message: str, key: str = "") -> None:
+    def __init__(self, message: str, *keys: str) -> None:
+        """Of the `keys`, the first that was not just set gives way."""
         super().__init__(message)
-        self.key = key
+        self.keys = keys
 
 
 def _fraction(value: object) -> Fraction:
@@ -161,6 +163,10 @@ class Settings(BaseModel):
         allowed = inner[0] if inner and len(problem["loc"]) > 1 else cls.range_text(key)
         return tr("{key} cannot be {value}. Allowed: {allowed}.", key=key, value=shown, allowed=allowed)
 
+    def implied(self, table: Table | None) -> dict[str, Any]:
+        """Defaults that the settings themselves spell out, in any scenario."""
+        return {}
+
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
@@ -176,4 +182,6 @@ def _typed(value: object) -> str:
         return "auto"
     if isinstance(value, tuple):
         return f"[{', '.join(map(_typed, value))}]"
-    return exact_text(value) if isinstance(value, Fraction | float) else str(value).lower()
+    if isinstance(value, bool):
+        return str(value).lower()
+    return exact_text(value) if isinstance(value, Fraction | float) else str(value)

@@ -124,19 +124,20 @@ class Table:
         file_rows = None if self.file_rows is None else np.pad(self.file_rows, (0, len(values) - len(self)))
         return replace(self, values=values, file_rows=file_rows)
 
-    def with_added_input(self) -> Self:
-        at = len(self.names) - 1
-        fractions = {(row, column + (column == at)): value for (row, column), value in self.fractions.items()}
-        names = (*self.names[:at], f"x{at + 1}", self.names[at])
+    def with_added_input(self, targets: int) -> Self:
+        at = len(self.names) - targets
+        fractions = {(row, column + (column >= at)): value for (row, column), value in self.fractions.items()}
+        names = (*self.names[:at], f"x{at + 1}", *self.names[at:])
         return replace(
             self, origin=None, names=names, values=np.insert(self.values, at, 0, axis=1), fractions=fractions
         )
 
-    def without_last_input(self) -> Self:
-        at = len(self.names) - 2
+    def without_last_input(self, targets: int) -> Self:
+        if (at := len(self.names) - targets - 1) < 1:
+            raise InputError(tr("A table needs at least one input."))
         kept = ((place, value) for place, value in self.fractions.items() if place[1] != at)
-        fractions = {(row, min(column, at)): value for (row, column), value in kept}
-        names = (*self.names[:at], self.names[-1])
+        fractions = {(row, column - (column > at)): value for (row, column), value in kept}
+        names = (*self.names[:at], *self.names[at + 1 :])
         return replace(
             self, origin=None, names=names, values=np.delete(self.values, at, axis=1), fractions=fractions
         )

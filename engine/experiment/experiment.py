@@ -1,25 +1,31 @@
 """An experiment: everything that a result depends on, and what a teacher adds to it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from engine.core.settings import Misfit, Settings
 from engine.core.table import Table
-from engine.core.text import InputError, tr
+from engine.core.text import InputError, language, tr
+from engine.experiment.calculation import Calculation
 from engine.experiment.scenario import AnyScenario
 from engine.figures.change import Change
 from engine.learners.givens import NOTHING_KEPT, Givens, Kept
 from engine.learners.learner import Learner
 from engine.runs.run import Edit, Position, SavedRun
 
-MAX_SEED = 2**31 - 1
+MAX_SEED, MAX_PINNED = 2**31 - 1, 3
 Course = tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]
 
 
 def built_in_only(key: str) -> InputError:
     return InputError(tr("{key} applies to built-in data only, not to your own table.", key=key))
+
+
+@lru_cache(2)
+def _calculation(declare: Callable[[Any], Calculation], learner: Learner[Any], _language: str) -> Calculation:
+    return declare(learner)
 
 
 class Trained(NamedTuple):
@@ -43,6 +49,7 @@ class Experiment:
     chosen: frozenset[str] = frozenset()  # the settings that a user has set, which no default overrides
     kept: Kept = NOTHING_KEPT
     trained: Trained | None = None
+    pins: tuple["Pin", ...] = ()
 
     @classmethod
     def opening(cls, scenario: AnyScenario) -> Self:
@@ -85,6 +92,16 @@ class Experiment:
         """The first run's, at its start."""
         return self.courses[0][0]
 
+    @property
+    def calculation(self) -> Calculation:
+        if self.scenario.calculation is None:
+            raise InputError(tr("Only the scenarios that are worked by hand have an exercise."))
+        return _calculation(self.scenario.calculation, self.learner, language())
+
+    def pinning(self, other: "Experiment", position: Position) -> Self:
+        pin = Pin(replace(other, pins=(), answers={}, other_answers={}), position)
+        return replace(self, pins=(*self.pins, pin)[-MAX_PINNED:])
+
     def release(self) -> None:
         """Let go of the learners and their copies of the data. They are made again when next needed."""
         vars(self).pop("_made", None)
@@ -125,7 +142,7 @@ class Experiment:
     def is_opening(self) -> bool:
         """Whether there is nothing in it that a user made or chose."""
         made = self.table, self.seed, self.edits, self.answers, self.other_answers, self.note, self.locked
-        return not (any(made) or self.chosen) and dict(self.settings) == dict(
+        return not (any(made) or self.chosen or self.pins) and dict(self.settings) == dict(
             self.opening(self.scenario).settings
         )
 
@@ -167,9 +184,9 @@ class Experiment:
             try:
                 return self._changed(change, at, unfit)
             except Misfit as misfit:  # an earlier setting, such as typed weights, gives way to the later one
-                if misfit.key in unfit or misfit.key in change.settings:
+                if not (earlier := [key for key in misfit.keys if key not in {*unfit, *change.settings}]):
                     raise
-                unfit.add(misfit.key)
+                unfit.add(earlier[0])
 
     def _changed(self, change: Change, at: Position, unfit: set[str]) -> tuple[Self, Position]:
         before, afresh = self.settings_after(at.epoch), change.afresh is not None
@@ -207,7 +224,16 @@ class Experiment:
             earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)
             base = replace(base, edits=(*earlier, Edit(at.epoch, differing, change.weights)))
             at = Position(at.epoch)
-        return base.checked()._with_own_answers(self), change.position or at
+        if change.pinned is not None:
+            other, end = base.changed(Change(change.pinned), at)[0], Position(self.scenario.timing.epochs)
+            base = replace(base, pins=()).pinning(other, end)
+        return self._lending_learners(base).checked()._with_own_answers(self), change.position or at
+
+    def _lending_learners(self, other: Self) -> Self:
+        """A typed answer changes no learner, so what has been worked out of them still holds."""
+        if "_made" in vars(self) and other.same_start(self) and other.edits == self.edits:
+            vars(other)["_made"] = self._made
+        return other
 
     def with_seed(self, seed: int) -> Self:
         return replace(self, seed=seed)._with_own_answers(self)
@@ -262,3 +288,11 @@ class Experiment:
         if locked := sorted(touched & self.locked):
             names = (self.lock_names.get(key, key) for key in locked)
             raise InputError(tr("The teacher has locked: {names}.", names=tr(", ").join(names)))
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run that stays in view as a ghost."""
+
+    experiment: Experiment
+    position: Position

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.core.text import ASSETS
@@ -25,7 +25,8 @@ class Step:
     def change(self, scenario: AnyScenario) -> Change:
         base = scenario.setup.preset(self.preset).change if self.preset else Change(seed=0)
         seed = base.seed if self.seed is None else self.seed
-        return Change(
+        return replace(
+            base,
             seed=seed,
             afresh={**(base.afresh or {}), **self.settings},
             view=lambda view: view.updated(self.view),

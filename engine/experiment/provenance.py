@@ -9,12 +9,12 @@ from engine.learners.learner import Learner
 
 
 def origin_of(table: Table, targets: int) -> Origin:
-    inputs = (Input(name, place) for place, name in enumerate(table.names[:-targets]))
-    origin = table.origin
+    origin, first = table.origin, len(table.names) - targets
+    inputs = (Input(name, place) for place, name in enumerate(table.names[:first]))
     if origin and sum(len(each.columns) for each in origin.inputs) + targets == len(table.names):
         return origin
     left_out, skipped = (origin.left_out, origin.skipped) if origin else ((), ())
-    return Origin(tuple(inputs), table.names[-targets:], len(table.names), left_out, skipped)
+    return Origin(tuple(inputs), table.names[first:], len(table.names), left_out, skipped)
 
 
 def data_of(table: Table, learner: Learner[Any]) -> dict[str, Any]:
@@ -37,6 +37,7 @@ def data_of(table: Table, learner: Learner[Any]) -> dict[str, Any]:
 def data_text(data: dict[str, Any], most: int) -> str:
     """With at most that many names or rows in each list."""
     parts = [tr("Target: {names}.", names=first_few(list(map(quoted, data["target"])), most))]
+    parts = parts if data["target"] else []
     if left_out := [f"{quoted(each['column'])} ({each['why']})" for each in data["left_out"]]:
         parts.append(tr("Left out: {names}.", names=first_few(left_out, most)))
     if rows := list(map(str, data["rows_skipped"])):

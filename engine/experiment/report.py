@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from engine.core.table import MAX_COLUMNS, Table
+from engine.experiment.experiment import Experiment
+from engine.experiment.marking import marked
 from engine.experiment.provenance import data_of
 from engine.experiment.scenario import AnyScenario, AnyScene
 from engine.experiment.session import Session
@@ -22,6 +24,16 @@ def _history(frame: Frame[Any]) -> list[dict[str, Any]]:
 def final_of(scenario: AnyScenario, scene: AnyScene, index: int) -> dict[str, Any]:
     frame, findings = scene.frames[index], scenario.captions.run_findings(scene, index)
     return {**frame.learner.entry(frame.point.record), **frame.learner.final(frame.state), **findings}
+
+
+def _practice(experiment: Experiment) -> dict[str, Any]:
+    marks = marked(experiment.calculation, experiment.answers)
+    return {
+        "table": experiment.learner.exercise,
+        "cells_right": marks.right,
+        "complete": marks.complete,
+        "comment": marks.comment(experiment.calculation),
+    }
 
 
 def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
@@ -47,6 +59,7 @@ def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
         **runs[0],
         "verdict": scenario.captions.verdict(scene).text,
         **scenario.captions.findings(scene),
+        **({"practice": _practice(experiment)} if experiment.answers and scenario.calculation else {}),
         **({"runs": named} if len(runs) > 1 else {}),
     }
 
@@ -121,6 +134,13 @@ def prediction_rows(result: Mapping[str, Any], inputs: Table) -> list[list[Any]]
 def weight_rows(result: Mapping[str, Any]) -> list[list[Any]]:
     entries = []
     for name, run in _each_run(result):
+        for (row, column), value in _leaves(run["final"].get("values", [])):
+            if value is not None:
+                entries.append(
+                    name
+                    | {"row": row + 1, "column": column + 1, "value": value}
+                    | run["final"]["q"][row][column]
+                )
         for kind in ("weights", "centres", "widths"):
             for path, value in _leaves(run["final"].get(kind, [])):
                 place = dict(zip(("layer", "unit", "input")[-len(path) :], path, strict=True))

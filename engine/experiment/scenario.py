@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from engine.core.background import Result
 from engine.core.text import N_
+from engine.experiment.calculation import Calculation
 from engine.experiment.setup import S, Setup
 from engine.experiment.speed import Speed
 from engine.figures.kinds import Figure, Verdict
@@ -39,7 +40,9 @@ class Scene(Generic[AnyLearner, AnyView]):
     answers: Mapping[str, str]
     furthest: Position
     at_limit: bool
+    seed: int
     later: Later
+    calculation: Callable[[], Calculation]  # of a scenario that has one
 
     @property
     def frame(self) -> Frame[AnyLearner]:
@@ -110,7 +113,6 @@ class Captions(Generic[L, V]):
     findings: Callable[[Scene[L, V]], Mapping[str, Any]] = lambda _scene: {}  # more for a report
     run_findings: Callable[[Scene[L, V], int], Mapping[str, Any]] = lambda _scene, _run: {}
     diagnosis: Callable[[Scene[L, V], int], str] | None = None  # of one run
-    worksheet: Callable[[Scene[L, V]], Sequence[str]] | None = None  # HTML pages
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,7 @@ class Scenario(Generic[S, L, V]):
     timing: Timing[L, V]
     layout: Layout[L, V]
     captions: Captions[L, V]
+    calculation: Callable[[L], Calculation] | None = None  # for practice, worksheets and marks
 
     @property
     def is_by_hand(self) -> bool:

@@ -8,20 +8,23 @@ from typing import Any
 
 from engine.core.background import Result, in_background, settle, side_by_side
 from engine.core.numerals import MAX_EPOCHS
-from engine.experiment.experiment import Experiment
+from engine.experiment.experiment import Experiment, Pin
 from engine.experiment.scenario import AnyScene, Scene
 from engine.figures.view_state import ViewState
 from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
 
-MAX_PINNED = 3
 LOOK_AHEAD_SECONDS = 0.01
+
+
+def _replayed(pin: Pin) -> Frame[Any]:
+    return Run(*pin.experiment.courses[0]).frame(pin.position)
 
 
 class Session:
     def __init__(self, experiment: Experiment, view: ViewState | None = None) -> None:
         self.experiment = experiment
         self.view: ViewState = view or experiment.scenario.layout.view
-        self.pinned: list[Frame[Any]] = []
+        self._pinned: dict[Pin, Future[Frame[Any]]] = {}
         self.position = self.furthest = Position()
         self.waiting = False  # the last scene lacked a slow job's result
         self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
@@ -37,6 +40,13 @@ class Session:
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""
         runs = []
+        self._pinned = {pin: frame for pin, frame in self._pinned.items() if pin in experiment.pins}
+        for pin in set(experiment.pins) - self._pinned.keys():
+            is_this = (
+                pin.experiment.same_start(self.experiment) and pin.experiment.edits == self.experiment.edits
+            )
+            if is_this and pin.position.epoch <= self.runs[0].frontier:
+                self._pinned[pin] = settle(Future(), partial(self.runs[0].frame, pin.position))
         if experiment.same_start(self.experiment) and experiment.trained is self.experiment.trained:
             pairs = zip(self.runs, experiment.courses, strict=True)
             runs = [revised for run, (_learner, edits) in pairs if (revised := run.revised(edits))]
@@ -144,27 +154,37 @@ class Session:
     def previous_epoch(self) -> Position:
         return Position(max(0, self.position.epoch - 1))
 
-    def pin(self) -> None:
-        self.pinned = [*self.pinned, self.runs[0].frame(self.position)][-MAX_PINNED:]
+    @property
+    def pinned(self) -> list[Frame[Any]]:
+        """Those that are ready: one from a file or a preset must first be trained."""
+        for pin in set(self.experiment.pins) - self._pinned.keys():
+            self._pinned[pin] = self._begun(partial(_replayed, pin))
+        return [frame for pin in self.experiment.pins if (frame := self._result(self._pinned[pin]))]
 
     def scene(self, position: Position | None = None) -> AnyScene:
         """At the cursor, unless another thread is moving it and the caller says where."""
-        self.waiting, position = False, position or self.position
+        self.waiting, position, experiment = False, position or self.position, self.experiment
         frames = [run.frame(position) for run in self.runs]
-        at_limit = position.order >= Position(self.experiment.scenario.timing.epochs).order
-        answers = self.experiment.answers
-        return Scene(frames, self.pinned, self.view, answers, self.furthest, at_limit, self._later)
+        at_limit = position.order >= Position(experiment.scenario.timing.epochs).order
+        seen = self.view, experiment.answers, self.furthest, at_limit, experiment.seed
+        return Scene(frames, self.pinned, *seen, self._later, lambda: experiment.calculation)
+
+    def _begun(self, work: Callable[[], Result]) -> Future[Result]:
+        if (announce := self.on_job_done) is None:
+            return settle(Future(), work)
+        future = in_background(work)
+        future.add_done_callback(lambda _future: announce())
+        return future
+
+    def _result(self, future: Future[Result]) -> Result | None:
+        if future.done():
+            return future.result()
+        self.waiting = True
+        return None
 
     def _later(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
         key = (job, *arguments)
         if key not in self._jobs:
-            work, announce = partial(job, *arguments), self.on_job_done
-            future = in_background(work) if announce else settle(Future(), work)
-            if announce:
-                future.add_done_callback(lambda _future: announce())
-            self._jobs = dict([*self._jobs.items(), (key, future)][-8:])
+            self._jobs = dict([*self._jobs.items(), (key, self._begun(partial(job, *arguments)))][-8:])
         known: Future[Result] = self._jobs[key]
-        if known.done():
-            return known.result()
-        self.waiting = True
-        return None
+        return self._result(known)

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from engine.core.settings import Settings
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
+from engine.experiment.speed import Speed
 from engine.figures.change import Change
 from engine.learners.givens import Givens
 from engine.runs.run import AnyLearner
@@ -22,10 +23,12 @@ class Preset:
     settings: Mapping[str, Any]
     seed: int = 0
     opens: bool = False  # a worked example, which the scenario opens on
+    pinned: Mapping[str, Any] | None = None
+    speed: Speed | None = None
 
     @property
     def change(self) -> Change:
-        return Change(seed=self.seed, afresh=self.settings)
+        return Change(seed=self.seed, afresh=self.settings, pinned=self.pinned, speed=self.speed)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Setup(Generic[S, AnyLearner]):
 
     def usual(self, settings: S, table: Table | None) -> dict[str, Any]:
         """Each setting's default, given the others."""
-        return dict(self.settings.read(self.defaults(settings, table)))
+        return dict(self.settings.read({**self.defaults(settings, table), **settings.implied(table)}))
 
     def resolve(
         self,

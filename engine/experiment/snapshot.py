@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine.core.text import tr
+from engine.experiment.marking import marked
+from engine.experiment.scenario import AnyScene
 from engine.experiment.session import Session
 from engine.figures.kinds import Figure, Verdict
 from engine.runs.run import Position
@@ -15,13 +17,19 @@ class Snapshot:
     end: int  # the last epoch that there can be
     furthest: int
     has_steps: bool
-    pinned: int
     premise: str
     caption: str
     verdict: Verdict
     figures: Mapping[str, Figure]
     success: bool  # makes the verdict green. Several runs are compared, not judged.
+    epoch: str
     step: str  # its name; none at the end of an epoch that was not stepped through
+
+
+def _hint(scene: AnyScene) -> str:
+    """Until the run is stepped, the caption has room for it in large type."""
+    marks = marked(scene.calculation(), scene.answers) if scene.answers and not scene.frame.step else None
+    return marks.comment(scene.calculation()) if marks and marks.hint else ""
 
 
 def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
@@ -33,11 +41,11 @@ def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
         session.end,
         session.furthest.epoch,
         session.has_steps,
-        len(session.pinned),
         scenario.captions.premise(scene),
-        scenario.captions.caption(scene),
+        _hint(scene) or scenario.captions.caption(scene),
         scenario.captions.verdict(scene),
         {name: scenario.layout.panels[name].draw(scene) for name in panels},
         len(scene.frames) == 1 and scene.frame.success,
+        tr(scene.learner.epoch_name or scenario.timing.clock.nth_epoch, n=f"{position.epoch:,}"),
         tr(scene.frame.trained_by.step_name, n=step) if step else "",
     )

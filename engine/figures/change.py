@@ -22,3 +22,8 @@ class Change:
     )
     view: Callable[[Any], Any] | None = None  # from the view state in force to the one wanted
     position: Position | None = None
+    pinned: Mapping[str, Any] | None = None  # the same with these settings is to stay in view
+    speed: tuple[float, bool] | None = None  # so many a second, and whether they are steps
+    given: "Callable[[Any], Change] | None" = (
+        None  # from the settings in force, for keys quicker than figures
+    )

@@ -100,7 +100,7 @@ def curves(
     controls: Sequence[Control] = (),
     note: str = "",
 ) -> Plot:
-    """Quantities that are never negative, over time."""
+    """Quantities over time. Far below 0, a bad start must not flatten the rest."""
     x = time_axis(lines, x_label)
     marks = [*behind(x), *lines]
     outlines = (
@@ -110,6 +110,12 @@ def curves(
     )
     values = np.vstack([*outlines])[:, 1]
     largest = float(values.max(initial=0))
+    if (values < 0).any():
+        low = max(values.min(), 3 * np.quantile(values[values < 0], 0.25))
+        high = nice_ceiling(largest, FINE_STEPS) if largest else 0
+        return Plot(
+            x, Axis(y_label, -nice_ceiling(-low, FINE_STEPS), high), marks, controls=controls, note=note
+        )
     if log and log.value:
         high = math.log10(nice_ceiling(1.1 * max(largest, 1e-12), (1, 3)))
         low = -math.log10(

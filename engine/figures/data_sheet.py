@@ -32,3 +32,16 @@ def data_sheet(
         is_data=True,
         controls=[*buttons, *more],
     )
+
+
+def input_buttons(table: Table, targets: int, use: Callable[[Table], Change]) -> list[Button]:
+    return [
+        Button(
+            tr("Add an input"), lambda _row: use(table.with_added_input(targets)), "table-column-plus-after"
+        ),
+        Button(
+            tr("Remove the last input"),
+            lambda _row: use(table.without_last_input(targets)),
+            "table-column-remove",
+        ),
+    ]

@@ -97,7 +97,17 @@ class Label:
     clearance: float = 16  # pixels between its point and its text
 
 
-Mark = Heat | Line | Area | Points | Ellipses | Arrows | Label
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Each centred on its point, as large as its room allows. Too small to read, they wait for a zoom."""
+
+    points: Floats
+    texts: Sequence[str]
+    room: tuple[float, float]
+    colour: Colour = "ink"
+
+
+Mark = Heat | Line | Area | Points | Ellipses | Arrows | Label | Texts
 
 
 @dataclass(frozen=True)
@@ -138,6 +148,7 @@ class Axis:
     label: str
     low: float
     high: float
+    whole: bool = field(default=False, kw_only=True)  # it counts cells, so its ticks are whole numbers
     log: bool = False  # the marks and the ends are base-10 logarithms
 
 
@@ -165,7 +176,7 @@ class Steering:
     """Takes over the arrow keys: on a clock, `steer` is told which way they point."""
 
     steer: Callable[[int, int], Change] | None  # with none the keys do nothing, not even step the run
-    seconds: float
+    seconds: float | None  # with none there is no clock: each press is told once
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from engine.figures.kinds import Part
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _INDEX = r"[0-9]+(?:\.[0-9]+)?"
 _INDEXED = re.compile(rf"(?<![A-Za-z0-9_])([wxyhgt])({_INDEX})(?![A-Za-z0-9_])")
-_LETTER = re.compile(r"(?<![A-Za-z0-9_'’&/])([wxyzhgtbEδηθσμ])(?![A-Za-z0-9_'’])")
+_LETTER = re.compile(r"(?<![A-Za-z0-9_'’&/])([wxyzhgtbEVQδηθσμγαε])(?![A-Za-z0-9_'’])")
 _UNBROKEN = "\u00a0"
 _STRUT = "<sub>&#8288;</sub>"  # unseen; it keeps cells with and without subscripts on one baseline
 
@@ -52,7 +52,9 @@ class Equation(NamedTuple):
 
     @property
     def plain(self) -> str:
-        html = " = ".join(filter(None, self)).replace("<sub>", "(").replace("</sub>", ")")
+        html = (
+            " = ".join(filter(None, self)).replace("<sub>", "(").replace("</sub>", ")").replace("<sup>", "^")
+        )
         return unescape(re.sub("<[^>]*>", "", html))
 
 

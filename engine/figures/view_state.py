@@ -8,7 +8,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from engine.core.text import tr
 from engine.figures.change import Change
-from engine.figures.kinds import Choice, Control, Toggle, Value
+from engine.figures.kinds import Choice, Control, Plot, Toggle, Value
 
 _View = TypeVar("_View", bound="ViewState")
 Pair = tuple[int, int]  # two dimensions to plot, across and up
@@ -21,6 +21,8 @@ class ViewState:
     __pydantic_config__ = ConfigDict(allow_inf_nan=False)
 
     log: bool = False
+    hide: bool = False  # the answers, until the class has called them out
+    sliced: bool = False  # many inputs are otherwise projected
 
     def lasting(self) -> dict[str, Any]:
         """What a file keeps."""
@@ -50,6 +52,15 @@ class ViewState:
 
     def log_toggle(self) -> Toggle:
         return self.toggle(tr("Log scale"), self.log, lambda view, on: replace(view, log=on))
+
+    def hide_toggle(self) -> Toggle:
+        return self.toggle(tr("Hide answers"), self.hide, lambda view, on: replace(view, hide=on))
+
+    def slice_or(self, sliced: Callable[[], Plot], projected: Callable[[], Plot]) -> Plot:
+        """A slice may show every point in another class's region, so it must be asked for."""
+        plot = sliced() if self.sliced else projected()
+        toggle = self.toggle(tr("Slice"), self.sliced, lambda view, on: replace(view, sliced=on))
+        return replace(plot, controls=[*plot.controls, toggle])
 
     def two_of(
         self, names: Sequence[str], pair: Pair | None, update: Callable[[Self, Pair], Self], first: int = 0

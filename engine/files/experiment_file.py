@@ -18,11 +18,11 @@ from engine.core.arrays import Floats
 from engine.core.numerals import MAX_EPOCHS
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
-from engine.experiment.experiment import MAX_SEED, Experiment, Trained
+from engine.experiment.experiment import MAX_PINNED, MAX_SEED, Experiment, Pin, Trained
 from engine.experiment.session import Session
 from engine.figures.view_state import ViewState
 from engine.files.disk import check_writable, read_bytes, write_whole
-from engine.files.migration import upgraded
+from engine.files.migration import as_they_were, upgraded
 from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, packed, readable
 from engine.files.saved_table import SavedTable, table_contents
 from engine.learners.givens import Kept
@@ -34,7 +34,7 @@ from engine.runs.run import Edit, Position, Run, SavedRun
 VERSION, SUFFIX = 3, ".epochlab"
 MAX_BYTES = 1_000_000_000  # the largest table takes under a third of this
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
-Answers = dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]?$")], str]
+Answers = dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]{0,3}$")], str]
 
 
 class _Edit(Part):
@@ -86,7 +86,8 @@ class _File(Part):
     other_answers: dict[str, Answers] = {}
     weights: list[_Weights] = []
     checksum: str = ""
-    table: SavedTable | None = None
+    table: SavedTable | Count | None = None  # a number stands for one that came earlier in the file
+    pins: Annotated[list[dict[str, Any]], Field(max_length=MAX_PINNED)] = []
     drawn: dict[str, list[float] | list[list[float]] | Packed] = {}
     runs: list[_Run] = []
 
@@ -137,9 +138,14 @@ def training_of(session: Session) -> dict[str, Any]:
     }
 
 
-def encoded(saved: Saved, training: Mapping[str, Any] | None = None) -> Iterator[bytes]:
-    """Without its `training`, the file will be replayed."""
+def contents_of(
+    saved: Saved, tables: list[Table], training: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """Without its `training`, it will be replayed. `tables` gathers those that the file has so far."""
     experiment, table = saved.experiment, saved.experiment.table
+    written = table and (tables.index(table) if table in tables else table_contents(table))
+    tables += [table] if table and table not in tables else []
+    pins = [contents_of(Saved(pin.experiment, pin.position), tables) for pin in experiment.pins]
     kept = experiment.givens.used(whole=training is not None)
     awaited = [{"epoch": edit.epoch, "values": edit.saved} for edit in experiment.edits if edit.saved]
     contents: dict[str, Any] = {
@@ -166,15 +172,24 @@ def encoded(saved: Saved, training: Mapping[str, Any] | None = None) -> Iterator
         ],
         "answers": dict(experiment.answers),
         "other_answers": dict(experiment.other_answers),
-        **({"table": table_contents(table)} if table else {}),
+        **({"table": written} if table else {}),
+        **({"pins": pins} if pins else {}),
         "drawn": {
             name: array.tolist() if array.size <= MOST_WRITTEN_OUT else packed(array)
             for name, array in sorted(kept.drawn.items())
         },
         **(training or {"weights": awaited}),
     }
+    return contents | {"checksum": _checksum(contents, table)}
+
+
+def encoded(saved: Saved, training: Mapping[str, Any] | None = None) -> Iterator[bytes]:
+    yield from file_bytes(contents_of(saved, [], training))
+
+
+def file_bytes(contents: Mapping[str, Any]) -> Iterator[bytes]:
     size = 0
-    for text in chain(readable(contents | {"checksum": _checksum(contents, table)}), "\n"):
+    for text in chain(readable(contents), "\n"):
         size += len(data := text.encode("utf-8", "replace"))
         if size > MAX_BYTES:
             raise InputError(tr("The experiment is too large to be opened again, so it was not saved."))
@@ -197,11 +212,14 @@ def save(session: Session, path: Path, tabs: Sequence[str] = ()) -> None:
     write_whole(path, encoded(saved, training_of(session)))
 
 
-def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
+def parsed(data: bytes) -> Any:
     try:
-        contents = json.loads(data)
+        return json.loads(data)
     except (ValueError, RecursionError):
         raise InputError(tr("It is damaged, or not an experiment file.")) from None
+
+
+def _validated(contents: Any) -> _File:
     if not isinstance(contents, dict) or contents.get("format") != "epochlab":
         raise InputError(tr("It is damaged, or not an experiment file."))
     if isinstance(contents.get("version"), int) and contents["version"] > VERSION:
@@ -212,7 +230,7 @@ def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
             )
         )
     try:
-        return _File.model_validate(contents), contents
+        return _File.model_validate(contents)
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"][:4]))
         raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
@@ -222,7 +240,7 @@ def _parsed(data: bytes) -> tuple[_File, dict[str, Any]]:
 def _damage_at(place: str) -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError, IndexError):
         raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
 
 
@@ -262,10 +280,22 @@ def _with_training(experiment: Experiment, saved: _File) -> Experiment:
     )
 
 
-def decoded(data: bytes) -> Saved:
-    saved, contents = _parsed(data)
+def _pins(saved: _File, tables: list[Table]) -> tuple[Pin, ...]:
+    pinned = [saved_from(pin | {"pins": []}, tables) for pin in saved.pins]
+    if any(each.experiment.scenario.id != saved.scenario for each in pinned):
+        raise InputError(tr("It is damaged at {place}.", place=quoted("pins")))
+    return tuple(Pin(each.experiment, each.position) for each in pinned)
+
+
+def saved_from(contents: Any, tables: list[Table]) -> Saved:
+    saved = _validated(contents)
     with _damage_at("table"):
-        scenario, table = scenarios.find(saved.scenario), saved.table.table() if saved.table else None
+        tables += [saved.table.table()] if isinstance(saved.table, SavedTable) else []
+        table = None if saved.table is None else tables[saved.table if isinstance(saved.table, int) else -1]
+    scenario = scenarios.find(saved.scenario)
+    if saved.answers and not scenario.calculation:
+        raise InputError(tr("It is damaged at {place}.", place=quoted("answers")))
+    saved.settings = as_they_were(saved.settings, scenario)
     if saved.version < VERSION:
         saved = saved.model_copy(
             update=upgraded(saved.model_dump(include={"settings", "edits", "position"}), scenario, table)
@@ -290,6 +320,7 @@ def decoded(data: bytes) -> Saved:
         saved.other_answers,
         frozenset(saved.chosen).intersection(scenario.setup.setting_keys),
         kept,
+        pins=_pins(saved, tables),
     )
     # An edit that fits no weight must be refused now, not on arrival.
     for learner, course in experiment.courses:
@@ -300,7 +331,11 @@ def decoded(data: bytes) -> Saved:
     epoch, step, unrevealed = saved.position.model_dump().values()
     # That a replay diverges is known only on trying the next epoch.
     position = Position(epoch + (saved.diverged and not experiment.trained), step, unrevealed)
-    return Saved(experiment, position, view, saved.tabs, hashlib.sha256(data).hexdigest())
+    return Saved(experiment, position, view, saved.tabs)
+
+
+def decoded(data: bytes) -> Saved:
+    return replace(saved_from(parsed(data), []), fingerprint=hashlib.sha256(data).hexdigest())
 
 
 def load(path: Path) -> Saved:

@@ -10,6 +10,15 @@ from engine.core.text import ASSETS
 from engine.experiment.scenario import AnyScenario
 
 
+def as_they_were(settings: dict[str, Any], scenario: AnyScenario) -> dict[str, Any]:
+    """A file from before a setting existed keeps its numbers."""
+    if "epsilon_hat" in settings or "epsilon_hat" not in scenario.setup.setting_keys:
+        return settings
+    was_softmax = (settings.get("loss"), settings.get("output")) == ("cross-entropy", "sigmoid")
+    output = {"output": "auto"} if was_softmax and settings.get("targets", 1) != 1 else {}
+    return settings | {"epsilon_hat": settings.get("optimiser") == "adam"} | output
+
+
 def _chosen(scenario: AnyScenario, settings: Settings, table: Table | None) -> list[str]:
     """They did not record choices. A value that is no default was one, and the agent may have been."""
     usual = scenario.setup.usual(settings, table)
@@ -25,7 +34,7 @@ def upgraded(contents: Mapping[str, Any], scenario: AnyScenario, table: Table | 
         settings["validation_share"] = 0  # every training row was trained on
     edited = [key for edit in contents.get("edits", ()) for key in edit.get("settings", ())]
     tuning = json.loads((ASSETS / "tuned" / "before-format-3.json").read_text("utf-8"))
-    hid_answers = contents["position"].get("hidden") and "hide" in scenario.layout.view.lasting()
+    hid_answers = contents["position"].get("hidden") and "gate" in settings
     return {
         "settings": settings,
         "chosen": [*_chosen(scenario, scenario.setup.resolve(settings), table), *edited],

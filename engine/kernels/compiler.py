@@ -12,6 +12,7 @@ from numba.core import event
 from numba.core.caching import IndexDataCacheFile, NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from engine.kernels import store
 
@@ -87,6 +88,11 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def also_compiled(function: Function) -> Function:
+    """A plain function that kernels can call too, so that a rule on paper is the rule that trains."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 def inlined(function: Function) -> Function:

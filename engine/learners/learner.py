@@ -46,6 +46,8 @@ class Learner(ABC, Generic[State]):
     exercise = ""  # names a built-in table, so that each keeps its own practice answers
     target_columns, fills_gaps = 1, False
     patience = 0  # epochs to look for a lower `validation_loss`, before going back to the lowest
+    epoch_name = ""  # for the n-th, where the scenario's own does not fit
+    last_epoch: int | None = None  # of an exercise that has only so many
     seeded = True
     has_steps = True
     holds_gil = False  # trains in Python, so it cannot run while the window paints

@@ -164,7 +164,7 @@ class Run:
             saved = SavedRun((), {0: start}, np.append(0, start.record)[None], None, diverged=False)
         self.frontier = max(saved.points)  # the furthest epoch that has been trained
         self._diverged = saved.diverged
-        self.end = self.frontier if saved.diverged else None  # once it is known that no epoch follows
+        self.end = self.frontier if saved.diverged else learner.last_epoch  # once known: no epoch follows it
         self.history, self.checkpoints = History(saved.history), Checkpoints(saved.points, checkpoint_bytes)
         self.cycles = CycleFinder(learner.landmark(saved.points[0].state), saved.cycle)
         if differs:
@@ -176,7 +176,7 @@ class Run:
 
     def _forget_from(self, epoch: int) -> None:
         self._best = None
-        self.end, self._diverged, self.frontier = None, False, min(self.frontier, epoch - 1)
+        self.end, self._diverged, self.frontier = self._first.last_epoch, False, min(self.frontier, epoch - 1)
         self.history, self.checkpoints = History(self.history.until(epoch)), self.checkpoints.before(epoch)
 
     def revised(self, edits: Sequence[tuple[Edit, Learner[Any]]]) -> "Run | None":

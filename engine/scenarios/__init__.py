@@ -18,6 +18,7 @@ _MODULES = (
     "gauss_sigmoid",
     "compare",
     "transfer",
+    "gridworld",
     "hill_car",
     "puddle_world",
     "mountain_car",

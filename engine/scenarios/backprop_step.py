@@ -1,15 +1,13 @@
-from engine.core.table import Table
 from engine.core.text import N_
 from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Panel, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
-from engine.learners.givens import Givens
-from engine.learners.network.learner import NetLearner
-from engine.learners.network.plain import plain_net
-from engine.learners.network.settings import NetSettings
-from engine.panels.network import by_hand, captions, diagnosis
+from engine.learners.network.hand_built import HandLearner, StepSettings, learning_net, textbook_output
+from engine.learners.network.settings import ADAPTIVE
+from engine.panels.by_hand import PRACTICE
+from engine.panels.network import by_hand, captions
+from engine.panels.network.calculation import calculation
 from engine.panels.network.grids import WEIGHTS_EDITOR
-from engine.panels.network.panels import DATA, LOSS
 from engine.panels.network.view_state import NetViewState
 
 # The worked example in Matt Mazur's "A Step by Step Backpropagation Example".
@@ -20,14 +18,7 @@ MAZUR = {
 }
 
 
-def _learners(settings: NetSettings, table: Table | None, givens: Givens) -> list[NetLearner]:
-    if table is None:
-        targets = [(0.01, 0.99)[k % 2] for k in range(settings.targets)]
-        table = Table.of([[0.05, 0.1, *targets]], settings.targets)
-    return [plain_net(settings, table, givens)]
-
-
-SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
+SCENARIO = Scenario[StepSettings, HandLearner, NetViewState](
     "backprop-step",
     Heading(
         HIDDEN_LAYER,
@@ -35,29 +26,32 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         N_("Where does each number of a back-propagation step come from?"),
     ),
     Setup(
-        NetSettings,
-        _learners,
+        StepSettings,
+        learning_net,
         main=("hidden", "weights", "rate", "activation", "learn_bias", "targets"),
         defaults=lambda settings, _table: {
             "activation": "sigmoid",
-            "output": "sigmoid",
-            "rate": 0.05 if settings.optimiser == "adam" else 0.5,
+            "output": textbook_output(settings),
+            "rate": 0.05 if settings.optimiser in ADAPTIVE else 0.5,
             "shuffle": False,
             "scale": False,
             "test_share": 0,
         },
-        presets=[Preset("mazur", N_("Mazur's worked example"), MAZUR, opens=True)],
+        presets=[
+            Preset("mazur", N_("Mazur's worked example"), MAZUR, opens=True),
+            Preset("exercise", N_("An exercise from the seed"), {"exercise": True, "decimals": 3}),
+        ],
         keeps_place=lambda _settings: True,
     ),
     Timing(1, Speed(1, by_step=True), phases=by_hand.phase_count),
     Layout(
         [
-            [Panel("formulas", N_("Arithmetic"), by_hand.formulas)],
+            [Panel("formulas", N_("Arithmetic"), by_hand.formulas), PRACTICE],
             [Panel("network", N_("Network"), by_hand.signal_diagram)],
             [
                 Panel("changes", N_("Changes"), by_hand.changes),
-                DATA,
-                LOSS,
+                Panel("data", N_("Data"), by_hand.table),
+                Panel("error", N_("Loss"), by_hand.loss),
                 Panel("regions", N_("Output"), by_hand.shown_regions),
             ],
         ],
@@ -66,5 +60,6 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
         side_split=0.56,
         editors=WEIGHTS_EDITOR,
     ),
-    Captions(captions.premise, by_hand.caption, by_hand.verdict, diagnosis=diagnosis.cause),
+    Captions(captions.premise, by_hand.caption, by_hand.verdict, diagnosis=by_hand.cause),
+    calculation,
 )

@@ -10,6 +10,13 @@ SCENARIO = perceptron_scenario(
     epochs=1000,
     presets=[
         Preset("exercise", N_("An exercise from the seed"), {"gate": "exercise"}),
+        Preset("hebb", N_("Hebb's rule"), {"gate": "and", "coding": "bipolar", "rule": "hebb"}),
+        Preset(
+            "delta",
+            N_("The perceptron against the delta rule"),
+            {"gate": "and", "rule": "delta"},
+            pinned={"rule": "error"},
+        ),
         Preset(
             "rounding",
             N_("Where floating point goes wrong"),

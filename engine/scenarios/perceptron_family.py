@@ -9,10 +9,11 @@ from engine.experiment.speed import Speed
 from engine.figures.view_state import Pair
 from engine.learners.perceptron.learner import Perceptron
 from engine.learners.perceptron.settings import PerceptronSettings
-from engine.learners.perceptron.tables import perceptrons
-from engine.panels.perceptron import captions, input_space, plots, practice, sheets
+from engine.learners.perceptron.tables import perceptrons, unit_defaults
+from engine.panels.by_hand import PRACTICE
+from engine.panels.perceptron import captions, input_space, plots, sheets
+from engine.panels.perceptron.calculation import calculation
 from engine.panels.perceptron.shown import PerceptronViewState, phases
-from engine.panels.perceptron.worksheet import worksheet
 
 PerceptronScenario = Scenario[PerceptronSettings, Perceptron, PerceptronViewState]
 
@@ -32,8 +33,8 @@ def perceptron_scenario(
         Setup(
             PerceptronSettings,
             perceptrons,
-            main=("gate", "weights", "rate", "tie"),
-            defaults=lambda _settings, _table: {"gate": gate},
+            main=("gate", "rule", "weights", "rate", "tie"),
+            defaults=lambda settings, table: {"gate": gate} | unit_defaults(settings, table),
             presets=presets,
             keeps_place=lambda _settings: True,
         ),
@@ -54,7 +55,7 @@ def perceptron_scenario(
                 [
                     Panel("regions", N_("Decision regions"), input_space.regions),
                     Panel("weight-space", N_("Weight space"), plots.weight_space),
-                    Panel("practice", N_("Practice"), practice.practice),
+                    PRACTICE,
                 ],
                 [
                     Panel("steps", N_("Steps"), sheets.step_table),
@@ -75,9 +76,9 @@ def perceptron_scenario(
         ),
         Captions(
             captions.premise,
-            practice.caption,
+            captions.caption,
             captions.verdict,
-            findings=lambda scene: captions.findings(scene) | practice.practice_findings(scene),
-            worksheet=worksheet,
+            findings=captions.findings,
         ),
+        calculation,
     )

@@ -8,7 +8,7 @@ from engine.experiment.speed import Speed
 from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.tuned import suited
-from engine.learners.network.settings import has_hidden_layers
+from engine.learners.network.settings import ADAPTIVE, has_hidden_layers
 from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
@@ -24,7 +24,7 @@ TWO_GAUSSIANS = {
 
 
 def _defaults(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
-    bumps = {"rate": 0.003 if settings.optimiser == "adam" else 0.02, "spread": 0}
+    bumps = {"rate": 0.003 if settings.optimiser in ADAPTIVE else 0.02, "spread": 0}
     own = suited(settings, table) if has_hidden_layers(settings) else bumps
     return own | {
         "model": "rbf",

@@ -6,6 +6,7 @@ from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, 
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.network.fit import goal_for
+from engine.learners.network.hand_built import textbook_output
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.plain import on_table
 from engine.learners.network.point_clouds import XOR
@@ -24,13 +25,13 @@ from engine.panels.network.panels import (
 )
 from engine.panels.network.view_state import NetViewState
 
-RATES = {"descent": 1, "momentum": 0.1, "adam": 0.01}
+RATES = {"descent": 1, "momentum": 0.1, "adagrad": 0.5, "rmsprop": 0.01, "adam": 0.01}
 
 
 def _defaults(settings: NetSettings, table: Table | None) -> dict[str, Any]:
     return {
         "activation": "sigmoid",
-        "output": "sigmoid",
+        "output": textbook_output(settings),
         "rate": RATES[settings.optimiser],
         # Large numbers would saturate every sigmoid from the start.
         "scale": bool(table and not settings.weights and table.largest > 10),

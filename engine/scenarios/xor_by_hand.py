@@ -1,14 +1,15 @@
 from typing import Any
 
 from engine.core.table import Table
-from engine.core.text import N_, tr
+from engine.core.text import N_
 from engine.experiment.scenario import HIDDEN_LAYER, Captions, Heading, Layout, Panel, Scenario, Timing
 from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
-from engine.learners.network.hand_built import HandBuilt, hand_built_net
-from engine.learners.network.learner import NetLearner
+from engine.learners.network.hand_built import HandBuilt, HandLearner, hand_built_net
 from engine.learners.network.point_clouds import XOR
-from engine.panels.network import by_hand, diagnosis, hand_built
+from engine.panels.by_hand import PRACTICE
+from engine.panels.network import by_hand, hand_built
+from engine.panels.network.calculation import calculation
 from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import HIDDEN_SPACE
 from engine.panels.network.view_state import NetViewState
@@ -17,11 +18,16 @@ OR, NAND, AND = (-0.5, 1.0, 1.0), (1.5, -1.0, -1.0), (-1.5, 1.0, 1.0)
 
 
 def _defaults(settings: HandBuilt, table: Table | None) -> dict[str, Any]:
-    fits = settings.hidden == (2,) and len((table or XOR).names) == 3
+    fits = (
+        settings.hidden == (2,)
+        and len((table or XOR).names) == 3
+        and settings.targets == 1
+        and not settings.exercise
+    )
     return {"weights": ((OR, NAND), (AND,))} if fits else {}
 
 
-SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
+SCENARIO = Scenario[HandBuilt, HandLearner, NetViewState](
     "xor-by-hand",
     Heading(HIDDEN_LAYER, N_("XOR by hand"), N_("Can three perceptrons do what one cannot?")),
     Setup(
@@ -32,6 +38,7 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
         presets=[
             Preset("built", N_("OR and NAND into AND"), {}),
             Preset("broken", N_("One bias broken"), {"weights": ((OR, (2.5, -1, -1)), (AND,))}),
+            Preset("exercise", N_("An exercise from the seed"), {"exercise": True}),
             Preset(
                 "linear",
                 N_("Linear hidden units"),
@@ -43,7 +50,7 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
     Timing(1, Speed(1, by_step=True), phases=by_hand.phase_count),
     Layout(
         [
-            [Panel("regions", N_("Decision regions"), hand_built.regions)],
+            [Panel("regions", N_("Decision regions"), hand_built.regions), PRACTICE],
             [Panel("network", N_("Network"), by_hand.signal_diagram)],
             [Panel("truth-table", N_("Truth table"), hand_built.truth_table), HIDDEN_SPACE],
         ],
@@ -52,9 +59,10 @@ SCENARIO = Scenario[HandBuilt, NetLearner, NetViewState](
         editors=WEIGHTS_EDITOR,
     ),
     Captions(
-        lambda _scene: tr("Nothing learns here. As built, h1 is OR, h2 is NAND, and y is their AND."),
+        hand_built.premise,
         hand_built.caption,
         hand_built.verdict,
-        diagnosis=diagnosis.cause,
+        diagnosis=by_hand.cause,
     ),
+    calculation,
 )

@@ -83,6 +83,11 @@ def split_values(text: str) -> list[str]:
     return list(dict.fromkeys(value.strip() for value in values if value.strip()))
 
 
+def _measured(curve: Floats) -> Floats:
+    """Some measures exist only once an epoch has ended."""
+    return curve[1:] if len(curve) > 1 and np.isnan(curve[0, 1]) else curve
+
+
 def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading.Event) -> list[Outcome]:
     """Of each run of one seed."""
     value, experiment = trial
@@ -104,7 +109,7 @@ def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading
                 frame.position.epoch,
                 solved=frame.success,
                 numbers={key: entry for key, entry in final.items() if isinstance(entry, int | float | None)},
-                curve=thinned(frame.curve(learner.curve), CURVE_POINTS),
+                curve=thinned(np.nan_to_num(_measured(frame.curve(learner.curve))), CURVE_POINTS),
             )
         )
     return outcomes
@@ -125,7 +130,7 @@ class Sweep:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
         # Weights that were moved by hand belong to one seed's net.
         edits = tuple(Edit(edit.epoch, edit.settings) for edit in experiment.edits if edit.settings)
-        base = replace(experiment, edits=edits, locked=frozenset(), trained=None)
+        base = replace(experiment, edits=edits, locked=frozenset(), trained=None, pins=())
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
         if key in dict(base.settings) and base.table is not None and base.settings.about(key).chooses_data:
             raise built_in_only(key)

@@ -61,7 +61,7 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
         )
 
     def _every(self, step: float) -> list[float]:
-        step = max(step, 1) if self.axis.log else step
+        step = max(step, 1) if self.axis.log or self.axis.whole else step
         first, last = int(np.ceil(self.axis.low / step - 1e-9)), int(np.floor(self.axis.high / step + 1e-9))
         return [float(f"{k * step:.13g}") for k in range(first, last + 1)]
 

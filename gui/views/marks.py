@@ -9,10 +9,33 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
 
 from engine.core.arrays import Floats
-from engine.figures.kinds import Area, Arrows, Axis, Ellipses, Heat, Label, Line, Mark, Points, Scale, Shape
+from engine.figures.kinds import (
+    Area,
+    Arrows,
+    Axis,
+    Ellipses,
+    Heat,
+    Label,
+    Line,
+    Mark,
+    Points,
+    Scale,
+    Shape,
+    Texts,
+)
 from engine.figures.typeset import subscripted
 from gui import themes
 
@@ -201,6 +224,22 @@ def _paint_arrows(painter: QPainter, mark: Arrows, mapping: Mapping) -> None:
     stroke(painter, ends.reshape(-1, 2), themes.current().colour(mark.colour), mark.width, pairs=True)
 
 
+def _paint_texts(painter: QPainter, mark: Texts, mapping: Mapping) -> None:
+    theme, (width, height) = themes.current(), np.abs(mapping.stretch) * mark.room
+    font, longest = QFont(theme.font()), max(map(len, mark.texts), default=0)
+    pixels = min(theme.size(24), height, width / (0.56 * max(longest, 3)))
+    if pixels < theme.type_size(9):
+        return
+    font.setPixelSize(int(pixels))
+    painter.setFont(font)
+    painter.setPen(theme.colour(mark.colour))
+    for (x, y), text in zip(mapping.pixels(mark.points).tolist(), mark.texts, strict=True):
+        if mapping.rect.contains(x, y):
+            painter.drawText(
+                QRectF(x - width, y - height, 2 * width, 2 * height), Qt.AlignmentFlag.AlignCenter, text
+            )
+
+
 def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
     """Each under its point, or on the side where it covers least."""
     theme, labels = themes.current(), [mark for mark in marks if isinstance(mark, Label)]
@@ -245,6 +284,8 @@ def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> N
                 paint_image(
                     painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])), shaded(values, scale), smooth
                 )
+            case Line() if len(mark.points) == 1:
+                paint_points(painter, Points(mark.points, mark.colour, size=6), mapping.pixels(mark.points))
             case Line():
                 colour = theme.colour(mark.colour, mark.opacity)
                 stroke(painter, mapping.pixels(mark.points), colour, mark.width, mark.dashed, mark.pairs)
@@ -256,6 +297,8 @@ def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> N
                 paint_points(painter, mark, mapping.pixels(mark.points))
             case Ellipses():
                 _paint_ellipses(painter, mark, mapping)
+            case Texts():
+                _paint_texts(painter, mark, mapping)
             case Arrows():
                 _paint_arrows(painter, mark, mapping)
     _paint_labels(painter, marks, mapping)

@@ -79,11 +79,12 @@ class Wheel(QObject):
     def offer(self, steering: Steering | None) -> None:
         if not (steering and steering.steer):
             self._timer.stop()
-        elif not self._timer.isActive():
+        elif not (self._steering and self._steering.steer):
             self._held, self._tapped = [], None
             self._view.installEventFilter(self)
             self._view.setFocus()
-            self._timer.start(round(1000 * steering.seconds))
+            if steering.seconds:
+                self._timer.start(round(1000 * steering.seconds))
         self._steering = steering
 
     def _tick(self) -> None:
@@ -101,4 +102,6 @@ class Wheel(QObject):
             if event.type() == QEvent.Type.KeyPress:
                 self._held.append(event.key())
                 self._tapped = event.key()
+                if self._steering.seconds is None:
+                    self._tick()
         return True

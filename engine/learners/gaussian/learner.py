@@ -38,7 +38,12 @@ class GaussLearner(NetLearner):
         self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None
         if table is None:
             table = sampled(settings.target, settings.points, settings.noise, givens) if shape else XOR
-        as_values = settings.task == "auto" and not table.labels and settings.loss == "squared"
+        as_values = (
+            settings.task == "auto"
+            and not table.labels
+            and settings.loss != "cross-entropy"
+            and settings.output != "softmax"
+        )
         task = settings.model_copy(update={"task": "values"}) if as_values else settings
         cross_entropy = settings.loss == "cross-entropy"
         output = "linear" if settings.output == "auto" and not cross_entropy else settings.output

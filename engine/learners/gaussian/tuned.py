@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.core.table import Table
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.network.settings import has_hidden_layers
+from engine.learners.network.settings import ADAPTIVE, has_hidden_layers
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
@@ -60,7 +60,7 @@ def suited(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
         rate /= 10
         found |= {"rate": round(rate, 9), "hidden": (max(5, 2 * classes),)}
     if settings.optimiser != "descent":
-        found["rate"] = 0.001 if settings.optimiser == "adam" else round(rate / 10, 9)
+        found["rate"] = 0.001 if settings.optimiser in ADAPTIVE else round(rate / 10, 9)
     return found
 
 

@@ -2,10 +2,25 @@
 
 import math
 
-from engine.kernels.compiler import helper, inlined
-from engine.kernels.matrices import Matrix, load, load_like, store
-from engine.kernels.simd import WIDE, WIDTH, Lanes, halves, if_above, joined, lane, padded, total, zeros
-from engine.learners.network.units import EXP, LINEAR, SOFTMAX, activate, slope
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.kernels.compiler import helper, inlined, kernel
+from engine.kernels.matrices import Matrix, load, load_like, matrix, store
+from engine.kernels.simd import (
+    WIDE,
+    WIDTH,
+    Lanes,
+    halves,
+    if_above,
+    joined,
+    lane,
+    padded,
+    total,
+    whole_vectors,
+    zeros,
+)
+from engine.learners.network.units import CODES, EXP, LINEAR, SOFTMAX, activate, slope
 
 
 @inlined
@@ -91,3 +106,30 @@ def times_slope(activation: int, z: Matrix, y: Matrix, delta: Matrix) -> None:
             _some_times_slope(activation, z, y, delta, j, zeros(WIDE))
         for j in range(width & -WIDE, width, WIDTH):
             _some_times_slope(activation, z, y, delta, j, zeros(WIDTH))
+
+
+@kernel
+def _both_ways(activation: int, units: int, z: Floats, y: Floats, delta: Floats, forwards: bool) -> None:
+    sums, values = matrix(z, 0, z.shape[1], len(z), units), matrix(y, 0, z.shape[1], len(z), units)
+    if forwards:
+        activate_layer(activation, sums, values)
+    else:
+        times_slope(activation, sums, values, matrix(delta, 0, z.shape[1], len(z), units))
+
+
+def _alone(activation: str, *given: Floats) -> Floats:
+    rows, units = given[0].shape
+    z, y, delta = arrays = np.zeros((3, rows, whole_vectors(units)))
+    arrays[: len(given), :, :units] = given
+    _both_ways(CODES[activation], units, z, y, delta, len(given) == 1)
+    return np.asarray((y if len(given) == 1 else delta)[:, :units])
+
+
+def activated(activation: str, z: Floats) -> Floats:
+    """y = f(z), outside a network."""
+    return _alone(activation, z)
+
+
+def through_slope(activation: str, z: Floats, y: Floats, errors: Floats) -> Floats:
+    """δ = ∂E/∂y × f′(z), outside a network."""
+    return _alone(activation, z, y, errors)

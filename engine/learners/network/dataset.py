@@ -15,6 +15,7 @@ from engine.core.table import MAX_CLASSES, Table
 from engine.core.text import InputError, tr
 from engine.learners.givens import Givens
 from engine.learners.network.settings import TableSettings
+from engine.learners.network.units import UNIT_RANGES
 
 FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
     "x1": ("{0}", lambda a, _b: a),
@@ -25,7 +26,7 @@ FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
     "sin-x1": ("sin {0}", lambda a, _b: np.sin(a)),
     "sin-x2": ("sin {1}", lambda _a, b: np.sin(b)),
 }
-OUTPUT_RANGES = {"tanh": (-1.0, 1.0), "linear": (-1.0, 1.0), "centred-sigmoid": (-0.5, 0.5)}
+OUTPUT_RANGES = UNIT_RANGES | {"linear": (-1, 1)}
 SPLIT_FROM_ROWS = 50
 
 
@@ -95,9 +96,9 @@ class Dataset:
     ) -> None:
         """With a `reach`, inputs are scaled by their range and quantities onto ±reach."""
         self.given = table  # with its gaps
-        if (cross_entropy or settings.task == "classes") and (
-            labelled := _as_classes(table, settings.targets)
-        ):
+        # Under cross-entropy, each of several sigmoids answers a question of its own.
+        exclusive = output == "softmax" or (cross_entropy and output != "sigmoid")
+        if (exclusive or settings.task == "classes") and (labelled := _as_classes(table, settings.targets)):
             table, settings = labelled, settings.model_copy(update={"targets": 1})
         if len(table.gaps) and settings.missing == "skip":
             table = _complete_rows(table)
@@ -115,6 +116,8 @@ class Dataset:
         self.class_values = class_values(table, settings)
         self.classes = len(self.class_values)
         self.output = self._output_activation(output, cross_entropy)
+        self.one_hot = self.classes > 2 or (self.classes == 2 and self.output == "softmax")  # an output each
+        self.is_binary = self.classes == 2 and not self.one_hot
         self.training, self.test = self._split(settings.test_share, givens)
         self.training, self.validation = self._held_out(self.training, validation_share, "validation", givens)
         self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
@@ -126,26 +129,29 @@ class Dataset:
             low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
             standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
             self.x_scaling = Scaling.onto(low, high, (-1, 1)) if reach else standard
-        self.ends = OUTPUT_RANGES.get(self.output, (0.0, 1.0))
+        low_end, high_end = OUTPUT_RANGES.get(self.output, (0, 1))
+        self.ends = float(low_end), float(high_end)
         self.t_scaling = self._target_scaling(settings.scale, reach)
-        if (
-            cross_entropy
-            and self.classes == 2
-            and self.t_scaling.inward(self.class_values).tolist() != [0, 1]
-        ):
+        if cross_entropy and self.is_binary and self.t_scaling.inward(self.class_values).tolist() != [0, 1]:
             raise InputError(tr("Cross-entropy needs the targets 0 and 1, or scaling switched on."))
 
     def _output_activation(self, output: str, cross_entropy: bool) -> str:
+        t = self.table.values[:, self.inputs :]
+        if output == "softmax" and not self.classes and t.shape[1] == 1:
+            raise Misfit(tr("Soft-max needs classes, or a target column for each output."), "output")
         if not cross_entropy:
             return output if output != "auto" else "tanh" if self.classes else "linear"
-        if not self.classes:
+        if output not in ("auto", "sigmoid", "softmax"):
+            raise InputError(tr("Cross-entropy needs the output activation sigmoid, softmax or auto."))
+        if self.classes:
+            return "softmax" if self.classes > 2 or output == "softmax" else "sigmoid"
+        are_chances = t.min() >= 0 and t.max() <= 1 and (output == "sigmoid" or np.allclose(t.sum(axis=1), 1))
+        if output == "auto" or not are_chances:
             raise Misfit(
                 tr("Cross-entropy needs classes, but these targets are quantities. Use squared error."),
                 "loss",
             )
-        if output not in ("auto", "sigmoid"):
-            raise InputError(tr("Cross-entropy needs the output activation sigmoid or auto."))
-        return "sigmoid" if self.classes == 2 else "softmax"
+        return output
 
     def _held_out(self, rows: Ints, share: float, purpose: str, givens: Givens) -> tuple[Ints, Ints]:
         """The rest, and a share drawn from the seed."""
@@ -175,7 +181,7 @@ class Dataset:
         return np.where(np.isnan(x), means, x)
 
     def _target_scaling(self, scale: bool, reach: float | None) -> Scaling:
-        if not scale or self.classes > 2:
+        if not scale or self.one_hot or self.output == "softmax":
             return Scaling.none(self.outputs)
         ends = (-reach, reach) if reach and self.output == "linear" else self.ends
         if self.classes:
@@ -186,7 +192,7 @@ class Dataset:
 
     @property
     def outputs(self) -> int:
-        return self.classes if self.classes > 2 else self.t.shape[1]
+        return self.classes if self.one_hot else self.t.shape[1]
 
     @property
     def feature_names(self) -> list[str]:
@@ -208,9 +214,7 @@ class Dataset:
     def boundary(self) -> float:
         """In the network's units, the output at which one class gives way to the other."""
         return (
-            float(self.t_scaling.inward(self.class_values).mean())
-            if self.classes == 2
-            else sum(self.ends) / 2
+            float(self.t_scaling.inward(self.class_values).mean()) if self.is_binary else sum(self.ends) / 2
         )
 
     def encode(self, x: Floats) -> Floats:
@@ -221,7 +225,7 @@ class Dataset:
         return np.column_stack([*made, scaled[:, 2:]])
 
     def encoded_targets(self, rows: Ints) -> Floats:
-        if self.classes > 2:
+        if self.one_hot:
             return np.where(
                 self.class_of_row[rows, None] == np.arange(self.classes), self.ends[1], self.ends[0]
             )
@@ -234,13 +238,13 @@ class Dataset:
         return [float(self.encoded_targets(rows).var(axis=0).sum()) for rows in parts]
 
     def classes_of(self, y: Floats) -> Ints:
-        return np.asarray(y.argmax(axis=1) if self.classes > 2 else y[:, 0] > self.boundary, int)
+        return np.asarray(y.argmax(axis=1) if self.one_hot else y[:, 0] > self.boundary, int)
 
     def probabilities(self, y: Floats) -> Floats:
         """Of each class. Outputs that are no probabilities are clipped to their range and shared out."""
-        low, high = self.t_scaling.inward(self.class_values) if self.classes == 2 else self.ends
+        low, high = self.t_scaling.inward(self.class_values) if self.is_binary else self.ends
         shares = np.clip((y - low) / (high - low), 0, 1)
-        shares = np.hstack([1 - shares, shares]) if self.classes == 2 else shares + 1e-300
+        shares = np.hstack([1 - shares, shares]) if self.is_binary else shares + 1e-300
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     @property
@@ -254,7 +258,7 @@ class Dataset:
 
     def answers(self, y: Floats) -> list[list[float | str]]:
         """Outputs in the user's terms: quantities in their units, and classes by name."""
-        if self.classes <= 2 and not self.table.labels:
+        if not self.one_hot and not self.table.labels:
             return list(self.t_scaling.outward(y).tolist())
         names = self.class_names if self.table.labels else self.class_values.tolist()
         return [[names[index]] for index in self.classes_of(y)]

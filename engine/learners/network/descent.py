@@ -11,6 +11,7 @@ from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
 from engine.learners.network.backprop import back_propagate, forward
 from engine.learners.network.optimisers import Method, Optimiser, optimise
+from engine.learners.network.units import SOFTMAX
 
 BLOWN_UP = 1e100
 RECORD_ALL_UNTIL, RECORD_EVERY = 1000, 8
@@ -23,6 +24,8 @@ class Recipe(NamedTuple):
     shuffle: bool
     optimiser: Optimiser
     cross_entropy: bool
+    squares: float  # the loss is this many times ½Σ(t − y)²
+    summed: bool  # a batch's gradient is not averaged
     classifies: bool  # the score is the share of rows right, not the mean squared error
     boundary: float  # with one output, the value between its two classes
     unit: float  # of the targets, in the user's terms
@@ -65,6 +68,7 @@ def _train_epoch(
     (_z, y, errors), t = outputs_of(work), as_matrix(data.t)
     for first in range(0, stop, recipe.batch):
         end = min(first + recipe.batch, len(order))
+        scale = sign * recipe.squares / (1 if recipe.summed else end - first)
         for top in range(first, end, BLOCK):
             rows = min(BLOCK, end - top)
             _forward_rows(work, state, data.x, order, top, rows)
@@ -72,7 +76,7 @@ def _train_epoch(
                 for k in range(outputs):
                     # y − t is ∂E/∂y for squared error and ∂E/∂z for cross-entropy.
                     store(errors, row, k, item(y, row, k) - item(t, order[top + row], k))
-            back_propagate(work, state, rows, into, sign / (end - first), recipe.cross_entropy)
+            back_propagate(work, state, rows, into, scale, recipe.cross_entropy)
         if not direct:
             optimise(optimiser, state, scratch.gradient)
 
@@ -86,7 +90,7 @@ def _measure(
     (z, y, _errors), t = outputs_of(work), as_matrix(data.t)
     squares = entropy = right = 0.0
     for top in range(0, count, BLOCK):
-        if (entropy if recipe.cross_entropy else squares / 2) / count > enough:
+        if (entropy if recipe.cross_entropy else recipe.squares * squares / 2) / count > enough:
             break
         rows = min(BLOCK, count - top)
         _forward_rows(work, state, data.x, in_order, top, rows)
@@ -99,14 +103,15 @@ def _measure(
                 right += (item(y, row, 0) > recipe.boundary) == (item(t, top + row, 0) > recipe.boundary)
             else:
                 right += item(t, top + row, chosen) > recipe.boundary
-            if recipe.cross_entropy and outputs == 1:  # −t·ln y − (1 − t)·ln(1 − y), safe when y saturates
-                logit = item(z, row, 0)
-                entropy += max(logit, 0) - item(t, top + row, 0) * logit + math.log1p(math.exp(-abs(logit)))
+            if recipe.cross_entropy and work.layers[-1].activation != SOFTMAX:
+                for k in range(outputs):  # −t·ln y − (1 − t)·ln(1 − y), safe when y saturates
+                    logit, wanted = item(z, row, k), item(t, top + row, k)
+                    entropy += max(logit, 0) - wanted * logit + math.log1p(math.exp(-abs(logit)))
             elif recipe.cross_entropy:  # −Σ t·ln y, likewise
                 entropy += item(z, row, chosen) - math.log(item(y, row, chosen))
                 for k in range(outputs):
                     entropy -= item(t, top + row, k) * item(z, row, k)
-    loss = entropy if recipe.cross_entropy else squares / 2
+    loss = entropy if recipe.cross_entropy else recipe.squares * squares / 2
     return loss / count, right / count if recipe.classifies else squares * recipe.unit**2 / (count * outputs)
 
 

@@ -51,8 +51,9 @@ def far_values(values: Floats) -> NDArray[np.bool_]:
 
 
 class Standard:
-    def __init__(self, data: Dataset) -> None:
-        self._data = data
+    def __init__(self, data: Dataset, squares: float) -> None:
+        """The loss is `squares` times ½Σ(t − y)²."""
+        self._data, self._squares = data, squares
         commonest = np.bincount(data.class_of_row).max() if data.classes else 0
         self._guess_wrong = 1 - int(commonest) / len(data.table)  # by always naming that class
         self.is_lopsided = self._guess_wrong / 2 < MOST_WRONG
@@ -116,14 +117,14 @@ class Standard:
     def _within(self, metrics: Metrics, side: Side, slack: float = 1) -> bool:
         if self._data.classes:
             return 1 - metrics[f"{side}accuracy"] <= slack * min(MOST_WRONG, self._guess_wrong / 2) + 1e-12
-        loss_of_the_mean = self._data.variances[bool(side)] / 2
+        loss_of_the_mean = self._squares * self._data.variances[bool(side)] / 2
         return metrics[f"{side}loss"] <= slack * MOST_UNEXPLAINED * loss_of_the_mean
 
     def is_guessing(self, metrics: Metrics) -> bool:
         """On the training rows, since the test rows may lack a rare class."""
         if self._data.classes:
             return 0 < GUESSING * self._guess_wrong <= 1 - metrics["accuracy"]
-        return 0 < GUESSING * self._data.variances[0] / 2 <= metrics["loss"]
+        return 0 < GUESSING * self._squares * self._data.variances[0] / 2 <= metrics["loss"]
 
     @property
     def can_judge(self) -> bool:

@@ -28,23 +28,10 @@ from engine.learners.network.descent import (
 from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
 from engine.learners.network.models import dense_weights, random_weights, set_dense, watched_weights
 from engine.learners.network.net import Net, aligned_copy, aligned_zeros
-from engine.learners.network.optimisers import MEMORIES, Method, Optimiser
+from engine.learners.network.optimisers import LEAST_EPSILON, MEMORIES, Method, Optimiser
 from engine.learners.network.settings import NetSettings
 
 ALL_ROWS = MAX_ROWS
-
-
-class Working(NamedTuple):
-    """One update in full. `sums`, `values` and `deltas` hold a layer each, for the batch's last row."""
-
-    rows: Ints
-    x: Floats
-    t: Floats
-    sums: list[Floats]
-    values: list[Floats]
-    deltas: list[Floats]
-    before: Floats
-    after: Floats
 
 
 class _Tools(NamedTuple):
@@ -108,7 +95,7 @@ class NetLearner(NetWeights):
         self.metrics = ("loss", score, *tested)
         if len(data.test):
             self.curve, self.curve_label = 2, N_("Test loss")
-        self.standard = Standard(data)
+        self.standard = Standard(data, settings.squares(data.outputs))
         self.needs_goal = len(data.table) < SPLIT_FROM_ROWS and settings.goal > 0  # as well as a good fit
         if not self.needs_goal:
             self.success_label = self.standard.label
@@ -141,12 +128,16 @@ class NetLearner(NetWeights):
             net.layers, net.blocks(rate_scales), net.blocks(penalised), strict=True
         ):
             scales[:], penalty[:, 1:] = layer.rate_scale, 0 if layer.radial else layer.rate_scale
+        beta1, beta2, epsilon = s.constants
+        constants = s.rate, s.momentum, beta1, beta2, max(epsilon, LEAST_EPSILON), s.epsilon_hat
         return Recipe(
             self.seed,
             s.batch,
             s.shuffle,
-            Optimiser(self._method.value, s.rate, s.momentum, s.l1, s.l2, rate_scales, penalised),
+            Optimiser(self._method.value, *constants, s.l1, s.l2, rate_scales, penalised),
             cross_entropy=s.loss == "cross-entropy",
+            squares=s.squares(data.outputs),
+            summed=s.reduce == "sum",
             classifies=bool(data.classes),
             boundary=data.boundary,
             unit=float(data.t_scaling.size[0]),
@@ -257,17 +248,10 @@ class NetLearner(NetWeights):
     def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
         return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch).state
 
-    def working(self, origin: Floats, epoch: int, step: int) -> Working:
-        """The numbers of one update, read out of the passes that train."""
-        (numbers, rows), batch = self.rows_in(epoch), self.settings.batch
-        before = self.partway(origin, epoch, step - 1)
-        after, _records, _done, order = self._train(origin, (numbers, rows), epoch, 1, step * batch)
-        taken = order[(step - 1) * batch : step * batch]
-        left = self._tools.work.deltas[(len(taken) - 1) % BLOCK]
-        deltas = [left[self.net.columns(index)].copy() for index in range(len(self.net.layers))]
-        x, t = rows.x[taken[-1:]], rows.t[taken[-1]]
-        sums, values = ([row for (row,) in self.net.every_layer(before, x, sums=z)] for z in (True, False))
-        return Working(numbers[taken], x[0], t, sums, values, deltas, before, after)
+    def batches(self, state: Floats, epoch: int) -> list[Ints]:
+        """That epoch's, in order, as places among the training rows."""
+        order, size = self._train(state, self.rows_in(epoch), epoch, 1, 0).order, self.settings.batch
+        return np.split(order, range(size, len(order), size))
 
     def deltas(self, state: Floats) -> list[Floats]:
         """Each layer's δ for a block of the training rows, with nothing moved."""
@@ -295,7 +279,7 @@ class NetLearner(NetWeights):
     def fitted(self, state: Floats, x: Floats) -> Floats:
         """To set beside the targets: as `outputs`, but with three or more classes the likeliest."""
         y = self.outputs(state, x)
-        return self.data.class_values[y.argmax(axis=1), None] if self.data.classes > 2 else y
+        return self.data.class_values[y.argmax(axis=1), None] if self.data.one_hot else y
 
     def final(self, state: Floats) -> dict[str, Any]:
         final: dict[str, Any] = {

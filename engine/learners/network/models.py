@@ -66,6 +66,7 @@ def set_dense(net: Net, weights: Floats, typed: Sequence[Sequence[Sequence[float
                 shape=shape,
             ),
             "weights",
+            "hidden",
         )
     for block, layer in zip(blocks, typed, strict=True):
         block[:] = layer

@@ -5,26 +5,32 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from engine.core.arrays import Floats
-from engine.kernels.compiler import helper, inlined
+from engine.kernels.compiler import helper, inlined, kernel
 from engine.kernels.matrices import as_row, load, matrix, store
 from engine.kernels.simd import WIDTH, Lanes, if_above, sqrt, zeros
 
-ADAM_MEAN_DECAY, ADAM_SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
+LEAST_EPSILON = 1e-60  # with a book's ε = 0, an unused weight's step would be 0/0
 
 
 class Method(IntEnum):
     DESCENT = auto()
     MOMENTUM = auto()
+    ADAGRAD = auto()
+    RMSPROP = auto()
     ADAM = auto()
 
 
-MEMORIES = {Method.DESCENT: 0, Method.MOMENTUM: 1, Method.ADAM: 2}  # numbers kept for each weight
+MEMORIES = dict.fromkeys(Method, 1) | {Method.DESCENT: 0, Method.ADAM: 2}  # numbers kept for each weight
 
 
 class Optimiser(NamedTuple):
     method: int  # a Method's value: numba is slow to take an enum from Python
     rate: float
     momentum: float
+    beta1: float
+    beta2: float
+    epsilon: float
+    epsilon_hat: bool  # Adam adds ε before it corrects the bias
     l1: float
     l2: float
     rate_scales: Floats  # for each weight, its layer's
@@ -45,35 +51,49 @@ def _penalty_slope(w: Lanes, l1: float, l2: float) -> Lanes:
 
 
 @inlined
-def _adam_moments(mean: Lanes, square: Lanes, g: Lanes) -> tuple[Lanes, Lanes]:
-    """Kingma and Ba (2015): running means of the gradient and of its square."""
-    return (
-        ADAM_MEAN_DECAY * mean + (1 - ADAM_MEAN_DECAY) * g,
-        ADAM_SQUARE_DECAY * square + (1 - ADAM_SQUARE_DECAY) * g * g,
-    )
+def _running_mean(mean: Lanes, decay: float, g: Lanes) -> Lanes:
+    return decay * mean + (1 - decay) * g
+
+
+@inlined
+def _running_square(square: Lanes, decay: float, g: Lanes) -> Lanes:
+    return decay * square + (1 - decay) * g * g
 
 
 @helper
 def optimise(optimiser: Optimiser, state: Floats, gradient: Floats) -> None:
     """w −= rate × step, and clear the gradient."""
-    size, rate = len(gradient), optimiser.rate
+    size, method, rate, epsilon = len(gradient), optimiser.method, optimiser.rate, optimiser.epsilon
     weights, slopes = as_row(state), as_row(gradient)
     memory = matrix(state, size, size, 2, size)
     rate_scales, penalised = as_row(optimiser.rate_scales), as_row(optimiser.penalised)
-    if optimiser.method == Method.ADAM:  # both means start at 0, which biases them
+    if method == Method.ADAM:
+        # Kingma and Ba (2015), Algorithm 1: m̂/(√v̂ + ε), with both corrections taken out of the loop.
         state[-1] += 1
-        rate *= math.sqrt(1 - ADAM_SQUARE_DECAY ** state[-1]) / (1 - ADAM_MEAN_DECAY ** state[-1])
+        correction = math.sqrt(1 - optimiser.beta2 ** state[-1])
+        rate *= correction / (1 - optimiser.beta1 ** state[-1])
+        epsilon *= 1 if optimiser.epsilon_hat else correction
     for j in range(0, size, WIDTH):
         w = load(weights, 0, j)
         step = g = load(slopes, 0, j) + load(penalised, 0, j) * _penalty_slope(w, optimiser.l1, optimiser.l2)
-        if optimiser.method == Method.MOMENTUM:
+        if method == Method.MOMENTUM:
             step = optimiser.momentum * load(memory, 0, j) + g
             store(memory, 0, j, _flushed(step))
-        elif optimiser.method == Method.ADAM:
-            mean, square = _adam_moments(load(memory, 0, j), load(memory, 1, j), g)
+        elif method == Method.ADAM:
+            mean = _running_mean(load(memory, 0, j), optimiser.beta1, g)
+            square = _running_square(load(memory, 1, j), optimiser.beta2, g)
             store(memory, 0, j, _flushed(mean))
             store(memory, 1, j, _flushed(square))
-            # The ratio cancels the scale that g had.
-            step = load(rate_scales, 0, j) * mean / (sqrt(square) + ADAM_EPSILON)
+            step = load(rate_scales, 0, j) * mean / (sqrt(square) + epsilon)  # the ratio has lost g's scale
+        elif method != Method.DESCENT:
+            old = load(memory, 0, j)
+            square = old + g * g if method == Method.ADAGRAD else _running_square(old, optimiser.beta2, g)
+            store(memory, 0, j, _flushed(square))
+            step = load(rate_scales, 0, j) * g / (sqrt(square) + epsilon)
         store(weights, 0, j, _flushed(w - rate * step))
         store(slopes, 0, j, zeros(WIDTH))
+
+
+@kernel
+def apply_gradient(optimiser: Optimiser, state: Floats, gradient: Floats) -> None:
+    optimise(optimiser, state, gradient)

@@ -7,18 +7,18 @@ from engine.learners.givens import Givens
 from engine.learners.network.dataset import Dataset
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.models import build
-from engine.learners.network.net import Layer
+from engine.learners.network.net import Layer, Net
 from engine.learners.network.settings import NetSettings
 from engine.learners.network.validated import ValidatedLearner
 
 
-def plain_net(
+def data_and_net(
     settings: NetSettings,
     table: Table,
     givens: Givens,
     features: tuple[str, ...] = ("x1", "x2"),
     validation_share: float = 0,
-) -> NetLearner:
+) -> tuple[Dataset, Net]:
     cross_entropy = settings.loss == "cross-entropy"
     data = Dataset(
         table,
@@ -33,6 +33,17 @@ def plain_net(
     net = build(
         "mlp", len(data.feature_names), output, hidden=settings.hidden, activation=settings.activation
     )
+    return data, net
+
+
+def plain_net(
+    settings: NetSettings,
+    table: Table,
+    givens: Givens,
+    features: tuple[str, ...] = ("x1", "x2"),
+    validation_share: float = 0,
+) -> NetLearner:
+    data, net = data_and_net(settings, table, givens, features, validation_share)
     return (ValidatedLearner if len(data.validation) else NetLearner)(settings, data, net, givens.seed)
 
 

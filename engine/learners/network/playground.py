@@ -123,7 +123,7 @@ def playground_defaults(settings: Playground, table: Table | None) -> dict[str, 
     usual = {
         "hidden": [min(4 * classes, MAX_UNITS)] if classes > 3 else [4, 2],
         "batch": 10,
-        "rate": 0.003 if settings.optimiser == "adam" else 0.03,
+        "rate": {"adam": 0.003, "rmsprop": 0.003, "adagrad": 0.1}.get(settings.optimiser, 0.03),
         "goal": goal_for(table, 0.0001 if settings.dataset in SURFACES else 0.0005, span=2),
     }
     # With typed weights or a test share of 0 it is an exercise, to be worked as it is set.

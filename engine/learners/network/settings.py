@@ -2,16 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from engine.core.settings import AS_LIST, OR_AUTO, About, Real, Settings, Whole
+from engine.core.table import Table
 from engine.core.text import N_
 
-MAX_LAYERS, MAX_UNITS = 8, 128
+MAX_LAYERS, MAX_UNITS, MAX_TARGETS = 8, 128, 16
 UNIT_NAMES = {
     "auto": N_("To suit the data"),
     "sigmoid": N_("Sigmoid"),
     "centred-sigmoid": N_("Sigmoid − ½"),
+    "bipolar-sigmoid": N_("Bipolar sigmoid"),
+    "softmax": N_("Soft-max"),
     "tanh": "tanh",
     "relu": "ReLU",
     "leaky-relu": N_("Leaky ReLU"),
@@ -25,11 +28,27 @@ MODEL_NAMES = {
     "softmax": N_("Gaussian soft-max"),
     "gauss-sigmoid": N_("Gauss-Sigmoid"),
 }
-Activation = Literal["sigmoid", "tanh", "relu", "linear", "leaky-relu", "gaussian", "centred-sigmoid"]
+Activation = Literal[
+    "sigmoid", "tanh", "relu", "linear", "leaky-relu", "gaussian", "centred-sigmoid", "bipolar-sigmoid"
+]
 
 
 def has_hidden_layers(settings: Any) -> bool:
     return settings.model in ("mlp", "gauss-sigmoid")
+
+
+ADAPTIVE = ("adagrad", "rmsprop", "adam")
+
+
+def _is_adam(settings: Any) -> bool:
+    return bool(settings.optimiser == "adam")
+
+
+def shape_of_weights(settings: Any) -> dict[str, Any]:
+    """Typed weights set the hidden layers, within their limits."""
+    widths = [len(layer) for layer in settings.weights[:-1]]
+    fits = len(widths) <= MAX_LAYERS and all(1 <= width <= MAX_UNITS for width in widths)
+    return {"hidden": widths} if settings.weights and fits and has_hidden_layers(settings) else {}
 
 
 def has_gaussians(settings: Any) -> bool:
@@ -53,10 +72,11 @@ ABOUT_OUTPUT = About(
 Hidden = Annotated[
     tuple[Annotated[Whole, Field(ge=1, le=MAX_UNITS)], ...],
     Field(max_length=MAX_LAYERS),
+    BeforeValidator(lambda widths: () if widths in ([0], ["0"], (0,)) else widths),
     AS_LIST,
     About(
         N_("Units in each hidden layer"),
-        N_("The units in each hidden layer, such as 4, 2: up to 8 layers of 128."),
+        N_("The units in each hidden layer, such as 4, 2: up to 8 layers of 128, or 0 for none."),
         empty=N_("none"),
         applies=has_hidden_layers,
     ),
@@ -112,6 +132,7 @@ ABOUT_POINTS = About(
 ABOUT_NOISE = About(
     N_("Noise"), N_("How much the built-in points are disturbed, from 0 to 1."), replaces=("table",)
 )
+ABOUT_TARGETS = About(N_("Target columns"), N_("How many of the table's last columns are targets."))
 Points = Annotated[Whole, Field(ge=10, le=100_000), ABOUT_POINTS]
 Noise = Annotated[Real, Field(ge=0, le=1), ABOUT_NOISE]
 
@@ -129,14 +150,7 @@ class TableSettings(Settings):
             ),
         ),
     ] = None
-    targets: Annotated[
-        Whole,
-        Field(ge=1, le=16),
-        About(
-            N_("Target columns"),
-            N_("How many of the table's last columns are targets."),
-        ),
-    ] = 1
+    targets: Annotated[Whole, Field(ge=1, le=MAX_TARGETS), ABOUT_TARGETS] = 1
     task: Annotated[
         Literal["auto", "classes", "values"],
         About(
@@ -166,33 +180,53 @@ class NetSettings(TableSettings):
     model: Annotated[Literal["mlp"], ABOUT_MODEL] = "mlp"
     hidden: Hidden = (2,)
     activation: Annotated[Activation, ABOUT_ACTIVATION] = "tanh"
-    output: Annotated[Literal["auto", Activation], ABOUT_OUTPUT] = "auto"
+    output: Annotated[Literal["auto", Activation, "softmax"], ABOUT_OUTPUT] = "auto"
     weights: Weights = ()
     spread: Spread = 1.0
     rate: Rate = 0.03
     batch: Annotated[
         Whole,
         Field(ge=1, le=1_000_000),
-        About(N_("Batch size"), N_("How many rows' gradients are averaged for one update."), live=True),
+        About(N_("Batch size"), N_("How many rows go into one update."), live=True),
     ] = 1
     shuffle: Annotated[bool, About(N_("Shuffle"), N_("Take the rows in a new random order each epoch."))] = (
         True
     )
+    reduce: Annotated[
+        Literal["mean", "sum"],
+        About(
+            N_("A batch's gradient"),
+            N_("Whether the gradients of a batch's rows are averaged or added."),
+            {"mean": N_("Mean of its rows"), "sum": N_("Sum of its rows")},
+            applies=lambda settings: settings.batch > 1,
+        ),
+    ] = "mean"
     learn_bias: Annotated[bool, About(N_("Learn the biases"), N_("Switch off to freeze every bias."))] = True
     loss: Annotated[
-        Literal["squared", "cross-entropy"],
+        Literal["squared", "sum-squares", "mean-squares", "cross-entropy"],
         About(
             N_("Loss function"),
-            N_("What training lowers: ½Σ(t − y)², or cross-entropy for classes."),
-            {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")},
+            N_("What training lowers: a squared error over the outputs, or cross-entropy for classes."),
+            {
+                "squared": N_("Squared error, ½Σ"),
+                "sum-squares": N_("Squared error, Σ"),
+                "mean-squares": N_("Squared error, mean"),
+                "cross-entropy": N_("Cross-entropy"),
+            },
         ),
     ] = "squared"
     optimiser: Annotated[
-        Literal["descent", "momentum", "adam"],
+        Literal["descent", "momentum", "adagrad", "rmsprop", "adam"],
         About(
             N_("Optimiser"),
             N_("How a gradient becomes an update."),
-            {"descent": N_("Plain descent"), "momentum": N_("Momentum"), "adam": "Adam"},
+            {
+                "descent": N_("Plain descent"),
+                "momentum": N_("Momentum"),
+                "adagrad": "AdaGrad",
+                "rmsprop": "RMSprop",
+                "adam": "Adam",
+            },
         ),
     ] = "descent"
     momentum: Annotated[
@@ -205,6 +239,39 @@ class NetSettings(TableSettings):
             applies=lambda settings: settings.optimiser == "momentum",
         ),
     ] = 0.9
+    beta1: Annotated[
+        Real,
+        Field(ge=0, lt=1),
+        About(N_("Decay β1"), N_("How slowly Adam's mean of the gradient forgets."), applies=_is_adam),
+    ] = 0.9
+    beta2: Annotated[
+        float | None,
+        Field(ge=0, lt=1),
+        OR_AUTO,
+        About(
+            N_("Decay β2"),
+            N_("How slowly the mean of its square forgets; auto is 0.999 for Adam and 0.99 for RMSprop."),
+            applies=lambda settings: settings.optimiser in ("adam", "rmsprop"),
+        ),
+    ] = None
+    epsilon: Annotated[
+        float | None,
+        Field(ge=0, le=1000),
+        OR_AUTO,
+        About(
+            N_("Guard ε"),
+            N_("Added to the root that a step is divided by; auto is 1e-8, or 1e-10 for AdaGrad."),
+            applies=lambda settings: settings.optimiser in ADAPTIVE,
+        ),
+    ] = None
+    epsilon_hat: Annotated[
+        bool,
+        About(
+            N_("ε before the correction"),
+            N_("Add ε to the root before its bias is corrected, as Keras does."),
+            applies=_is_adam,
+        ),
+    ] = False
     l1: Annotated[
         Real,
         Field(ge=0, le=10),
@@ -228,3 +295,21 @@ class NetSettings(TableSettings):
         Field(ge=0),
         About(N_("Stop at loss"), N_("Training stops once its loss is this low; 0 never stops."), live=True),
     ] = 0.0
+
+    def implied(self, table: Table | None) -> dict[str, Any]:
+        return shape_of_weights(self)
+
+    @property
+    def constants(self) -> tuple[float, float, float]:
+        """β1, β2 and ε, with PyTorch's where they are left open."""
+        beta2 = 0.99 if self.optimiser == "rmsprop" else 0.999
+        epsilon = 1e-10 if self.optimiser == "adagrad" else 1e-8
+        return (
+            self.beta1,
+            beta2 if self.beta2 is None else self.beta2,
+            epsilon if self.epsilon is None else self.epsilon,
+        )
+
+    def squares(self, outputs: int) -> float:
+        """How many times ½Σ(t − y)² the loss is."""
+        return {"sum-squares": 2.0, "mean-squares": 2 / outputs}.get(self.loss, 1.0)

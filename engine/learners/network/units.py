@@ -6,12 +6,13 @@ from engine.kernels.compiler import inlined
 from engine.kernels.exponential import exp_parts
 from engine.kernels.simd import Lanes, if_above
 
-LINEAR, SIGMOID, TANH, CENTRED, RELU, LEAKY_RELU, GAUSSIAN, STEP, EXP, SOFTMAX = range(10)
+LINEAR, SIGMOID, TANH, CENTRED, RELU, LEAKY_RELU, GAUSSIAN, STEP, EXP, SOFTMAX, BIPOLAR = range(11)
 CODES = {
     "linear": LINEAR,
     "sigmoid": SIGMOID,
     "tanh": TANH,
     "centred-sigmoid": CENTRED,
+    "bipolar-sigmoid": BIPOLAR,
     "relu": RELU,
     "leaky-relu": LEAKY_RELU,
     "gaussian": GAUSSIAN,
@@ -24,6 +25,7 @@ UNIT_RANGES: dict[str, tuple[float, float]] = {
     "step": (0, 1),
     "centred-sigmoid": (-0.5, 0.5),
     "tanh": (-1, 1),
+    "bipolar-sigmoid": (-1, 1),
 }
 LEAK = 0.01
 
@@ -36,7 +38,7 @@ def level_of(y: Any, activation: str) -> Any:
 
 @inlined
 def activate(activation: int, z: Lanes) -> Lanes:
-    if activation in (TANH, CENTRED, SIGMOID, GAUSSIAN, EXP):
+    if activation in (TANH, CENTRED, BIPOLAR, SIGMOID, GAUSSIAN, EXP):
         # One shared exponential, since the compiler would copy it into every branch.
         factor = 2.0 if activation == TANH else -1.0 if activation == SIGMOID else 1.0
         power, rest = exp_parts(0 - z * z if activation == GAUSSIAN else factor * z)
@@ -45,8 +47,8 @@ def activate(activation: int, z: Lanes) -> Lanes:
         one_more = power * rest + (power + 1)
         if activation == SIGMOID:
             return 1 / one_more
-        # tanh z = (e²ᶻ − 1)/(e²ᶻ + 1), accurate near 0 too; sigmoid z − ½ = ½ tanh(z/2).
-        return 0.5 * factor * (power * rest + (power - 1)) / one_more
+        # tanh z = (e²ᶻ − 1)/(e²ᶻ + 1), accurate near 0 too; 2σ(z) − 1 = tanh(z/2).
+        return (0.5 if activation == CENTRED else 1.0) * (power * rest + (power - 1)) / one_more
     if activation == RELU:
         return if_above(z, 0, z, 0)
     if activation == LEAKY_RELU:
@@ -65,6 +67,8 @@ def slope(activation: int, z: Lanes, y: Lanes) -> Lanes:
         return y * (1 - y)
     if activation == CENTRED:
         return 0.25 - y * y
+    if activation == BIPOLAR:
+        return 0.5 * (1 - y * y)
     if activation == RELU:
         return if_above(z, 0, 1, 0)
     if activation == LEAKY_RELU:

@@ -1,4 +1,4 @@
-"""The perceptron on a table.
+"""The perceptron on a table. The other rules for one unit extend it.
 
 Exact arithmetic runs on integers over common denominators, which is some thirty times faster than
 Fraction. Floating point runs through the same lines with every denominator 1.
@@ -18,7 +18,7 @@ from engine.core.settings import Misfit
 from engine.core.table import Table
 from engine.core.text import N_, InputError, tr
 from engine.learners.learner import Learner, Metrics, Stretch
-from engine.learners.perceptron.rule import Convention, Step, Vector, perceptron_rule, respond
+from engine.learners.perceptron.rule import Convention, Step, Vector, respond, take_step
 from engine.learners.perceptron.settings import MAX_INPUTS, MAX_ROWS, PerceptronSettings
 
 STEPS_IN_VIEW = 2000  # of the step table
@@ -51,23 +51,9 @@ class Scaled(NamedTuple):
     convention: Convention
 
 
-def _targets(table: Table) -> list[int]:
-    column = table.values[:, -1]
-    if len(table.labels) > 2:
-        raise InputError(
-            tr("A perceptron tells two classes apart, but the table has {count}.", count=len(table.labels))
-        )
-    low = -1 if np.sum(column == -1) > np.sum(column == 0) else 0
-    for row in np.flatnonzero((column != 1) & (column != low)):
-        value = table.text(int(row), len(table.names) - 1)
-        raise InputError(
-            tr("Row {row} has the target {value}. Use 0 and 1, or −1 and +1.", row=row + 1, value=value)
-        )
-    return [int(target) for target in column]
-
-
 class Perceptron(Learner[PerceptronState]):
-    metrics = ("wrong", "updates")
+    metrics: tuple[str, ...] = ("wrong", "updates")
+    has_classes = True
     curve_label = N_("rows still wrong")
     stops_for_good = holds_gil = True
     table: Table
@@ -101,7 +87,7 @@ class Perceptron(Learner[PerceptronState]):
                 given=len(self.initial),
             )
             raise Misfit(message, "weights")
-        self.targets = _targets(table)
+        self.targets = self._classes()
         self.low = min(0, *self.targets)
         self.exact = settings.arithmetic == "exact"
         self.trace = lru_cache(max(4, 8000 // len(table)))(self._trace)
@@ -109,6 +95,26 @@ class Perceptron(Learner[PerceptronState]):
     @property
     def step_name(self) -> str:
         return N_("row {n}")
+
+    def _classes(self) -> list[int]:
+        table, column = self.table, self.table.values[:, -1]
+        if len(table.labels) > 2:
+            raise InputError(
+                tr(
+                    "A perceptron tells two classes apart, but the table has {count}.",
+                    count=len(table.labels),
+                )
+            )
+        low = -1 if np.sum(column == -1) > np.sum(column == 0) else 0
+        for row in np.flatnonzero((column != 1) & (column != low)):
+            value = table.text(int(row), len(table.names) - 1)
+            raise InputError(
+                tr("Row {row} has the target {value}. Use 0 and 1, or −1 and +1.", row=row + 1, value=value)
+            )
+        return [int(target) for target in column]
+
+    def target(self, row: int) -> Fraction:
+        return self.table.exact(row, self.inputs)
 
     @cached_property
     def exact_rows(self) -> list[tuple[Fraction, ...]]:
@@ -120,15 +126,17 @@ class Perceptron(Learner[PerceptronState]):
 
     @cached_property
     def exact_twin(self) -> "Perceptron":
-        return Perceptron(self.settings.model_copy(update={"arithmetic": "exact"}), self.table, self.initial)
+        return type(self)(self.settings.model_copy(update={"arithmetic": "exact"}), self.table, self.initial)
+
+    def _units(self) -> tuple[int, int]:
+        """The denominators of the inputs, and of every weight that there can be."""
+        s, x_unit = self.settings, math.lcm(*{x.denominator for row in self.exact_rows for x in row})
+        others = (number.denominator for number in (*self.initial, s.threshold, s.band))
+        return x_unit, math.lcm(s.rate.denominator * x_unit, *others)
 
     @cached_property
     def scaled(self) -> Scaled:
-        s, x_unit, w_unit = self.settings, 1, 1
-        if self.exact:
-            x_unit = math.lcm(*{x.denominator for row in self.exact_rows for x in row})
-            others = (number.denominator for number in (*self.initial, s.threshold, s.band))
-            w_unit = math.lcm(s.rate.denominator * x_unit, *others)
+        s, (x_unit, w_unit) = self.settings, self._units() if self.exact else (1, 1)
         if x_unit * w_unit > 10**1000:
             raise InputError(tr("The fractions have too many different denominators to add exactly."))
 
@@ -140,7 +148,7 @@ class Perceptron(Learner[PerceptronState]):
             over(w_unit // x_unit, s.rate),
             over(w_unit * x_unit, s.threshold, s.band),
         )
-        convention = Convention(rate, threshold, s.tie, band, self.low, by_error=s.rule == "error")
+        convention = Convention(s.rule, rate, threshold, s.tie, band, self.low, w_unit * x_unit)
         return Scaled(x_unit, w_unit, rows, over(w_unit, *self.initial), convention)
 
     def _number(self, scaled: Any, unit: int) -> Number:
@@ -153,7 +161,10 @@ class Perceptron(Learner[PerceptronState]):
         return np.array([weight / self.scaled.w_unit for weight in weights])
 
     def shown(self, weights: Vector) -> list[str]:
-        return [show_exact(weight) for weight in self.numbers(weights)]
+        return list(map(self.text, self.numbers(weights)))
+
+    def text(self, number: Number) -> str:
+        return show_exact(number)
 
     def sum_of(self, step: Step) -> Number:
         return self._number(step.z, self.scaled.w_unit * self.scaled.x_unit)
@@ -162,7 +173,7 @@ class Perceptron(Learner[PerceptronState]):
         """The steps of the epoch that starts from these weights."""
         steps, scaled = [], self.scaled
         for row, (x, t) in enumerate(zip(scaled.rows, self.targets, strict=True)):
-            steps.append(perceptron_rule(row, weights, x, t, scaled.convention))
+            steps.append(take_step(row, weights, x, t, scaled.convention))
             weights = steps[-1].after
         return steps
 
@@ -183,7 +194,7 @@ class Perceptron(Learner[PerceptronState]):
         if not state.exact:
             return PerceptronState(taken[-1].after, (), state.departure)
         for rounded, exact in zip(taken, self.exact_twin.trace(state.exact), strict=False):
-            if (rounded.y, rounded.mistake) != (exact.y, exact.mistake):
+            if (rounded.y, rounded.updates) != (exact.y, exact.updates):
                 return PerceptronState(taken[-1].after, (), Departure(epoch, rounded, exact))
         return PerceptronState(taken[-1].after, exact.after)
 
@@ -194,11 +205,11 @@ class Perceptron(Learner[PerceptronState]):
         records, visited = [], []
         for number in range(epoch, epoch + min(count, 1 + epoch // 2048)):
             steps = self.trace(state.values)
-            state, updates = self._after(state, number, steps), sum(step.mistake for step in steps)
+            state, updates = self._after(state, number, steps), sum(step.updates for step in steps)
             records.append(self.measure(state, updates))
-            if not updates:
+            if not updates or (to_goal and not self.stops_for_good):
                 break
-            visited.append(state.values)
+            visited += [state.values] * self.stops_for_good
         return Stretch(state, np.array(records), visited=visited)
 
     def landmark(self, state: PerceptronState) -> Vector:
@@ -207,22 +218,23 @@ class Perceptron(Learner[PerceptronState]):
     @cached_property
     def _digits(self) -> int:
         """How many digits of DIGIT_BITS the largest weight can have, in any run."""
-        if not self.exact:
-            return 0
+        return 1 + self._largest().bit_length() // DIGIT_BITS if self.exact else 0
+
+    def _largest(self) -> int:
         scaled = self.scaled
         most_in_an_epoch = 2 * scaled.convention.rate * sum(max(map(abs, x)) for x in scaled.rows)
-        return 1 + int(max(map(abs, scaled.start)) + MAX_EPOCHS * most_in_an_epoch).bit_length() // DIGIT_BITS
+        return int(max(map(abs, scaled.start)) + MAX_EPOCHS * most_in_an_epoch)
 
     @property
     def record_size(self) -> int:
-        return 2 + self.columns * (1 + self._digits)
+        return len(self.metrics) + self.columns * (1 + self._digits)
 
-    def measure(self, state: PerceptronState, updates: float = math.nan) -> Floats:
+    def measure(self, state: PerceptronState, *of_the_epoch: float) -> Floats:
         """The metrics, the weights as floats, then their exact digits: a report needs no replay."""
         weights: Any = state.values
         record = [
             len(self.wrong_rows(self.answers(weights))),
-            updates,
+            *(of_the_epoch or [math.nan] * (len(self.metrics) - 1)),
             *(w / self.scaled.w_unit for w in weights),
         ]
         for _digit in range(self._digits - 1):
@@ -233,7 +245,7 @@ class Perceptron(Learner[PerceptronState]):
         return np.array([*record, *weights] if self.exact else record, float)
 
     def _weights_in(self, record: Floats) -> Vector:
-        floats, *digits = record[2:].reshape(-1, self.columns).tolist()
+        floats, *digits = record[len(self.metrics) :].reshape(-1, self.columns).tolist()
         exact = (
             sum(int(d) << DIGIT_BITS * place for place, d in enumerate(w)) for w in zip(*digits, strict=True)
         )

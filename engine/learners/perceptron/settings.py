@@ -5,15 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.core.settings import AS_LIST, About, Exact, Settings
+from engine.core.settings import AS_LIST, About, Exact
 from engine.core.text import N_
+from engine.learners.by_hand import HandSettings
 
 MAX_INPUTS, MAX_ROWS = 128, 10_000
 Gate = Literal["and", "or", "nand", "nor", "xor", "xnor", "majority", "exercise"]
+Rule = Literal["error", "target", "hebb", "delta"]
 Tie = Literal["off", "on", "undecided"]
 
 
-class PerceptronSettings(Settings):
+class PerceptronSettings(HandSettings):
     gate: Annotated[
         Gate,
         About(
@@ -24,12 +26,20 @@ class PerceptronSettings(Settings):
             replaces=("table",),
         ),
     ] = "or"
+    coding: Annotated[
+        Literal["binary", "bipolar"],
+        About(
+            N_("False is"),
+            N_("Whether a ready-made table writes false as 0 or as −1."),
+            choices={"binary": "0", "bipolar": "−1"},
+        ),
+    ] = "binary"
     rate: Annotated[
         Exact,
         Field(gt=0),
         About(
             N_("Learning rate"),
-            N_("How far one mistake moves the weights, such as 1, 0.1 or 1/3."),
+            N_("How far one update moves the weights, such as 1, 0.1 or 1/3."),
             slider=(0.01, 10),
         ),
     ] = Fraction(1)
@@ -76,11 +86,18 @@ class PerceptronSettings(Settings):
         ),
     ] = Fraction(0)
     rule: Annotated[
-        Literal["error", "target"],
+        Rule,
         About(
             N_("Update rule"),
-            N_("Whether a mistake moves the weights by the error t − y or by the target as ±1."),
-            choices={"error": N_("rate × (t − y) × x"), "target": N_("rate × t × x")},
+            N_(
+                "The perceptron's two act on a mistake; Hebb's and the delta rule (ADALINE) act on every row."
+            ),
+            choices={
+                "error": N_("Perceptron: (t − y) × x"),
+                "target": N_("Perceptron: t × x"),
+                "hebb": N_("Hebb: t × x"),
+                "delta": N_("Delta: (t − z) × x"),
+            },
         ),
     ] = "error"
     arithmetic: Annotated[

@@ -40,6 +40,8 @@ def initial_weights(scene: NetScene) -> Sheet:
     rows = [row for block in blocks for row in block]
     names = [subscripted(unit_name(net, *unit)) for unit in units]
 
+    untyped = {"weights": (), "hidden": scene.learner.settings.hidden}
+
     def cell(row: int, column: int) -> str:
         if not column:
             return names[row]
@@ -56,7 +58,7 @@ def initial_weights(scene: NetScene) -> Sheet:
         edit=edit,
         editable_from=1,
         part_of=lambda row: (*units[row], WHOLE_UNIT),
-        controls=[Button(tr("Reset"), lambda _row: Change({"weights": ()}))] if typed else [],
+        controls=[Button(tr("Reset"), lambda _row: Change(untyped))] if typed else [],
         note=tr("A row holds the weights into one unit. Pick the first cell, then paste a matrix."),
     )
 

@@ -69,7 +69,7 @@ def hidden_space(scene: NetScene) -> Figure:
     low, high = UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach))
     ends = span(low, high, 0.2)
     box = (*ends, *ends)
-    marks = _output_halves(learner, state, box) if units == 2 and data.classes == 2 else []
+    marks = _output_halves(learner, state, box) if units == 2 and data.is_binary else []
     marks += row_marks(data, rows, hidden)
     if len(rows) <= 8:
         marks += _row_labels(data.x[rows], hidden, ends[1] - ends[0])

@@ -68,7 +68,7 @@ def output_scale(data: Dataset, output: int = 0) -> Scale:
 
 
 def class_colour(data: Dataset, index: int) -> Colour:
-    return ("low", "high")[index] if data.classes == 2 else index
+    return ("low", "high")[index] if data.is_binary else index
 
 
 def sample(rows: Ints, most: int = POINTS_DRAWN) -> Ints:
@@ -127,11 +127,9 @@ def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96)
 
     def answers(points: Floats) -> Floats:
         y = lens.layer_at(points, len(lens.net.layers) - 1)
-        return np.asarray(
-            y.argmax(axis=1) if data.classes > 2 else data.t_scaling.outward(y)[:, output], float
-        )
+        return np.asarray(y.argmax(axis=1) if data.one_hot else data.t_scaling.outward(y)[:, output], float)
 
-    scale = None if data.classes > 2 else output_scale(data, output)
+    scale = None if data.one_hot else output_scale(data, output)
     return sampled(answers, lens.box, scale, lens.side(most))
 
 
@@ -173,7 +171,7 @@ def regions(scene: NetScene, weights: Floats | None = None) -> Plot:
         return replace(_curve(frame, lens, output), controls=choices)
     field = output_map(scene.learner, lens, output, most=140 if len(data.table) < 30 else 96)
     marks: list[Mark] = [field]
-    if data.classes == 2:
+    if data.is_binary:
         marks.append(contour(field, float(data.class_values.mean())))
     shows = {"training": tr("Training points")} | ({"all": tr("With test points")} if len(data.test) else {})
     points = scene.view.choice(

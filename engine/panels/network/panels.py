@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from engine.core.text import N_, tr
 from engine.experiment.provenance import data_of, data_text
@@ -54,7 +55,7 @@ def trajectories(scene: NetScene) -> Plot:
 def network(scene: NetScene) -> Diagram:
     data, idle = scene.learner.data, idle_units(scene.frame)
     flags = {place: tr("dead") if kind == "dead" else tr("saturated") for place, kind in idle.items()}
-    outputs = data.class_names if data.classes > 2 else data.target_names if data.outputs > 1 else ()
+    outputs = data.class_names if data.one_hot else data.target_names if data.outputs > 1 else ()
     figure = map_diagram(
         maps.lens_of(scene), scene.learner.settings, scene.view, data.feature_names, outputs, flags
     )
@@ -74,12 +75,9 @@ def table(scene: NetScene) -> Sheet:
 
 
 def truthfully(scene: NetScene, sliced: Callable[[NetScene], Plot]) -> Plot:
-    """A slice through many inputs may show every point in another class's region, so it must be asked for."""
     if scene.learner.data.inputs <= 2:
         return sliced(scene)
-    toggle = scene.view.toggle(tr("Slice"), scene.view.sliced, lambda view, on: replace(view, sliced=on))
-    plot = sliced(scene) if scene.view.sliced else answers.projection(scene)
-    return replace(plot, controls=[*plot.controls, toggle])
+    return scene.view.slice_or(partial(sliced, scene), partial(answers.projection, scene))
 
 
 def regions(scene: NetScene) -> Plot:

@@ -26,7 +26,6 @@ class NetViewState(UnitsViewState):
     slice: Pair | None = None  # of the inputs
     hidden_pair: Pair | None = None  # of the last hidden layer's units
     output: int = 0
-    sliced: bool = False  # more than two inputs are otherwise projected
     cell: Pair | None = None  # of the confusion matrix, whose rows are listed
     digits: Literal[4, 6, 9] = 4
     points: str = "training"

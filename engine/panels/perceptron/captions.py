@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from engine.core.numerals import bracketed, show_exact
+from engine.core.numerals import bracketed, show, show_exact
 from engine.core.text import first_few, tr, trn
 from engine.figures.kinds import Verdict
 from engine.learners.perceptron.learner import Perceptron
 from engine.learners.perceptron.rule import Step, respond
 from engine.learners.perceptron.separability import separability
+from engine.panels.network.diagnosis import diverged
 from engine.panels.perceptron.shown import (
     OUTPUT_UNREVEALED,
     SUM_UNREVEALED,
     PerceptronScene,
+    factor_of,
     shown,
     weight_names,
 )
@@ -44,11 +46,12 @@ def formula(learner: Perceptron) -> str:
             low=low,
         )
     rate = bracketed(show_exact(s.rate))
-    update = (
-        f"Δw = {rate} × (t − y) × x"
-        if s.rule == "error"
-        else tr("on a mistake Δw = {rate} × t × x, t as ±1", rate=rate)
-    )
+    update = {
+        "error": f"Δw = {rate} × (t − y) × x",
+        "target": tr("on a mistake Δw = {rate} × t × x, t as ±1", rate=rate),
+        "hebb": tr("on every row Δw = {rate} × t × x, t as ±1", rate=rate),
+        "delta": tr("on every row Δw = {rate} × (t − z) × x", rate=rate),
+    }[s.rule]
     return f"z = {total};   {output};   {update}"
 
 
@@ -61,8 +64,12 @@ def _factors(learner: Perceptron, row: int) -> list[str]:
 
 
 def _change_formula(learner: Perceptron, step: Step, x: str) -> str:
-    t, y = show_exact(learner.targets[step.row]), bracketed(show_exact(step.y))
-    factor = f"({t} − {y})" if learner.settings.rule == "error" else bracketed(show_exact(step.factor))
+    t, y = show_exact(learner.target(step.row)), bracketed(show_exact(step.y))
+    factor = (
+        f"({t} − {y})"
+        if learner.settings.rule == "error"
+        else bracketed(learner.text(factor_of(learner, step)))
+    )
     return f"{bracketed(show_exact(learner.settings.rate))}×{factor}×{x}"
 
 
@@ -91,14 +98,16 @@ def caption(scene: PerceptronScene) -> str:
     total = f"{tr('Row {row}', row=step.row + 1)}:  z = {_sum_formula(learner, step)} = "
     if unrevealed >= SUM_UNREVEALED:
         return total + "?"
-    total += show_exact(learner.sum_of(step))
+    total += learner.text(learner.sum_of(step))
     if unrevealed >= OUTPUT_UNREVEALED:
         return f"{total}  →  y = ?"
-    outcome = tr("y = {y}, target {t}", y=show_exact(step.y), t=show_exact(learner.targets[step.row]))
+    outcome = tr("y = {y}, target {t}", y=show_exact(step.y), t=show_exact(learner.target(step.row)))
+    if learner.settings.rule == "delta" and not unrevealed:
+        outcome += f",  t − z = {learner.text(factor_of(learner, step))}"
     first = f"{total} {_comparison(learner, step)}  →  {outcome}\n"
     if unrevealed:
         return first + tr("New weights: ?")
-    if not step.mistake:
+    if not step.updates:
         return first + tr("Right, so the weights stay.")
     parts = zip(
         names, learner.shown(step.before), _factors(learner, step.row), learner.shown(step.after), strict=True
@@ -146,10 +155,47 @@ def _departure(scene: PerceptronScene) -> str:
     )
 
 
+def _of_every_row(scene: PerceptronScene) -> Verdict:
+    """Hebb's rule and the delta rule do not look for a line that separates, and may miss one that does."""
+    learner, frame = scene.learner, scene.frame
+    if frame.diverged:
+        return diverged(frame.position.epoch, float(learner.settings.rate))
+    if frame.position.step:
+        return Verdict("")
+    if learner.settings.rule == "hebb":
+        text = tr("One pass is all of Hebb's rule; another only adds the same again.")
+    else:
+        squares = show(frame.metrics["squared_error"], 4)
+        text = (
+            tr("The weights have settled, with Σ(t − z)² = {squares}.", squares=squares)
+            if frame.stop == "converged"
+            else tr("The weights still move: Σ(t − z)² = {squares}.", squares=squares)
+        )
+    if not learner.has_classes:
+        return Verdict(text)
+    if not (wrong := int(frame.metrics["wrong"])):
+        return Verdict(f"{tr('Every row is right.')} {text}")
+    count = trn("{n} row is wrong.", "{n} rows are wrong.", wrong)
+    if frame.stop != "converged":
+        return Verdict(f"{count} {text}")
+    if (found := scene.later(separability, learner)) is None or found.kind != "separable":
+        return Verdict(f"{count} {_reason(scene).text}", "bad")
+    if learner.settings.rule == "delta":
+        why = tr("A line could separate them, but the least squared error lies elsewhere.")
+    else:
+        why = tr("A line could separate them, but Hebb's rule never looks at its errors.")
+        why += f" {tr('Try −1 for false: an input of 0 teaches nothing.')}" * bool(
+            (learner.table.values == 0).any()
+        )
+    return Verdict(f"{count} {why}", "bad")
+
+
 def verdict(scene: PerceptronScene) -> Verdict:
     frame, cycle = scene.frame, scene.frame.cycle
     if frame.position.unrevealed or not frame.position.epoch:
         return Verdict("")
+    if not scene.learner.stops_for_good:
+        return _of_every_row(scene)
     if frame.stop == "converged":
         text = trn(
             "Converged in {n} epoch: it needed no update.",
@@ -167,7 +213,7 @@ def verdict(scene: PerceptronScene) -> Verdict:
             first=cycle.first,
         )
         if cycle.period == 1:
-            updates = sum(step.mistake for step in scene.learner.trace(frame.origin.values))
+            updates = sum(step.updates for step in scene.learner.trace(frame.origin.values))
             text = trn(
                 "A cycle of period 1 epoch: the same {n} update repeats.",
                 "A cycle of period 1 epoch: the same {n} updates repeat.",
@@ -181,7 +227,7 @@ def verdict(scene: PerceptronScene) -> Verdict:
 def findings(scene: PerceptronScene) -> dict[str, Any]:
     learner = scene.learner
     found: dict[str, Any] = {"table": learner.exercise}
-    if scene.frame.stop != "converged" and (proof := scene.later(separability, learner)):
+    if not scene.frame.success and learner.has_classes and (proof := scene.later(separability, learner)):
         found |= {"separability": proof.kind, "proof_rows": list(proof.rows)}
     if cycle := scene.frame.cycle:
         found["period"] = cycle.period

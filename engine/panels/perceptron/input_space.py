@@ -1,7 +1,7 @@
 """The perceptron's rows and its line, and the tools that edit the rows there."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from engine.figures.change import Change
 from engine.figures.charts import axes
 from engine.figures.kinds import Area, Colour, Handles, Label, Line, Mark, Plot, Points
 from engine.learners.perceptron.learner import Perceptron
-from engine.panels.perceptron.shown import OUTPUT_UNREVEALED, PerceptronScene, shown, with_table
+from engine.panels.perceptron.shown import OUTPUT_UNREVEALED, PerceptronScene, rule_name, shown, with_table
 
 
 def _colour(output: int) -> Colour:
@@ -48,12 +48,17 @@ def _row_marks(scene: PerceptronScene, points: Floats, in_slice: np.ndarray) -> 
             ]
             if len(ties) <= 4:
                 marks.append(Label(points[row, 0], points[row, 1], text, clearance=1.7 * size))
-        wrong = learner.wrong_rows(answers)
+        wrong = learner.wrong_rows(answers) if learner.has_classes else []
         marks.append(Points(points[wrong], "bad", size=1.7 * size, hollow=True, name=tr("wrong")))
     for target in (1, learner.low):
         chosen = np.array(learner.targets) == target
         labels = learner.table.labels
         name = labels[target] if 0 <= target < len(labels) else f"t = {show_exact(target)}"
+        name = (
+            name
+            if learner.has_classes
+            else f"t {'>' if target == 1 else '≤'} {show_exact(learner.settings.threshold)}"
+        )
         style = Points(
             points[chosen & in_slice], _colour(target), "circle" if target == 1 else "square", size, name=name
         )
@@ -131,9 +136,7 @@ def _projection(scene: PerceptronScene) -> Plot:
 def regions(scene: PerceptronScene) -> Plot:
     if scene.learner.inputs <= 2:
         return _slice(scene)
-    toggle = scene.view.toggle(tr("Slice"), scene.view.sliced, lambda view, on: replace(view, sliced=on))
-    plot = _slice(scene) if scene.view.sliced else _projection(scene)
-    return replace(plot, controls=[*plot.controls, toggle])
+    return scene.view.slice_or(partial(_slice, scene), partial(_projection, scene))
 
 
 def _slice(scene: PerceptronScene) -> Plot:
@@ -163,8 +166,9 @@ def _slice(scene: PerceptronScene) -> Plot:
     for ghost in (ghost for ghost in scene.pinned if ghost.learner.inputs == learner.inputs):
         old = _sum_minus_threshold(ghost.learner, ghost.learner.floats(ghost.state.values), fixed, across, up)
         name = f"({', '.join(ghost.learner.shown(ghost.state.values))})"
+        name = name if ghost.learner.settings.rule == learner.settings.rule else rule_name(ghost.learner)
         marks.append(Line(line_across(box, *old), "muted", 5, name=name, opacity=0.45))
-    if step and step.mistake and not unrevealed:
+    if step and step.updates and not unrevealed:
         old = _sum_minus_threshold(learner, learner.floats(step.before), fixed, across, up)
         marks.append(Line(line_across(box, *old), "muted", dashed=True, name=tr("before")))
     line = line_across(box, *plane)

@@ -41,7 +41,10 @@ def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
     chosen = range(len(steps) - 1, -1, -stride)[::-1]
     times = np.concatenate([earlier[:, 0], epochs.start - 1 + (np.array(chosen) + 1) / rows])
     return times, np.vstack(
-        [earlier[:, 3 : 3 + learner.columns], *(learner.floats(steps[index].after) for index in chosen)]
+        [
+            earlier[:, 1 + len(learner.metrics) :][:, : learner.columns],
+            *(learner.floats(steps[index].after) for index in chosen),
+        ]
     )
 
 
@@ -146,6 +149,9 @@ def errors(scene: PerceptronScene) -> Plot:
     shown_until = slice(
         None, -1 if scene.frame.position.unrevealed and not scene.frame.position.step else None
     )
+    if "squared_error" in scene.learner.metrics:
+        squares = Line(series(scene.frame, scene.learner.curve)[shown_until][1:], 0)
+        return curves([squares], tr("perceptron::epoch"), "Σ(t − z)²", log=scene.view.log_toggle())
     lines = [
         Line(series(scene.frame, 1)[shown_until][1:], 0, name=tr("updates")),
         Line(series(scene.frame, 0)[shown_until], 1, dashed=True, name=tr("still wrong")),
@@ -178,7 +184,7 @@ def diagram(scene: PerceptronScene) -> Diagram:
         return Change(settings={"weights": typed}, position=Position())
 
     note = tr("Click a number to set its initial value.")
-    if step and step.mistake and not unrevealed:
+    if step and step.updates and not unrevealed:
         note = tr("y is from before this row's update; the weights are from after it.")
     return Diagram(
         [inputs, [output]], [values[None, 1:]], lambda _l, _u, index: texts[index], edit=edit, note=note

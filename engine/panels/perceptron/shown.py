@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from engine.core.numerals import Number
 from engine.core.table import Table
 from engine.core.text import tr
 from engine.experiment.scenario import Scene
@@ -16,9 +17,7 @@ from engine.runs.run import Frame
 
 @dataclass(frozen=True)
 class PerceptronViewState(ViewState):
-    hide: bool = False  # the answers, until the class has called them out
     tool: str = "move"
-    sliced: bool = False  # many inputs are otherwise projected
     slice: Pair | None = None  # of the inputs
     space: Pair | None = None  # of the weights
 
@@ -43,6 +42,21 @@ def shown(frame: Frame[Perceptron]) -> Shown:
         return Shown(None, 0, frame.state.values)
     step, unrevealed = frame.learner.trace(frame.origin.values)[frame.step - 1], frame.position.unrevealed
     return Shown(step, unrevealed, step.before if unrevealed else step.after)
+
+
+def factor_of(learner: Perceptron, step: Step) -> Number:
+    """In Δw = rate × factor × x."""
+    return (
+        learner.sum_of(step._replace(z=step.factor))
+        if learner.settings.rule == "delta"
+        else Fraction(step.factor)
+    )
+
+
+def rule_name(learner: Perceptron) -> str:
+    return {"hebb": tr("Hebb's rule"), "delta": tr("Delta rule")}.get(learner.settings.rule) or tr(
+        "Perceptron"
+    )
 
 
 def weight_names(learner: Perceptron) -> list[str]:

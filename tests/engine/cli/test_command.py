@@ -59,7 +59,7 @@ def test_list_run_and_sweep_load_no_qt():
         ("run playground --set hidden=[1,1,1,1,1,1,1,1,1]", "at most 8"),
         ("run playground --set hidden=[4", "not a list"),
         ("run playground --set weights=[1,2]", "wrong shape"),
-        ("run xor-backprop --set weights=[[[1]]]", "2 × 3, 1 × 3"),
+        ("run xor-backprop --set weights=[[[1]]]", "layers need 1 × 3"),
         ("run playground --set dataset=plane --set loss=cross-entropy", "needs classes"),
         ("sweep and", "--seeds"),
         ("sweep and --seeds 2 --vary tie=on,of", "tie cannot be “of”"),

@@ -139,7 +139,10 @@ def fit_from(model, weights, x, t, epochs, **options):
             {"activation": "tanh", "optimiser": "momentum"},
             {"activation": "tanh", "solver": "sgd", "nesterovs_momentum": False},
         ),
-        ({"activation": "relu", "optimiser": "adam"}, {"activation": "relu", "solver": "adam"}),
+        (
+            {"activation": "relu", "optimiser": "adam", "epsilon_hat": True},
+            {"activation": "relu", "solver": "adam"},
+        ),
     ],
 )
 def test_regression_matches_scikit_learn(ours, theirs, batch, result, csv_file):
@@ -315,7 +318,7 @@ def test_scaling_comes_from_the_training_rows_and_the_error_is_in_the_tables_uni
 
 def test_each_epoch_takes_every_row_once_in_a_new_order():
     learner = experiment_of("playground", points=40, batch=99).learner
-    orders = {tuple(learner.working(learner.start(), epoch, 1).rows) for epoch in range(1, 6)}
+    orders = {tuple(learner.batches(learner.start(), epoch)[0]) for epoch in range(1, 6)}
     assert [sorted(order) for order in orders] == [learner.data.training.tolist()] * 5
 
 

@@ -32,8 +32,19 @@ def test_mazurs_numbers_are_written_out_stage_by_stage():
 
 
 def test_the_hand_built_net():
-    rows = cells(figure(session_of("xor-by-hand"), "truth-table"))
-    assert ["".join(row) for row in rows] == ["000100", "011111", "101111", "111000"]
+    rows = cells(figure(session_of("xor-by-hand", 1), "truth-table"))
+    assert ["".join(row[:3] + row[5:7] + row[-1:]) for row in rows] == [
+        "000010",
+        "011111",
+        "101111",
+        "110100",
+    ]
+    assert [row[-1] for row in cells(figure(session_of("xor-by-hand", 1, 1), "truth-table"))] == [
+        "0",
+        "",
+        "",
+        "",
+    ]
 
 
 def test_linear_units_collapse(result):
@@ -95,7 +106,7 @@ def test_before_and_the_change_add_up_to_after_as_shown(rate):
 @pytest.mark.parametrize(
     ("settings", "step", "words"),
     [
-        ({"batch": 2}, "batch 1", "its last, row 2"),
+        ({"batch": 2}, "batch 1", "Update hidden layer 1"),
         ({}, "row 1", "Row 1 comes"),
         ({"shuffle": True}, "step 1", "comes in"),
     ],
@@ -119,7 +130,7 @@ def test_the_rule_stands_above_numbers_of_four_digits_that_break_only_between_te
     html = figure(session_of("backprop-step", 1), "formulas").in_full()
     rows = [re.sub("<[^>]*>|&#8288;", "", row).replace("\xa0=\xa0", "=") for row in html.split("</tr>")]
     at = rows.index("Back through the output layer")
-    assert rows[at + 1] == "δ=∂E/∂z = (y − t) × y × (1 − y)"
+    assert rows[at + 1].replace("\xa0", " ") == "δ=∂E/∂z = ∂E/∂y × ∂y/∂z = (y − t) × y × (1 − y)"
     assert [term.replace("\xa0", " ") for term in rows[at + 2].split(" ")] == [
         "δy₁=(0.7514 − 0.01)",
         "× 0.7514 × (1 − 0.7514)",

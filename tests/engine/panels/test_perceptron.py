@@ -3,6 +3,7 @@ import pytest
 from engine.core.table import Table
 from engine.experiment.report import report
 from engine.experiment.snapshot import snapshot_of
+from engine.experiment.worksheet import worksheet
 from engine.figures.change import Change
 from engine.figures.kinds import Area, Label
 from tests.helpers import apply, cells, figure, look_at, session_of
@@ -80,7 +81,7 @@ def test_a_chosen_slice_outlives_its_inputs():
 @pytest.mark.parametrize(("gate", "name"), [("nand", "NAND"), ("exercise", "exercise 0")])
 def test_the_worksheet_and_its_key_name_their_table(gate, name):
     session = session_of("perceptron", gate=gate)
-    blank, key = session.experiment.scenario.captions.worksheet(session.scene())
+    blank, key = worksheet(session.experiment.calculation)
     assert blank.startswith(f"<h2>The perceptron by hand – {name}</h2>")
     assert key.startswith(f"<h2>The perceptron by hand: key – {name}</h2>")
 

@@ -65,7 +65,7 @@ def test_an_edit_drops_later_checkpoints_and_spares_a_pinned_run():
     session = session_of("playground")
     for epoch in range(60):
         session.seek(Position(epoch))
-    session.pin()
+    session.load(session.experiment.pinning(session.experiment, session.position))
     session.seek(Position(20))
     apply(session, Change({"rate": 1}))
     session.seek(Position(70))

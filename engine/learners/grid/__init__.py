@@ -1,0 +1,1 @@
+"""Reinforcement learning by table look-up, on a grid."""

@@ -1,0 +1,1 @@
+"""Views of learning by table look-up."""

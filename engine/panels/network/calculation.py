@@ -1,0 +1,199 @@
+"""A network's passes as an exercise: its cells, and the usual slips."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.numerals import show_exact, show_to
+from engine.core.text import first_few, tr
+from engine.experiment.calculation import MAX_LINES, Calculation, Paper
+from engine.figures.typeset import subscripted
+from engine.learners.network.activation import activated
+from engine.learners.network.hand_built import HandLearner
+from engine.learners.network.models import unit_name
+from engine.learners.network.pencil import Kind, Working
+from engine.learners.network.settings import ADAPTIVE
+from engine.panels.network import rules
+from engine.panels.network.arithmetic import weight_name
+
+ROWS_ASKED = 16  # of a net that only passes forward
+
+
+def _usual_slips(
+    learner: HandLearner, working: Working, kind: Kind, layer: int, right: Floats
+) -> Iterator[tuple[Any, str]]:
+    """Each for the whole stage."""
+    net, s, old = learner.net, learner.settings, learner.net.block(working.before, layer)
+    if kind == "sum":
+        yield right - old[:, 0], tr("the bias was left out of the sum")
+    elif kind == "value":
+        yield working.sums[layer], tr("this is the sum; the activation is still to be applied")
+        if net.layers[layer].activation == "step":
+            yield 1.0 * (working.sums[layer] >= 0), tr("this is right if a tie fires")
+        else:
+            yield (
+                activated(net.layers[layer].activation, -working.sums[layer]),
+                tr("the sum has the wrong sign in the activation"),
+            )
+    elif kind == "error" and s.loss != "cross-entropy":
+        yield (
+            (2 * right, tr("the half was left out"))
+            if s.loss == "squared"
+            else (right / 2, tr("this error has no half"))
+        )
+    elif kind == "delta":
+        yield -right, tr("δ is ∂E/∂z here, so it begins with y − t")
+        if layer == len(net.layers) - 1:
+            yield (
+                s.squares(net.outputs) * (working.values[layer] - working.t),
+                tr("the activation's slope was left out"),
+            )
+        else:
+            above = net.block(working.before, layer + 1)[:, 1:]
+            yield working.deltas[layer + 1] @ above, tr("the activation's slope was left out")
+    elif kind == "gradient":
+        rows = len(working.rows)
+        yield (
+            (right * rows, tr("the batch is averaged"))
+            if s.reduce == "mean"
+            else (right / rows, tr("the batch is summed"))
+        )
+    elif kind == "weight":
+        yield old, tr("the weight was not updated")
+        yield 2 * old - right, tr("the change has the wrong sign")
+        yield old + (right - old) / s.rate, tr("the learning rate was left out")
+        yield right - old, tr("this is the change; write the new weight")
+
+
+def _written(
+    learner: HandLearner,
+    paper: Paper,
+    begin: Callable[[Working, Kind, int, tuple[int, int]], None],
+    working: Working,
+    kind: Kind,
+    layer: int,
+    numbers: Floats,
+) -> Floats:
+    right, own = np.nan_to_num(numbers).clip(-1e100, 1e100), numbers.copy()
+
+    def slips(place: tuple[int, int]) -> Iterator[tuple[Any, str]]:
+        return (
+            (float(values[place]), name)
+            for values, name in _usual_slips(learner, working, kind, layer, right)
+        )
+
+    for row, column in np.ndindex(numbers.shape):
+        if column or learner.settings.learn_bias or kind not in ("gradient", "weight"):
+            begin(working, kind, layer, (row, column))
+            own[row, column] = paper.write(float(right[row, column]), partial(slips, (row, column)))
+    return own
+
+
+def _quantity(learner: HandLearner, kind: Kind, layer: int, place: tuple[int, int]) -> str:
+    if kind in ("gradient", "weight"):
+        return subscripted("∂E/∂" * (kind == "gradient") + weight_name(learner, layer, *place))
+    unit = unit_name(learner.net, layer, place[1])
+    return subscripted({"sum": f"z({unit})", "value": unit, "error": "E", "delta": f"δ({unit})"}[kind])
+
+
+def _learning(learner: HandLearner, paper: Paper, epochs: int) -> None:
+    """A line for each number."""
+
+    def begin(epoch: int, working: Working, kind: Kind, layer: int, place: tuple[int, int]) -> None:
+        rows = working.rows if kind in ("gradient", "weight") else working.rows[[place[0]]]
+        row, quantity = (
+            first_few([str(each + 1) for each in rows[:5]], 4),
+            _quantity(learner, kind, layer, place),
+        )
+        paper.begin(
+            epoch,
+            [epoch, row, quantity],
+            f"{tr('epoch {epoch}, row {row}', epoch=epoch, row=row)}{tr(', ')}{quantity}",
+        )
+
+    state = learner.start()
+    for epoch in range(1, epochs + 1):
+        for batch in learner.batches(state, epoch):
+            state = learner.worked(
+                state, batch, partial(_written, learner, paper, partial(begin, epoch))
+            ).after
+
+
+def forward_headings(learner: HandLearner) -> tuple[list[str], list[str]]:
+    layers = enumerate(learner.net.layers)
+    kinds: tuple[Kind, Kind] = "sum", "value"
+    asked = [
+        _quantity(learner, kind, at, (0, unit))
+        for at, layer in layers
+        for kind in kinds
+        for unit in range(layer.units)
+    ]
+    return list(learner.table.names), asked
+
+
+def row_cells(learner: HandLearner, row: int) -> list[str]:
+    return [learner.table.text(row, column).replace("-", "−") for column in range(len(learner.table.names))]
+
+
+def _passing(learner: HandLearner, paper: Paper, _epochs: int) -> None:
+    """A line for each row."""
+    for row, number in enumerate(learner.data.training[:ROWS_ASKED].tolist()):
+        paper.begin(1, row_cells(learner, number), tr("row {n}", n=number + 1))
+        learner.worked(
+            learner.start(), np.array([row]), partial(_written, learner, paper, lambda *_cell: None)
+        )
+
+
+def _statement(learner: HandLearner) -> list[str]:
+    net, s, last = learner.net, learner.settings, len(learner.net.layers) - 1
+    said = [
+        rules.forward(s.activation, "x", "h") if last else [],
+        rules.forward(learner.data.output, "h" if last else "x", "y"),
+    ]
+    rows = list[str]()
+    if s.rate:
+        said += [
+            rules.error(learner) + rules.delta(learner, last, "y"),
+            rules.update(s, min(s.batch, len(learner.data.training)), "x"),
+        ]
+        constants = {"η": s.rate} | ({"μ": s.momentum} if s.optimiser == "momentum" else {})
+        uses = (s.optimiser == "adam", s.optimiser in ("adam", "rmsprop"), s.optimiser in ADAPTIVE)
+        constants |= dict(compress(zip(("β₁", "β₂", "ε"), s.constants, strict=True), uses))
+        rows = [",  ".join(f"{name} = {show_exact(value)}" for name, value in constants.items())]
+        rows[0] += "" if s.learn_bias else f";  {tr('the biases are frozen')}"
+        for row in range(min(ROWS_ASKED, len(learner.table))):
+            cells = map(" = ".join, zip(learner.table.names, row_cells(learner, row), strict=True))
+            rows.append(f"{tr('Row {row}', row=row + 1)}:  {',  '.join(cells)}")
+    formulas = [";   ".join(equation.plain for equation in part) for part in said if part]
+    return [*formulas, *rows, tr("Initial weights: {weights}", weights="-".join(map(str, net.widths)))]
+
+
+def calculation(learner: HandLearner) -> Calculation:
+    s, net, learns = learner.settings, learner.net, bool(learner.settings.rate)
+    head = ["", tr("bias"), *(f"w{index}" for index in range(1, 1 + max(net.widths[:-1])))]
+    weights = [
+        [unit_name(net, layer, unit), *(show_to(w, 12) for w in row), *[""] * (len(head) - 1 - len(row))]
+        for layer, block in enumerate(net.blocks(learner.start()) if net.dense_count <= MAX_LINES else ())
+        for unit, row in enumerate(block.tolist())
+    ]
+    given, asked = ([tr("epoch"), tr("row"), ""], [tr("value")]) if learns else forward_headings(learner)
+    is_whole = (
+        {layer.activation for layer in net.layers} <= {"step", "linear", "relu"} and s.weights and not learns
+    )
+    return Calculation(
+        tr("Back-propagation by hand") if learns else tr("A forward pass by hand"),
+        _statement(learner),
+        tr("Fill in each number in turn.") if learns else tr("Fill in each unit's sum z and its output."),
+        given,
+        asked,
+        partial(_learning if learns else _passing, learner),
+        s.epochs_asked or 1,
+        s.decimals if is_whole and not s.round_stages else s.places,
+        {"exercise": True, "weights": ()},
+        tr("exercise {seed}", seed=learner.seed) if s.exercise else "",
+        [list(map(subscripted, line)) for line in (head, *weights)],
+    )

@@ -1,0 +1,149 @@
+import re
+from fractions import Fraction
+from html import unescape
+
+import pytest
+
+from engine.core.numerals import show_to
+from engine.core.table import Table
+from engine.experiment.calculation import answer_key
+from engine.experiment.marking import marked
+from engine.experiment.report import report
+from engine.experiment.worksheet import worksheet
+from engine.figures.change import Change
+from engine.learners.network.point_clouds import XOR
+from engine.runs.run import Position
+from engine.scenarios.backprop_step import MAZUR
+from tests.helpers import apply, cells, experiment_of, figure, look_at, session_of
+
+EXERCISES = [
+    ("and", {}),
+    ("and", {"rule": "hebb", "coding": "bipolar"}),
+    ("perceptron", {"rule": "delta", "gate": "exercise", "epochs_asked": 2}),
+    ("xor-by-hand", {}),
+    ("xor-by-hand", {"exercise": True, "activation": "sigmoid"}),
+    ("backprop-step", {"exercise": True, "decimals": 3}),
+    ("backprop-step", {"table": XOR, "batch": 2, "optimiser": "adam", "rate": 0.5}),
+    ("gridworld", {"map": ()}),
+    ("gridworld", {"method": "sarsa", "map": "S . . +10", "moves": "RRR, RLRRR"}),
+]
+
+
+def filled_in(calculation, written=None):
+    lines = calculation.worked(written or {}, calculation.epochs)
+    cells = {
+        (row, column): cell.value for row, line in enumerate(lines) for column, cell in enumerate(line.cells)
+    }
+    return {
+        answer_key(place): show_to(value, calculation.decimals)
+        for place, value in (cells | (written or {})).items()
+    }
+
+
+@pytest.mark.parametrize(("name", "settings"), EXERCISES)
+def test_the_key_is_what_the_run_does_and_an_error_costs_once(name, settings):
+    session = session_of(name, **settings)
+    calculation = session.experiment.calculation
+    key = filled_in(calculation)
+    session.seek(Position(calculation.epochs))
+    final, last = report(session)["final"], float(calculation.key[-1].cells[-1].value)
+    if name == "gridworld":
+        assert last == pytest.approx(
+            final["q"][0][2]["R"]
+            if "moves" in settings
+            else [v for row in final["values"] for v in row if v is not None][-1]
+        )
+    elif name == "xor-by-hand":
+        assert last == pytest.approx(final["outputs"][-1][-1])
+    else:
+        assert last == pytest.approx(
+            final["weights"][0][-1][-1] if name == "backprop-step" else float(Fraction(final["weights"][-1]))
+        )
+    perfect, mistyped = marked(calculation, key), marked(calculation, key | {"1,1": "77"})
+    assert (perfect.complete, perfect.score, perfect.total) == (True, len(key), len(key))
+    assert (mistyped.right, mistyped.score) == (len(key) - 1, len(key) - 1)
+    carried = filled_in(calculation, {(0, 0): Fraction(3)})
+    assert marked(calculation, carried).score == len(key) - 1
+    assert marked(calculation, {}).score == 0
+    blank, answered = worksheet(calculation)
+    assert blank.count("&nbsp;</td>") >= len(key) > answered.count("&nbsp;</td>")
+
+
+def test_a_rounded_answer_is_right_to_the_places_asked_for():
+    for decimals, typed, is_right in (
+        (4, "0.3775", True),
+        (4, "0.378", False),
+        (2, "0.38", True),
+        (2, "0.3775", True),
+        (2, "0.37", False),
+    ):
+        calculation = experiment_of("backprop-step", decimals=decimals, **MAZUR).calculation
+        assert marked(calculation, {"1,1": typed}).right == is_right
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "answers", "hint"),
+    [
+        ("and", {"rule": "hebb"}, {"1,3": "0"}, "updates on every row"),
+        ("and", {"rule": "delta", "weights": "0.2, 0, 0"}, {"1,3": "0.2"}, "uses the sum z"),
+        ("xor-by-hand", {}, {"1,1": "0"}, "bias was left out"),
+        ("backprop-step", MAZUR, {"10,1": "-0.1385"}, "begins with y − t"),
+        ("backprop-step", MAZUR, {"10,1": "0.7414"}, "slope was left out"),
+        ("gridworld", {}, {"14,1": "9"}, "discount was left out"),
+        ("gridworld", {"method": "q-learning", "moves": "U"}, {"1,2": "-1"}, "learning rate was left out"),
+    ],
+)
+def test_every_calculation_knows_its_usual_slips(name, settings, answers, hint):
+    assert hint in marked(experiment_of(name, **settings).calculation, answers).hint
+
+
+@pytest.mark.parametrize(("name", "panel"), [("xor-by-hand", "truth-table"), ("gridworld", "steps")])
+def test_hidden_answers_wait_for_the_next_step(name, panel):
+    session, seen = session_of(name), []
+    look_at(session, hide=True)
+    for _ in range(5 if name == "xor-by-hand" else 2):
+        session.seek(session.next_step())
+        seen.append(cells(figure(session, panel)))
+    assert seen[-2][0][-1] == "?" != seen[-1][0][-1]
+    assert not any(row[-1] for row in seen[-1][1:])
+
+
+def test_back_propagation_asks_before_it_tells():
+    session = session_of("backprop-step")
+    look_at(session, hide=True)
+    for is_told in (False, False, True):
+        session.seek(session.next_step())
+        assert ("0.5933" in figure(session, "formulas").in_full()) == is_told
+
+
+def test_a_batch_and_an_optimiser_show_how_the_change_is_reached():
+    table, given = (
+        Table.of([[1, 0, 0], [0, 2, 0]]),
+        {"weights": [[[0, -5, -2]]], "output": "linear", "learn_bias": False},
+    )
+    session = session_of(
+        "backprop-step", 1, table=table, batch=2, optimiser="rmsprop", beta2=0.9, epsilon=0, rate=0.3, **given
+    )
+    text = (
+        unescape(re.sub("<[^>]*>", "", figure(session, "formulas").html))
+        .replace("\u2060", "")
+        .replace("\xa0", " ")
+    )
+    for line in (
+        "∂E/∂z × ∂z/∂w",
+        "((−5) × 1 + (−4) × 0) / 2 = −2.5",
+        "0.9 × 0 + (1 − 0.9) × (−2.5)² = 0.625",
+        "= −4.051",
+    ):
+        assert line in text
+
+
+@pytest.mark.parametrize("name", ["and", "xor-by-hand", "backprop-step", "gridworld"])
+def test_each_seed_draws_its_own_exercise_and_keeps_its_answers(name):
+    session, keys = session_of(name), set()
+    for _ in range(4):
+        apply(session, figure(session, "practice").controls[0].press(-1))
+        assert not session.experiment.answers
+        apply(session, Change(answers={"1,1": "1"}))
+        keys.add(tuple(filled_in(session.experiment.calculation).values()))
+    assert len(keys) >= 3 and len(session.experiment.other_answers) == 3
