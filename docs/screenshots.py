@@ -12,6 +12,7 @@ PICTURES = {
     "backprop-step": "backprop-step",
     "gauss-sigmoid": "gauss-sigmoid",
     "compare": "compare",
+    "gridworld": "gridworld --preset russell-norvig --epochs 3",
     "hill-car": "hill-car",
 }
 

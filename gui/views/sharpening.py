@@ -85,6 +85,10 @@ class Sharpener(QObject):
         self._fine, self._wishes, self._job, self._wanted = {}, set(), None, threading.Event()
 
     def heat(self, coarse: Heat, mapping: Mapping, painter: QPainter) -> Heat:
+        if self._is_hurried and not self._waits:
+            if self.is_done:
+                self._timer.start(round(1000 * REST_SECONDS))
+            return coarse
         wish = _wish(coarse, mapping, painter.deviceTransform().m11())
         if wish is None:
             return coarse
@@ -93,7 +97,7 @@ class Sharpener(QObject):
                 return resampled(*wish, lambda: True) or coarse
             self._wishes.add(wish)
             if self.is_done:
-                self._timer.start(round(1000 * REST_SECONDS) if self._is_hurried else 0)
+                self._timer.start(0)
         return self._fine.get(wish, coarse)
 
     def marks(self, marks: Sequence[Mark], mapping: Mapping, painter: QPainter) -> list[Mark]:
@@ -108,6 +112,11 @@ class Sharpener(QObject):
         return sharp
 
     def _go_on(self) -> None:
+        if self._is_hurried:  # no longer; the painting will say what it wishes for
+            self._is_hurried = False
+            self._repaint()
+            self._timer.start(POLL_MILLISECONDS)
+            return
         if self._job is None:
             self._wanted.set()
             self._job = in_background(partial(_granted, list(self._wishes), self._wanted))

@@ -106,7 +106,7 @@ def test_before_and_the_change_add_up_to_after_as_shown(rate):
 @pytest.mark.parametrize(
     ("settings", "step", "words"),
     [
-        ({"batch": 2}, "batch 1", "Update hidden layer 1"),
+        ({"batch": 2}, "batch 1", "A batch of"),
         ({}, "row 1", "Row 1 comes"),
         ({"shuffle": True}, "step 1", "comes in"),
     ],
