@@ -14,8 +14,8 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from engine.experiment.saved import Saved
 from engine.experiment.scenario import AnyScenario
-from engine.files.experiment_file import Saved
 
 import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
 from pyqtgraph.util.garbage_collector import GarbageCollector  # isort: skip
@@ -93,6 +93,8 @@ def open_window(
     window = Window(scenario, memory)
     if opening:
         window.desk.open(opening, path)
+    elif path:
+        window.open_soon(path)
     if lacks_font:
         window.desk.stage.tell(NO_JAPANESE_FONT)
     sys.excepthook = lambda _kind, error, _traceback: window.desk.report_bug(error)
@@ -159,5 +161,5 @@ def take_picture(
 
 def print_worksheet(pages: Sequence[str], path: Path) -> None:
     _without_display()
-    for page, target in zip(pages, (path, export.key_path(path)), strict=True):
+    for page, target in zip(pages, (path, export.key_path(path)), strict=False):
         export.save_page(page, target)

@@ -38,6 +38,7 @@ class FrameClock(QTimer):
         with desk.player.worker.giving_way():
             desk.side.refresh()
             desk.show_title()
+            desk.show_words()
             desk.stage.refresh()
             widgets.paint_now()
         self._explain_delay(progressed=settled or desk.stage.snapshot is not before)

@@ -10,19 +10,22 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from engine.core.text import InputError, tr
-from engine.experiment.experiment import MAX_SEED, Experiment
-from engine.experiment.guides import Step
-from engine.experiment.scenario import AnyScenario
+from engine.experiment.experiment import Experiment
+from engine.experiment.homework import MAX_SEED
+from engine.experiment.lessons import LessonStep
+from engine.experiment.saved import Saved
+from engine.experiment.scenario import PRACTICE_ID, AnyScenario
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
-from engine.files.experiment_file import Saved
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 from gui import widgets
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.sweep import SweepDialog
 from gui.document import Document
+from gui.lecture import Lecture
+from gui.lesson_panel import LessonPanel
 from gui.memory import Memory
 from gui.player import Player
 from gui.side_panel import SidePanel
@@ -58,6 +61,8 @@ class Desk(QWidget):
             )
         else:
             self.player, greeting = self._player_for(scenario)
+        self.lecture = Lecture(self, memory, lambda: self.player, self._show_step)
+        self.lecture.changed.connect(self.ordered)
         self._build()
         self.stage.tell(greeting, "accent")
 
@@ -137,7 +142,8 @@ class Desk(QWidget):
         self.stage.pasted.connect(self.pasted)
         self.stage.transport.new_seed.connect(self._next_seed)
         self.stage.transport.refused.connect(self.stage.tell)
-        self.side = SidePanel(self.player, self.attempt, self._set_up, self.open_sweep)
+        lesson = LessonPanel(self.lecture, self.guarded, lambda: self.enlarged)
+        self.side = SidePanel(self.player, self.attempt, lesson, self.open_sweep)
         self.side.form.editor_wanted.connect(self.stage.open_editor)
         self._row.addWidget(self.stage, 1)
         self._row.addWidget(self.side)
@@ -186,6 +192,12 @@ class Desk(QWidget):
         name = document.path.name + "*" * document.unsaved if document.path else title
         self.window().setWindowTitle(f"{name} – EpochLab")
 
+    def show_words(self) -> None:
+        """When presenting, the side panel's stand over the stage."""
+        lecture = self.lecture
+        count = f"{lecture.index + 1}/{len(lecture.lesson)}" if self.presenting and lecture.is_on else ""
+        self.stage.announce((lecture.text or self.player.experiment.note) if self.presenting else "", count)
+
     def guarded(self, job: Callable[[], object]) -> str:
         """Do something that may be refused; the reason is shown and returned."""
         self.stage.tell("")
@@ -214,12 +226,27 @@ class Desk(QWidget):
     def restore_defaults(self) -> None:
         self.open(Saved(Experiment.opening(self.player.scenario)))
 
-    def _set_up(self, step: Step) -> None:
-        if not self.attempt(lambda: step.change(self.player.scenario)):
-            for panel in (*(slot[0].id for slot in self.player.scenario.layout.slots), *step.views):
-                self.stage.show_panel(panel)
+    def visit(self, saved: Saved) -> None:
+        """A lesson's step or a student's table, which must not come back as the user's own work."""
+        self.open(saved)
+        self.memory.forget(self.player.document)
+        self.stage.tell("")
+
+    def _show_step(self, step: LessonStep) -> None:
+        self.visit(step.state)
+        self.player.set_speed(step.speed or self.player.scenario.timing.speed)
+        self.stage.enlarge(next((card for card in self.stage.cards if card.panel == step.enlarged), None))
+
+    @property
+    def enlarged(self) -> str:
+        return self.stage.enlarged.panel if self.stage.enlarged else ""
+
+    def show_practice(self) -> None:
+        self.stage.promote(self.stage.show_panel(PRACTICE_ID))
 
     def open_sweep(self) -> None:
+        if self.guarded(self.player.experiment.check_open):
+            return
         dialogs = (each for each in self.findChildren(SweepDialog) if each.scenario is self.player.scenario)
         earlier = next((each for each in dialogs if each.last_opened), None)
         if earlier and earlier.last_opened is self.player.experiment:
@@ -230,7 +257,9 @@ class Desk(QWidget):
         def open_seed(experiment: Experiment, epoch: int) -> None:
             current.check_locks({"seed"} if experiment.seed != current.seed else set())
             self.show_scenario(experiment.scenario)
-            self.player.open_here(replace(experiment, locked=current.locked), Position(epoch))
+            self.player.open_here(
+                replace(experiment, locked=current.locked, terms=current.terms), Position(epoch)
+            )
             dialog.last_opened = self.player.experiment
             if dialog.geometry().contains(self.stage.mapToGlobal(self.stage.rect().center())):
                 dialog.hide()  # it would cover the run
@@ -244,11 +273,16 @@ class Desk(QWidget):
 
     def edit_handout(self) -> None:
         dialog = HandoutDialog(self.player.experiment, self.player.position, self)
-        dialog.accepted.connect(lambda: self.player.swap(*dialog.handout()))
+        dialog.accepted.connect(lambda: self.guarded(lambda: self._hand_out(*dialog.handout())))
         dialog.exec()
         dialog.deleteLater()
 
-    def show_guide(self) -> None:
+    def _hand_out(self, experiment: Experiment, position: Position) -> None:
+        self.player.swap(experiment, position)
+        if experiment.terms.withholds:
+            self.show_practice()
+
+    def show_lesson(self) -> None:
         self.side.setCurrentIndex(1 - self.side.currentIndex())
 
     def toggle_sidebar(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.files.experiment_file import Saved
+from engine.experiment.saved import Saved
 
 
 @dataclass(eq=False)

@@ -1,6 +1,6 @@
 """The File menu's work: experiments and tables in, and pictures, films and tables out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,12 +13,15 @@ from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
+from engine.experiment.homework import Student
 from engine.experiment.playback import PATIENCE_SECONDS, Playback
 from engine.experiment.provenance import data_of, data_text
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
-from engine.experiment.worksheet import worksheet
+from engine.experiment.worksheet import NO_KEY, worksheet
 from engine.figures.change import Change
-from engine.files import experiment_file
+from engine.files import experiment_file, lesson_file
+from engine.files.class_marks import handed_in, mark_rows, marks_for
 from engine.files.disk import Contents, Draft, check_suffix, fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
@@ -29,6 +32,7 @@ from gui import animation, export, waiting
 from gui.desk import Desk
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.handout import HandoutDialog
+from gui.dialogs.marks import MarksDialog
 from gui.dialogs.unsaved import wants_both, wants_saving
 from gui.document import Document
 
@@ -63,7 +67,7 @@ def _standing(experiment: Experiment, playback: Playback) -> tuple[Position, dic
 class Files:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._asking = False
+        self._asking, self._lesson_on_disk = False, ""
 
     def _slowly(self, job: Callable[[], Result]) -> Result:
         return waiting.awaited(in_background(job), self._desk)
@@ -123,14 +127,86 @@ class Files:
         ):
             self.open_experiment(path)
 
-    def open_any(self, path: Path) -> None:
-        if path.suffix.lower() in (experiment_file.SUFFIX, ".json"):
+    def open_any(self, path: Path, *more: Path) -> None:
+        if path.is_dir() or (more and path.suffix.lower() == experiment_file.SUFFIX):
+            self.mark([path, *more])
+        elif path.suffix.lower() in (experiment_file.SUFFIX, ".json"):
             self.open_experiment(path)
         else:
             self._import(partial(file_grid, path))
 
     def open_experiment(self, path: Path) -> None:
-        self._desk.open(self._slowly(lambda: experiment_file.load(path)), path)
+        desk = self._desk
+        if not lesson_file.is_lesson(path):
+            desk.open(self._slowly(lambda: experiment_file.load(path)), path)
+            return
+        lesson, is_copy = self._slowly(lambda: lesson_file.load(path)), desk.memory.holds(path)
+        desk.lecture.take(lesson, None if is_copy else path)
+        if not is_copy:
+            desk.memory.remember_file(path)
+        self._lesson_on_disk = fingerprint(path)
+        desk.side.setCurrentIndex(1)
+        desk.lecture.go(0)
+
+    def save_lesson(self, *, ask: bool = False) -> bool:
+        lecture = self._desk.lecture
+        lesson, path = lecture.own, None if ask else lecture.path
+        if not lesson:
+            raise InputError(tr("The lesson has no steps yet. Add one in the Lesson tab."))
+        if path and fingerprint(path) not in ("", self._lesson_on_disk):
+            if (both := wants_both(path.name, self._desk)) is None:
+                return False
+            path = None if both else path
+        if not (path := path or self._choose(tr("Save the lesson"), {"*.epochlab": tr("Lessons")}, "lesson")):
+            return False
+        self._lesson_on_disk = self._write(path, lambda: lesson_file.encoded(lesson))
+        lecture.saved_as(path)
+        self._desk.memory.remember_file(path)
+        return True
+
+    def choose_class(self) -> None:
+        folder = QFileDialog.getExistingDirectory(
+            self._desk, tr("The folder of handed-in files"), self._desk.memory.text("folder")
+        )
+        if folder:
+            self.mark([Path(folder)])
+
+    def _handout(self) -> tuple[Experiment, Path | None] | None:
+        """The one that is open; but not a student's table, nor a scenario as it comes."""
+        desk, document = self._desk, self._desk.player.document
+        for dialog in desk.findChildren(MarksDialog):
+            if dialog.opened is document:
+                return dialog.handout
+        experiment = document.state.experiment
+        if (
+            experiment.scenario.calculation
+            and (document.path or experiment.is_handout)
+            and experiment.student == Student()
+        ):
+            return experiment, document.path
+        path = self._choose(tr("Which file did you hand out?"), {"*.epochlab": tr("Experiments")})
+        return (self._slowly(lambda: experiment_file.load(path)).experiment, path) if path else None
+
+    def mark(self, paths: Sequence[Path]) -> None:
+        desk = self._desk
+        if not (handout := self._handout()):
+            return
+        scripts = self._slowly(lambda: marks_for(handout[0], handed_in(paths, handout[1])))
+
+        def visit(work: Experiment) -> Document:
+            desk.visit(Saved(work))
+            if work.scenario.calculation:
+                desk.show_practice()
+            return desk.player.document
+
+        def export() -> None:
+            if path := self._choose(tr("Export the marks"), {"*.xlsx": "Excel", "*.csv": "CSV"}, "marks"):
+                self._write(path, lambda: sheet_bytes(mark_rows(scripts), path.suffix))
+
+        for earlier in desk.findChildren(MarksDialog):
+            earlier.opened = None
+            earlier.close()
+        MarksDialog(handout, scripts, visit, lambda: desk.guarded(export), desk).show()
 
     def _target(self, document: Document, ask: bool) -> Path | None:
         path, name = None if ask else document.path, document.state.experiment.scenario.id
@@ -156,7 +232,7 @@ class Files:
         written = self._write(path, lambda: experiment_file.encoded(state, training))
         document.saved_as(path, replace(state, fingerprint=written))
         desk.memory.remember_file(path)
-        if state.experiment.note or state.experiment.locked:  # a hand-out must not return in a lesson's place
+        if state.experiment.is_handout:  # it must not return in a lesson's place
             desk.memory.forget(document)
         desk.show_title()
         return True
@@ -192,6 +268,12 @@ class Files:
                 if answer is None or (answer and not self.save()):
                     return False
                 given_up += [] if answer else [document]
+        lecture = desk.lecture
+        if (lecture.path and lecture.unsaved and lecture.own) or memory.lesson_at_risk:
+            answer = wants_saving(lecture.path.name if lecture.path else tr("My lesson"), desk)
+            if answer is None or (answer and not self.save_lesson()):
+                return False
+            memory.set_lesson_aside()
         for document in given_up:
             memory.forget(document)
         return True
@@ -251,6 +333,8 @@ class Files:
         QApplication.clipboard().setImage(export.image_of(widget, ratio=2))
 
     def export_table(self, kind: str) -> None:
+        if kind != "data":
+            self._desk.player.experiment.check_open()
         rows = self._from_session(TABLE_ROWS[kind])
         if path := self._choose(
             tr("Export a table"),
@@ -261,14 +345,15 @@ class Files:
 
     def export_worksheet(self) -> None:
         experiment = self._desk.player.experiment
-        blank, key = self._slowly(lambda: worksheet(experiment.calculation))
+        blank, *key = self._slowly(lambda: worksheet(experiment))
         if path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, experiment.scenario.id):
             export.save_page(blank, path)
-            beside: Path | None = export.key_path(path)
+            self._desk.stage.tell("" if key else tr(NO_KEY), "accent")
+            beside = export.key_path(path) if key else None
             if beside and beside.exists():
                 beside = self._choose(tr("Export the key"), {"*.pdf": "PDF"}, beside.name)
             if beside:
-                export.save_page(key, beside)
+                export.save_page(key[0], beside)
                 self._desk.stage.tell(
                     tr(
                         "Saved {name}, and its key as {key}.", name=quoted(path.name), key=quoted(beside.name)
@@ -283,6 +368,7 @@ class Files:
 
     def export_gif(self) -> None:
         scenario = self._desk.player.scenario
+        self._desk.player.experiment.check_open()
         if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, scenario.id):
             steps = (
                 self._from_session(lambda session: session.steps_in(1))

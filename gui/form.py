@@ -1,7 +1,8 @@
 """The settings form, generated from a scenario's declarations."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -10,11 +11,12 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLineEdit, QV
 from engine.core.numerals import parse_whole
 from engine.core.settings import Settings
 from engine.core.text import N_, tr
-from engine.experiment.experiment import MAX_SEED
+from engine.experiment.homework import MAX_SEED, Student
 from engine.figures.change import Change
 from gui import themes, widgets
 from gui.log_slider import LogSlider
 from gui.player import Player
+from gui.views.keys import LONGEST_NAME
 from gui.widgets import Chooser
 
 Attempt = Callable[[Callable[[], Change]], str]
@@ -72,6 +74,12 @@ class Form(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(7)
         layout.addWidget(self.note)
+        self.student = {part: _Entry(partial(self._sign, part)) for part in ("number", "name")}
+        titles = {"number": tr("Student number"), "name": tr("student::Name")}
+        self._student_rows = [
+            self._add_row(titles[part], tr("It is saved with your answers."), entry)
+            for part, entry in self.student.items()
+        ]
         self.presets = Chooser(
             tr("Presets"),
             {preset.id: tr(preset.title) for preset in scenario.setup.presets},
@@ -96,6 +104,12 @@ class Form(QWidget):
         layout.addWidget(self.more)
         self.problem.hide()
         self._show_more()
+
+    def _sign(self, part: str, text: str) -> str:
+        player = self._player
+        student = replace(player.experiment.student, **{part: " ".join(text.split())[:LONGEST_NAME]})
+        player.swap(player.experiment.signed(student), player.position)
+        return ""
 
     def _choose_preset(self, name: str) -> None:
         self._try(self.presets, lambda: self._player.scenario.setup.preset(name).change)
@@ -233,13 +247,19 @@ class Form(QWidget):
         self.problem.hide()
         self.note.setText(experiment.note)
         self.note.setVisible(bool(experiment.note))
+        is_homework = experiment.is_handout or bool(experiment.answers) or experiment.student != Student()
+        for box, (part, entry) in zip(self._student_rows, self.student.items(), strict=True):
+            box.setVisible(is_homework and experiment.scenario.calculation is not None)
+            entry.show_text(getattr(experiment.student, part))
+        locks = experiment.locks
+        self.presets.setEnabled(not experiment.terms.withholds)
         for key, row in self.rows.items():
             row.box.setVisible(self._offers(key, settings))
-            row.field.setEnabled(key not in experiment.locked)
+            row.field.setEnabled(key not in locks)
             row.fill(settings)
             if row.slider:
-                row.slider.setEnabled(key not in experiment.locked)
+                row.slider.setEnabled(key not in locks)
                 row.slider.show_value(float(getattr(settings, key)))
         self.seed.show_text(str(experiment.seed))
-        self.seed.setEnabled("seed" not in experiment.locked)
+        self.seed.setEnabled("seed" not in locks)
         self._seed_row.setVisible(experiment.learner.seeded)

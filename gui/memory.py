@@ -16,15 +16,18 @@ import platformdirs
 from PySide6.QtCore import QSettings
 
 from engine.core.text import InputError
+from engine.experiment.lessons import Lesson
+from engine.experiment.saved import Saved
 from engine.experiment.scenario import AnyScenario
-from engine.files import experiment_file
+from engine.files import experiment_file, lesson_file
 from engine.files.disk import write_whole
-from engine.files.experiment_file import SUFFIX, Saved
+from engine.files.experiment_file import SUFFIX
 from engine.runs.run import Position
 from gui.document import Document
 from gui.waiting import QUICK_SECONDS
 
 RECENT_FILES = 8
+LESSON = "lesson"  # begins a name, as a scenario's id does
 ASIDE = " aside"  # ends the name of work that does not come back by itself
 
 
@@ -49,6 +52,9 @@ class Memory:
         self.problems: list[str] = []
         self.at_risk: set[Document] = set()  # whose latest copy could not be written
         self._copies: dict[Document, _Copy] = {}
+        self._lesson: Lesson = ()
+        self._lesson_copy: _Copy | None = None
+        self.lesson_at_risk = False
         self._writer = ThreadPoolExecutor(1, "epochlab-autosave")
 
     def text(self, key: str) -> str:
@@ -67,11 +73,11 @@ class Memory:
             return sorted(self.folder.glob(f"*{SUFFIX}"), key=_stamp, reverse=True)
         return []
 
-    def _current(self, scenario: AnyScenario) -> list[Path]:
+    def _current(self, kind: str) -> list[Path]:
         return [
             path
             for path in self._files()
-            if path.stem.split(" ")[0] == scenario.id and not path.stem.endswith(ASIDE)
+            if path.stem.split(" ")[0] == kind and not path.stem.endswith(ASIDE)
         ]
 
     def earlier_work(self, in_front: Iterable[Document]) -> list[Path]:
@@ -89,7 +95,35 @@ class Memory:
         return document
 
     def newest(self, scenario: AnyScenario) -> Path | None:
-        return next(iter(self._current(scenario)), None)
+        return next(iter(self._current(scenario.id)), None)
+
+    def newest_lesson(self) -> Path | None:
+        wait([self.written()], QUICK_SECONDS)
+        path = next(iter(self._current(LESSON)), None)
+        self._lesson_copy = _Copy(path, _stamp(path)) if path else None
+        return path
+
+    def keep_lesson(self, lesson: Lesson) -> None:
+        """An empty one needs no copy."""
+        self._lesson = lesson
+
+        def update() -> None:
+            if self._lesson is not lesson:
+                return  # a later edit is waiting
+            old = self._lesson_copy
+            own = old.path if old and _stamp(old.path) == old.stamp else None
+            self.lesson_at_risk = bool(lesson)
+            if lesson:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                write_whole(path := own or self._new_path(LESSON), lesson_file.encoded(lesson))
+                self._lesson_copy, self.lesson_at_risk = _Copy(path, _stamp(path)), False
+            elif own:
+                own.unlink()
+
+        self._in_background(update)
+
+    def set_lesson_aside(self) -> None:
+        self._in_background(partial(self._set_all_aside, LESSON))
 
     def keep(self, document: Document) -> None:
         self._in_background(partial(self._update, document, document.state), document)
@@ -99,21 +133,18 @@ class Memory:
 
     def set_aside(self, state: Saved) -> None:
         """Under File ▸ Open recent, where later edits do not overwrite it."""
-        self._in_background(lambda: self._write(state, self._new_path(state, ASIDE)))
+        self._in_background(lambda: self._write(state, self._new_path(state.experiment.scenario.id, ASIDE)))
 
     def start_afresh(self, scenario: AnyScenario) -> None:
         """So that nothing is restored in it."""
+        self._in_background(partial(self._set_all_aside, scenario.id))
 
-        def rename() -> None:
-            for path in self._current(scenario):
-                aside = path.rename(path.with_stem(path.stem + ASIDE))
-                self._copies |= {
-                    owner: copy._replace(path=aside)
-                    for owner, copy in self._copies.items()
-                    if copy.path == path
-                }
-
-        self._in_background(rename)
+    def _set_all_aside(self, kind: str) -> None:
+        for path in self._current(kind):
+            aside = path.rename(path.with_stem(path.stem + ASIDE))
+            self._copies |= {
+                owner: copy._replace(path=aside) for owner, copy in self._copies.items() if copy.path == path
+            }
 
     def _in_background(self, job: Callable[[], object], document: Document | None = None) -> None:
         def reporting() -> None:
@@ -125,9 +156,9 @@ class Memory:
 
         self._writer.submit(reporting)
 
-    def _new_path(self, state: Saved, ending: str = "") -> Path:
+    def _new_path(self, kind: str, ending: str = "") -> Path:
         when = f"{datetime.now():%Y-%m-%d %H.%M.%S} {secrets.token_hex(2)}"
-        return self.folder / f"{state.experiment.scenario.id} {when}{ending}{SUFFIX}"
+        return self.folder / f"{kind} {when}{ending}{SUFFIX}"
 
     def _write(self, state: Saved, path: Path) -> None:
         """It reopens at its last edit, so that every edit is in view."""
@@ -154,7 +185,11 @@ class Memory:
         if experiment.is_opening and state.view == experiment.scenario.layout.view:
             self._delete(document)
             return
-        path = copy.path if copy and not copy.path.stem.endswith(ASIDE) else self._new_path(state)
+        path = (
+            copy.path
+            if copy and not copy.path.stem.endswith(ASIDE)
+            else self._new_path(experiment.scenario.id)
+        )
         self._write(state, path)
         if copy and copy.path != path:
             self._delete(document)

@@ -20,7 +20,7 @@ EARLIER_LISTED = 12
 
 def _work_title(path: Path) -> str:
     name, *when = path.stem.split(" ")
-    return " ".join([tr(SCENARIOS[name].heading.title) if name in SCENARIOS else name, *when[:2]])
+    return " ".join([tr(SCENARIOS[name].heading.title) if name in SCENARIOS else tr("My lesson"), *when[:2]])
 
 
 def _shortcuts(keys: str, standard: Standard) -> list[QKeySequence]:
@@ -77,6 +77,12 @@ class Menus:
         self.add(menu, "save", tr("Save"), files.save, "Ctrl+S")
         self.add(menu, "save-as", tr("Save as…"), partial(files.save, ask=True), "Ctrl+Shift+S")
         self.add(menu, "handout", tr("Note and locks…"), desk.edit_handout)
+        self.add(menu, "mark", tr("Mark a folder of homework…"), files.choose_class)
+        menu.addSeparator()
+        self.add(menu, "new-lesson", tr("New lesson"), self._new_lesson)
+        self.add(menu, "add-step", tr("Add this as a step"), self._add_step, "Ctrl+E")
+        self.add(menu, "save-lesson", tr("Save the lesson"), files.save_lesson)
+        self.add(menu, "save-lesson-as", tr("Save the lesson as…"), partial(files.save_lesson, ask=True))
         menu.addSeparator()
         self.add(menu, "table", tr("Open a table…"), files.choose_table, "Ctrl+T")
         menu.addSeparator()
@@ -88,6 +94,14 @@ class Menus:
             self.add(tables, f"csv-{kind}", f"{text}…", partial(files.export_table, kind))
         self.add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
         menu.addSeparator()
+
+    def _new_lesson(self) -> None:
+        self._desk.lecture.take(())
+        self._desk.side.setCurrentIndex(1)
+
+    def _add_step(self) -> None:
+        self._desk.lecture.add(self._desk.enlarged)
+        self._desk.side.setCurrentIndex(1)
 
     def _edit(self, menu: QMenu) -> None:
         desk = self._desk
@@ -115,7 +129,7 @@ class Menus:
         menu.addSeparator()
 
     def _help(self, menu: QMenu) -> None:
-        self.add(menu, "guide", tr("Guide"), self._desk.show_guide, "Ctrl+G")
+        self.add(menu, "guide", tr("Guide"), self._desk.show_lesson, "Ctrl+G")
 
     def _update(self) -> None:
         desk, player = self._desk, self._desk.player

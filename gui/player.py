@@ -11,11 +11,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.core.background import Result, settle
 from engine.experiment.experiment import Experiment
 from engine.experiment.playback import Playback
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
 from engine.experiment.speed import Speed
 from engine.figures.change import Change
 from engine.figures.view_state import ViewState
-from engine.files.experiment_file import Saved
 from engine.runs.run import Position
 from gui.document import Document
 from gui.worker import Worker
@@ -64,7 +64,6 @@ class Player(QObject):
         self.worker = Worker(self.experiment, session)
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.speed = self.scenario.timing.speed
-        self.guide_step = 0
         self.splits = [self.scenario.layout.main_split, self.scenario.layout.side_split]
         self._serial = 0
         self._heading_for = session.position if session else Position()
@@ -125,6 +124,9 @@ class Player(QObject):
     def play(self) -> None:
         self._order(Playback.play)
         self._will_play = True
+
+    def finish(self) -> None:
+        self._order(Playback.finish)
 
     def pause(self) -> None:
         self._stop_with(Playback.pause)

@@ -1,4 +1,4 @@
-"""The right of the window: the settings and the guide."""
+"""The right of the window: the settings and the lesson."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from engine.core.text import tr
-from engine.experiment.guides import Step
 from gui import themes, widgets
 from gui.form import Attempt, Form
-from gui.guide import Guide
+from gui.lesson_panel import LessonPanel
 from gui.player import Player
 
 
@@ -33,26 +32,27 @@ class _Page(QScrollArea):
 
 class SidePanel(QTabWidget):
     def __init__(
-        self, player: Player, attempt: Attempt, set_up: Callable[[Step], None], open_sweep: Callable[[], None]
+        self, player: Player, attempt: Attempt, lesson: LessonPanel, open_sweep: Callable[[], None]
     ) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setFixedWidth(themes.current().size(216))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._player = player
-        self.form, self.guide = Form(player, attempt), Guide(player, set_up)
+        self.form, self.lesson = Form(player, attempt), lesson
         self.many_seeds = widgets.push_button(tr("Many seeds…"), open_sweep)
         self.pin = widgets.push_button(tr("Pin this run"), player.pin)
         self.unpin = widgets.push_button(tr("Unpin"), player.unpin)
         self.pin.setToolTip(tr("Keep this run in view as a ghost while you change a setting."))
         self.addTab(_Page(self.form, self.many_seeds, self.pin, self.unpin), tr("Settings"))
-        self.addTab(_Page(self.guide), tr("Guide"))
-        widgets.by_tab_only(self.tabBar(), tr("Settings and guide"))
+        self.addTab(_Page(lesson), tr("Lesson"))
+        widgets.by_tab_only(self.tabBar(), tr("Settings and lesson"))
         self.tabBar().setFont(themes.current().font(bold=True))
         self.refresh()
 
     def refresh(self) -> None:
         self.form.refresh()
-        self.many_seeds.setVisible(self._player.experiment.learner.seeded)
-        self.pin.setVisible(self._player.scenario.layout.pins)
+        is_open = not self._player.experiment.terms.withholds
+        self.many_seeds.setVisible(is_open and self._player.experiment.learner.seeded)
+        self.pin.setVisible(is_open and self._player.scenario.layout.pins)
         self.unpin.setVisible(bool(self._player.experiment.pins))

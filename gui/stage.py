@@ -21,6 +21,7 @@ from gui.transport import Transport
 from gui.views.base import View
 from gui.widgets import FittedMaths, FittedText
 
+MOST_LINES_ANNOUNCED = 5
 PAINTING_BUDGET = 0.009  # seconds of views in one frame; the others wait for the next
 
 
@@ -43,6 +44,8 @@ class Stage(QWidget):
         self.caption, self.verdict = line(2, 1.08), FittedText(1, 1.08, bold=True)
         if not themes.current().least:  # a long one takes two smaller lines
             self.verdict.setFixedHeight(round(1.5 * self.verdict.height()))
+        self.words = FittedText(1, 1.2, "accent", bold=True)
+        self.words.hide()
         self._asked = player.experiment
         self.question.set_text(self._asked.question)
         self.progress, self.transport = Progress(player), Transport(player)
@@ -58,7 +61,7 @@ class Stage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 2, 10, 6)
         layout.setSpacing(2)
-        for widget in (self.question, self.premise):
+        for widget in (self.words, self.question, self.premise):
             layout.addWidget(widget)
         layout.addWidget(self.places, 1)
         for part in (self.caption, self.verdict, self.progress, self.transport):
@@ -146,6 +149,13 @@ class Stage(QWidget):
     def fit_views(self) -> None:
         for view in self._views():
             view.fit()
+
+    def announce(self, text: str, count: str) -> None:
+        """A teacher's text, as it was typed, in the question's place."""
+        self.words.set_text("   ".join(filter(None, (count, text))) if text else "")
+        self.words.set_lines(min(MOST_LINES_ANNOUNCED, self.words.lines_needed(self.width() * 9 // 10)))
+        self.words.setVisible(bool(text))
+        self.question.setVisible(not text)
 
     def tell(self, message: str, tone: str = "bad") -> None:
         """A message stands in the verdict's place until it is cleared with an empty one."""

@@ -58,7 +58,8 @@ class FittedText(QWidget):
         self.setFixedHeight(round(lines * LINE_HEIGHT * self._font.pixelSize()))
 
     def lines_needed(self, width: int) -> int:
-        return -(-QFontMetrics(self._font).horizontalAdvance(self._text) // max(1, width))
+        widths = map(QFontMetrics(self._font).horizontalAdvance, self._text.splitlines())
+        return sum(max(1, -(-needed // max(1, width))) for needed in widths)
 
     def text(self) -> str:
         return self._text

@@ -112,9 +112,11 @@ class Window(QMainWindow):
         zoom = max(1.0, min(screen.width() / 820, screen.height() / PRESENTED_HEIGHT)) if presenting else 1.0
         least = math.ceil(screen.height() / LINES_ON_SCREEN) if presenting else 0
         self._rebuild(replace(themes.current(), zoom=zoom, least=least))
+        if presenting and self.desk.lecture.uses_own and not self.desk.lecture.is_on:
+            self.desk.lecture.go(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, stage = plain_key(event), self.desk.stage
+        key, stage, lecture = plain_key(event), self.desk.stage, self.desk.lecture
         card = key - Qt.Key.Key_1
         if event.matches(Standard.Paste):
             self.desk.guarded(self.files.paste_table)
@@ -128,6 +130,8 @@ class Window(QMainWindow):
             stage.enlarge(None if stage.enlarged is stage.cards[card] else stage.cards[card])
         elif key == Qt.Key.Key_F:
             stage.fit_views()
+        elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp) and self.desk.presenting and lecture.is_on:
+            self.desk.guarded(lecture.forward if key == Qt.Key.Key_PageDown else lecture.back)
         else:
             if key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
                 self.setFocus()  # applies a value that was typed without Enter
@@ -147,12 +151,12 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
-            self.open_soon(Path(url.toLocalFile()))
+        if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.open_soon(*paths)
 
-    def open_soon(self, path: Path) -> None:
+    def open_soon(self, *paths: Path) -> None:
         """After the event that brought it, so that the file manager is not kept waiting by a dialog."""
-        QTimer.singleShot(0, self, lambda: self.desk.guarded(lambda: self.files.open_any(path)))
+        QTimer.singleShot(0, self, lambda: self.desk.guarded(lambda: self.files.open_any(*paths)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Every way to quit comes here: the menu, the title bar, the system and Ctrl-C."""

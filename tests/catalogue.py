@@ -4,7 +4,7 @@ import ast
 
 from babel.messages import Catalog, pofile
 
-from engine.experiment.guides import guide_for
+from engine.experiment.lessons import guide_entries
 from engine.scenarios import SCENARIOS
 from tests.helpers import ROOT
 
@@ -22,8 +22,8 @@ def messages():
                 text = (call.args[0].value, call.args[1].value) if name == "trn" else call.args[0].value
                 found.setdefault(text, path.relative_to(ROOT).as_posix())
     for name in SCENARIOS:
-        for step in guide_for(name):
-            for text in (step.predict, step.action, step.saw):
+        for entry in guide_entries(name):
+            for text in (entry["predict"], entry["action"], entry["saw"]):
                 found.setdefault(text, f"assets/guides/{name}.toml")
     return found
 

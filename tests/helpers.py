@@ -3,6 +3,8 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.core.numerals import show_to
+from engine.experiment.calculation import answer_key
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
 from engine.figures.change import Change
@@ -54,3 +56,14 @@ def states(session):
         frame.state.tolist() if isinstance(frame.state, np.ndarray) else frame.state
         for frame in session.scene().frames
     ]
+
+
+def filled_in(calculation, written=None):
+    lines = calculation.worked(written or {}, calculation.epochs)
+    cells = {
+        (row, column): cell.value for row, line in enumerate(lines) for column, cell in enumerate(line.cells)
+    }
+    return {
+        answer_key(place): show_to(value, calculation.decimals)
+        for place, value in (cells | (written or {})).items()
+    }

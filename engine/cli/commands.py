@@ -9,6 +9,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +21,13 @@ from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment, built_in_only
 from engine.experiment.provenance import data_of, origin_of
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
-from engine.experiment.worksheet import worksheet
+from engine.experiment.worksheet import NO_KEY, worksheet
 from engine.figures.change import Change
-from engine.files import experiment_file
+from engine.files import experiment_file, lesson_file
+from engine.files.class_marks import handed_in, mark_rows, marks_for
 from engine.files.disk import check_suffix, check_writable
-from engine.files.experiment_file import Saved
 from engine.files.reading import Reading, read_table
 from engine.files.writer import PICTURE_SUFFIXES
 from engine.kernels import store
@@ -223,8 +225,17 @@ def _prepare(_options: Namespace) -> None:
 def _worksheet(options: Namespace, load_gui: Callable[[], Any]) -> None:
     experiment = _asked_for(options.what[0], options)[0].experiment
     check_suffix(options.output, [".pdf"])
-    pages = worksheet(experiment.calculation)
+    pages = worksheet(experiment)
     load_gui().print_worksheet(pages, options.output)
+    if experiment.terms.withholds:
+        output.say(tr(NO_KEY))
+
+
+def _mark(options: Namespace) -> None:
+    handout, *paths = map(Path, options.what)
+    scripts = marks_for(experiment_file.load(handout).experiment, handed_in(paths, handout))
+    rows = partial(mark_rows, scripts)
+    output.give(options, [script.as_json() for script in scripts], rows, lambda: printing.marks_text(scripts))
 
 
 def _picture(options: Namespace, load_gui: Callable[[], Any]) -> None:
@@ -246,10 +257,13 @@ def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
         raise InputError(tr("The window opens one file at a time."))
     if more:
         raise InputError(tr("There is no command {name}. See epochlab --help.", name=quoted(what)))
-    saved, position = _asked_for(what, options)
     path = Path(what) if _is_file(what) else None
+    lesson = path if path and lesson_file.is_lesson(path) else None
+    saved, position = _asked_for("and" if lesson else what, options)
     # With nothing asked for, the window opens on the user's kept work.
-    customised = any([path, position, options.set, options.data, options.preset, options.seed is not None])
+    customised = any(
+        [path and not lesson, position, options.set, options.data, options.preset, options.seed is not None]
+    )
     with preparing.meanwhile():
         load_gui().open_window(saved.experiment.scenario, saved if customised else None, path, options.lang)
     if threading.active_count() > 1:  # the compiler cannot be interrupted, and is not worth waiting for
@@ -257,7 +271,7 @@ def _window(options: Namespace, load_gui: Callable[[], Any]) -> None:
 
 
 def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
-    if options.command in ("run", "sweep"):
+    if options.command in ("run", "sweep", "mark"):
         output.check(options)
     drawing = {"": _window, "picture": _picture, "worksheet": _worksheet}
     if options.command in drawing:
@@ -265,4 +279,6 @@ def run_command(options: Namespace, load_gui: Callable[[], Any]) -> None:
     elif options.command == "run" and len(options.what) > 1:
         _run_several(options)
     else:
-        {"list": _list, "run": _run, "sweep": _sweep, "prepare": _prepare}[options.command](options)
+        {"list": _list, "run": _run, "sweep": _sweep, "mark": _mark, "prepare": _prepare}[options.command](
+            options
+        )

@@ -11,12 +11,12 @@ from typing import NoReturn
 from engine.cli.output import say
 from engine.core.numerals import MAX_EPOCHS, parse_whole, plain
 from engine.core.text import LANGUAGES, N_, InputError, quoted, set_language, system_language, tr
-from engine.experiment.experiment import MAX_SEED
+from engine.experiment.homework import MAX_SEED
 from engine.files.grid import ENCODINGS
 from engine.files.reader import SAMPLE
 from engine.sweeps.sweep import MAX_RUNS
 
-COMMANDS = ("list", "run", "sweep", "picture", "worksheet", "prepare")
+COMMANDS = ("list", "run", "sweep", "mark", "picture", "worksheet", "prepare")
 # argparse looks its own words up with gettext; these are the ones that users meet.
 ARGPARSE_WORDS = (
     N_("usage: "),
@@ -106,6 +106,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         "list": tr("List the scenarios, or one's settings."),
         "run": tr("Train and print the result; several files give a line each."),
         "sweep": tr("Run many seeds and count the successes."),
+        "mark": tr("Mark handed-in files against the hand-out."),
         "picture": tr("Draw the window, or one view, into a file."),
         "worksheet": tr("Print an exercise's blank table and its key as PDF."),
         "prepare": tr("Compile the training code now, so that no lesson waits for it."),
@@ -121,6 +122,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "list":
         add("scenario", nargs="?", metavar="SCENARIO")
         add("--json", action="store_true", help=tr("print JSON"))
+    elif command == "mark":
+        add("handout", metavar="HANDOUT", help=tr("the file that was handed out"))
+        add("what", nargs="+", metavar="FILE|FOLDER", help=tr("what was handed in"))
     elif command != "prepare":
         _add_what(parser, {"run": "+", "": "*"}.get(command, 1))
     if command == "run":
@@ -136,7 +140,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             metavar="KEY=A,B,C",
             help=tr("try each value of one setting"),
         )
-    if command in ("run", "sweep"):
+    if command in ("run", "sweep", "mark"):
         _add_formats(parser)
     if command == "picture":
         add("--size", type=_size, default=(1280, 720), metavar="WxH", help=tr("in pixels"))
@@ -169,6 +173,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     command = rest[0] if rest and rest[0] in COMMANDS else ""
     options = _parser(command).parse_args(rest[bool(command) :])
     options.command, options.lang = command, found.lang
-    if command == "run":
+    if command in ("run", "mark"):
         options.what = [path for name in options.what for path in _expanded(name)]
+    if command == "mark":
+        options.what.insert(0, options.handout)
     return options

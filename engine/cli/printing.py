@@ -10,6 +10,7 @@ from engine.experiment import report
 from engine.experiment.experiment import Experiment
 from engine.experiment.provenance import data_text
 from engine.experiment.scenario import AnyScenario
+from engine.files.class_marks import Script, commonest_slips, score_rows, slip_rows
 from engine.scenarios import SCENARIOS
 
 HISTORY_LINES, NAMES_LISTED = 30, 20
@@ -37,8 +38,12 @@ def _width(text: str) -> int:
 
 def _short(cell: Any) -> str:
     """The delta rule's exact weights soon grow too long to read."""
-    number = as_number(cell) if isinstance(cell, str) and len(cell) > 24 else None
-    return f"{float(number or cell):.7g}" if number or isinstance(cell, float) else str(cell)
+    number = as_number(cell) if type(cell) is str and len(cell) > 24 else None
+    return (
+        f"{float(number or cell):.7g}"
+        if number or isinstance(cell, float)
+        else " ".join(str(cell).splitlines())
+    )
 
 
 def aligned(rows: Sequence[Sequence[Any]]) -> str:
@@ -93,6 +98,11 @@ def sweep_text(result: Mapping[str, Any]) -> str:
     legend = tr("Success: {success}. The columns after the counts are medians.", success=result["success"])
     data = [data_text(result["data"], NAMES_LISTED)] if "data" in result else []
     return "\n\n".join([_headed(rows), *data, legend])
+
+
+def marks_text(scripts: Sequence[Script]) -> str:
+    slips = aligned(slip_rows(scripts)) if commonest_slips(scripts) else ""
+    return "\n\n".join(filter(None, [aligned(score_rows(scripts)), slips]))
 
 
 def catalogue() -> list[dict[str, str]]:

@@ -9,13 +9,14 @@ from engine.core.settings import Misfit, Settings
 from engine.core.table import Table
 from engine.core.text import InputError, language, tr
 from engine.experiment.calculation import Calculation
+from engine.experiment.homework import Student, Terms
 from engine.experiment.scenario import AnyScenario
 from engine.figures.change import Change
 from engine.learners.givens import NOTHING_KEPT, Givens, Kept
 from engine.learners.learner import Learner
 from engine.runs.run import Edit, Position, SavedRun
 
-MAX_SEED, MAX_PINNED = 2**31 - 1, 3
+MAX_PINNED = 3
 Course = tuple[Learner[Any], Sequence[tuple[Edit, Learner[Any]]]]
 
 
@@ -50,6 +51,8 @@ class Experiment:
     kept: Kept = NOTHING_KEPT
     trained: Trained | None = None
     pins: tuple["Pin", ...] = ()
+    terms: Terms = field(default_factory=Terms)
+    student: Student = field(default_factory=Student)
 
     @classmethod
     def opening(cls, scenario: AnyScenario) -> Self:
@@ -99,7 +102,8 @@ class Experiment:
         return _calculation(self.scenario.calculation, self.learner, language())
 
     def pinning(self, other: "Experiment", position: Position) -> Self:
-        pin = Pin(replace(other, pins=(), answers={}, other_answers={}), position)
+        self.check_open()
+        pin = Pin(replace(other, pins=(), answers={}, other_answers={}, note="", student=Student()), position)
         return replace(self, pins=(*self.pins, pin)[-MAX_PINNED:])
 
     def release(self) -> None:
@@ -142,9 +146,32 @@ class Experiment:
     def is_opening(self) -> bool:
         """Whether there is nothing in it that a user made or chose."""
         made = self.table, self.seed, self.edits, self.answers, self.other_answers, self.note, self.locked
-        return not (any(made) or self.chosen or self.pins) and dict(self.settings) == dict(
-            self.opening(self.scenario).settings
+        return not (
+            any(made) or self.chosen or self.pins or self.is_handout or self.student != Student()
+        ) and dict(self.settings) == dict(self.opening(self.scenario).settings)
+
+    @property
+    def is_handout(self) -> bool:
+        return bool(self.note or self.locked) or self.terms != Terms()
+
+    def signed(self, student: Student) -> Self:
+        signed = self._lending_learners(replace(self, student=student))
+        return signed if self.terms.class_seed is None else signed.with_seed(self.terms.seed_for(student))
+
+    def on_terms(self, withholds: bool, checks: bool, each_their_own: bool) -> Self:
+        base, class_seed = replace(self, terms=Terms()), self.terms.class_seed
+        if each_their_own and class_seed is None:
+            drawing = Change(self.calculation.drawn)
+            base, class_seed = replace(base, locked=frozenset()).changed(drawing, Position())[0], self.seed
+        terms = Terms(withholds, checks, class_seed if each_their_own else None)
+        return replace(base, terms=terms, locked=self.locked, pins=() if withholds else self.pins).signed(
+            self.student
         )
+
+    def check_open(self) -> None:
+        """Before anything that would show an answer."""
+        if self.terms.withholds:
+            raise InputError(tr("The teacher has withheld the answers."))
 
     def lost_in(self, after: "Experiment", change: Change, epoch: int) -> bool:
         """Whether a change at that epoch costs what was made by hand, other than by typing over it."""
@@ -202,6 +229,8 @@ class Experiment:
         new_data = {"table" for key in differing if settings.about(key).chooses_data}
         self.check_locks(touched | new_data | ({"weights"} if change.weights else set()))
 
+        if change.answers and self.terms.class_seed is not None and not self.student.key:
+            raise InputError(tr("Enter your student number first: it draws your exercise."))
         answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}
         base = (
             replace(self, answers=answers, chosen=chosen) if change.answers or chosen != self.chosen else self
@@ -284,8 +313,14 @@ class Experiment:
         settings = {key: tr(self.settings.about(key).label) for key in dict(self.settings)}
         return {"table": tr("Rows of data"), "seed": tr("Seed")} | settings
 
+    @property
+    def locks(self) -> frozenset[str]:
+        """A marked exercise must stay the one that was set."""
+        is_fixed = self.terms.withholds or self.terms.class_seed is not None
+        return frozenset(self.lock_names) if is_fixed else self.locked
+
     def check_locks(self, touched: set[str]) -> None:
-        if locked := sorted(touched & self.locked):
+        if locked := sorted(touched & self.locks):
             names = (self.lock_names.get(key, key) for key in locked)
             raise InputError(tr("The teacher has locked: {names}.", names=tr(", ").join(names)))
 

@@ -9,6 +9,7 @@ from functools import partial
 from engine.core.numerals import MAX_EPOCHS
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
+from engine.experiment.speed import FLAT_OUT
 from engine.runs.run import Position
 
 FRAME_SECONDS = 1 / 60
@@ -38,6 +39,7 @@ class Playback:
         self.speed = session.experiment.scenario.timing.speed
         self.mode = Mode.PAUSED
         self._bound_for = session.position
+        self._hurries = False
         self._due = 0.0  # when Play takes its next stride
 
     @property
@@ -66,6 +68,7 @@ class Playback:
         self._bound_for, self.mode = position, mode
 
     def play(self) -> None:
+        self._hurries = False
         if self.mode in _HOLDS:
             self.mode = Mode.HELD_PLAYING
         elif self.destination is not None:
@@ -89,6 +92,10 @@ class Playback:
     def release(self) -> None:
         if self.mode in _HOLDS:
             self.mode = Mode.RESUMING if self.playing else Mode.REPLAYING
+
+    def finish(self) -> None:
+        """Play on to the same end, flat out."""
+        self._hurries = self.playing
 
     def go(self, position: Position) -> None:
         self._head_for(position, Mode.JUMPING)
@@ -145,13 +152,13 @@ class Playback:
         return self.session.runs[0].learner_after(0).patience > 0
 
     def _play_on(self, train: Callable[[Piece], bool]) -> None:
-        session, now, rate = self.session, self._clock(), self.speed.per_second
+        session, now, (rate, by_step) = self.session, self._clock(), FLAT_OUT if self._hurries else self.speed
         # Play stops at the scenario's usual length; pressed again, it goes on.
         usual, to_goal = session.experiment.scenario.timing.epochs, self.mode is Mode.PLAYING
         limit = usual if session.position.order < Position(usual).order else MAX_EPOCHS
         count = max(1, round(min(rate * (min(now - self._due, MOST_LAG) + FRAME_SECONDS), MAX_EPOCHS)))
         self._due = max(self._due, now - MOST_LAG) + count / rate
-        if self.speed.by_step:
+        if by_step:
             session.seek(session.next_step())
         else:
             # The last epoch is taken alone, so that figures find the state before it without a replay.

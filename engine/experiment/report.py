@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.core.table import MAX_COLUMNS, Table
+from engine.core.text import tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.marking import marked
 from engine.experiment.provenance import data_of
@@ -36,9 +37,24 @@ def _practice(experiment: Experiment) -> dict[str, Any]:
     }
 
 
+def _withheld(experiment: Experiment, to_predict: Table | None) -> dict[str, Any]:
+    if to_predict is not None:
+        experiment.check_open()
+    return {
+        "scenario": experiment.scenario.id,
+        "seed": experiment.seed,
+        "settings": experiment.settings.as_json(),
+        **{"epochs": 0, "stop": "limit", "success": False, "history": [], "final": {}},
+        "verdict": tr("The teacher has withheld the answers."),
+        **({"practice": _practice(experiment)} if experiment.answers else {}),
+    }
+
+
 def report(session: Session, to_predict: Table | None = None) -> dict[str, Any]:
     """With several runs, the first stands at the top level and all of them under "runs"."""
     experiment, scenario, runs = session.experiment, session.experiment.scenario, []
+    if experiment.terms.withholds:
+        return _withheld(experiment, to_predict)
     # A report hides nothing, however the run was being looked at.
     scene = replace(session.scene(session.position._replace(unrevealed=0)), view=scenario.layout.view)
     diagnosis = scenario.captions.diagnosis

@@ -14,6 +14,7 @@ from engine.figures.view_state import ViewState
 from engine.learners.learner import Learner
 from engine.runs.run import AnyLearner, Frame, Position
 
+PRACTICE_ID = "practice"  # the one view that a hand-out never withholds
 PERCEPTRON, HIDDEN_LAYER = N_("Perceptron"), N_("Hidden layer")
 GAUSS_SIGMOID, REINFORCEMENT = N_("Gauss-Sigmoid"), N_("Reinforcement learning")
 
@@ -41,6 +42,7 @@ class Scene(Generic[AnyLearner, AnyView]):
     furthest: Position
     at_limit: bool
     seed: int
+    checks: bool  # practice answers, as they are typed
     later: Later
     calculation: Callable[[], Calculation]  # of a scenario that has one
 

@@ -3,17 +3,19 @@
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from engine.core.background import Result, in_background, settle, side_by_side
 from engine.core.numerals import MAX_EPOCHS
-from engine.experiment.experiment import Experiment, Pin
+from engine.experiment.experiment import Experiment, Pin, Trained
 from engine.experiment.scenario import AnyScene, Scene
 from engine.figures.view_state import ViewState
 from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
 
-LOOK_AHEAD_SECONDS = 0.01
+LOOK_AHEAD_SECONDS, MOST_REVEALS = 0.01, 200
 
 
 def _replayed(pin: Pin) -> Frame[Any]:
@@ -59,6 +61,8 @@ class Session:
     @property
     def end(self) -> int:
         """The last epoch that there can be, as far as is known."""
+        if self.experiment.terms.withholds:
+            return 0
         return max(MAX_EPOCHS if run.end is None else run.end for run in self.runs)
 
     def look_ahead(self) -> None:
@@ -75,6 +79,9 @@ class Session:
 
     def approach(self, target: Position, *, to_goal: bool = False) -> bool:
         """Do a bounded piece of the way to `target`, or to convergence. True once there."""
+        if self.experiment.terms.withholds:
+            self._move(Position())
+            return True
         if to_goal and len(self.runs) == 1 and target.epoch > self.position.epoch:
             run, since = self.runs[0], self.position.ended
             reached = run.approach(target.epoch, since)
@@ -161,12 +168,40 @@ class Session:
             self._pinned[pin] = self._begun(partial(_replayed, pin))
         return [frame for pin in self.experiment.pins if (frame := self._result(self._pinned[pin]))]
 
+    def reveals(self, position: Position) -> list[Position]:
+        """Where each press leads from there to the end of its epoch, if stages are hidden."""
+        phases, (epoch, step, unrevealed) = self.phases(), position
+        begins = not (step or unrevealed)
+        if phases == 1 or epoch + begins > self.end or (begins and epoch):
+            return []
+        steps = self.steps_in(epoch + begins)
+        first = 1 if begins else step or steps
+        places = (
+            Position(epoch + begins, each % steps, left)
+            for each in range(first, steps + 1)
+            for left in reversed(range(phases))
+        )
+        return list(islice((place for place in places if place.order > position.order), MOST_REVEALS))
+
+    def kept_trained(self) -> Experiment:
+        """It opens where the cursor is, with no replay."""
+        runs = [run.saved(self.position.ended) for run in self.runs]
+        kept = replace(self.experiment, kept=self.experiment.givens.used(whole=True))
+        return replace(kept, trained=Trained(kept.start, runs))
+
     def scene(self, position: Position | None = None) -> AnyScene:
         """At the cursor, unless another thread is moving it and the caller says where."""
         self.waiting, position, experiment = False, position or self.position, self.experiment
         frames = [run.frame(position) for run in self.runs]
         at_limit = position.order >= Position(experiment.scenario.timing.epochs).order
-        seen = self.view, experiment.answers, self.furthest, at_limit, experiment.seed
+        seen = (
+            self.view,
+            experiment.answers,
+            self.furthest,
+            at_limit,
+            experiment.seed,
+            experiment.terms.checks,
+        )
         return Scene(frames, self.pinned, *seen, self._later, lambda: experiment.calculation)
 
     def _begun(self, work: Callable[[], Result]) -> Future[Result]:

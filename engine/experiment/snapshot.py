@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 
 from engine.core.text import tr
 from engine.experiment.marking import marked
-from engine.experiment.scenario import AnyScene
+from engine.experiment.scenario import PRACTICE_ID, AnyScene
 from engine.experiment.session import Session
-from engine.figures.kinds import Figure, Verdict
+from engine.experiment.worksheet import statement
+from engine.figures.kinds import Figure, Prose, Verdict
 from engine.runs.run import Position
 
 
@@ -28,13 +30,31 @@ class Snapshot:
 
 def _hint(scene: AnyScene) -> str:
     """Until the run is stepped, the caption has room for it in large type."""
-    marks = marked(scene.calculation(), scene.answers) if scene.answers and not scene.frame.step else None
+    marks = (
+        marked(scene.calculation(), scene.answers)
+        if scene.answers and scene.checks and not scene.frame.step
+        else None
+    )
     return marks.comment(scene.calculation()) if marks and marks.hint else ""
+
+
+def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snapshot:
+    """Any view might give an answer away, so the question stands in their place."""
+    texts, figures = iter(statement(scene.calculation())), dict[str, Figure]()
+    withheld, drawn = tr("The teacher has withheld the answers."), session.experiment.scenario.layout.panels
+    for name in panels:
+        figures[name] = (
+            drawn[name].draw(scene) if name == PRACTICE_ID else Prose(next(texts, escape(withheld)))
+        )
+    premise = session.experiment.scenario.captions.premise(scene)
+    return Snapshot(Position(), 0, 0, False, premise, _hint(scene), Verdict(""), figures, False, "", "")
 
 
 def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
     scene = session.scene(position)
+    if session.experiment.terms.withholds:
+        return _withheld(session, scene, panels)
     step = scene.frame.step if scenario.timing.speed.by_step else position.step
     return Snapshot(
         position,

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from engine.core.numerals import show_to
-from engine.core.text import tr
+from engine.core.text import N_, tr
 from engine.experiment.calculation import Calculation
+from engine.experiment.experiment import Experiment
 from engine.figures.typeset import subscripted, typeset
 
 MAX_PRINTED_EPOCHS = 12
+NO_KEY = N_("The key was not written, since the answers are withheld. Lift that under File ▸ Note and locks.")
 SHADES = "#ffffff", "#f0f0f0"
 
 
@@ -26,10 +28,12 @@ def _table(headings: Sequence[str], lines: Iterable[tuple[int, Sequence[str]]], 
     )
 
 
-def statement(calculation: Calculation) -> str:
+def statement(calculation: Calculation) -> list[str]:
+    """In one part, or two if there is a matrix."""
     paragraphs = "".join(f"<p>{typeset(text)}</p>" for text in calculation.statement)
     matrix = _table((), ((0, row) for row in calculation.matrix), "") if calculation.matrix else ""
-    return f"{paragraphs}{matrix}<p>{typeset(calculation.task)}</p>"
+    task = f"<p>{typeset(calculation.task)}</p>"
+    return [paragraphs, matrix + task] if matrix else [paragraphs + task]
 
 
 def _page(
@@ -37,11 +41,20 @@ def _page(
 ) -> str:
     heading = escape(" – ".join(filter(None, (title, calculation.subject))))
     table = _table([*calculation.given, *calculation.asked], lines, "width=100%")
-    return f"<h2>{heading}</h2>{opening}{statement(calculation)}{table}"
+    return f"<h2>{heading}</h2>{opening}{''.join(statement(calculation))}{table}"
 
 
-def worksheet(calculation: Calculation) -> list[str]:
-    """A blank table, then its key."""
+def worksheet(experiment: Experiment) -> list[str]:
+    """A blank table, then its key unless that is withheld."""
+    calculation, student = experiment.calculation, experiment.student
+    blanks = tr(
+        "Student number: {number}    Name: {name}",
+        number=student.number or "_" * 16,
+        name=student.name or "_" * 28,
+    )
+    opening = "".join(
+        f"<p style='white-space: pre-wrap'>{escape(text)}</p>" for text in (blanks, experiment.note) if text
+    )
     end, empty = calculation.open_end, [""] * len(calculation.asked)
     lines = [line for line in calculation.key if not end or line.epoch <= MAX_PRINTED_EPOCHS]
     blank = [(line.epoch - 1, [*line.given, *empty]) for line in lines]
@@ -52,7 +65,7 @@ def worksheet(calculation: Calculation) -> list[str]:
         (line.epoch - 1, [*line.given, *(show_to(cell.value, calculation.decimals) for cell in line.cells)])
         for line in lines
     )
-    return [
-        _page(calculation, calculation.title, f"<p>{escape(tr('Name: ____________________'))}</p>", blank),
-        _page(calculation, tr("{title}: key", title=calculation.title), "", key),
-    ]
+    pages = [_page(calculation, calculation.title, opening, blank)]
+    if not experiment.terms.withholds:
+        pages.append(_page(calculation, tr("{title}: key", title=calculation.title), "", key))
+    return pages

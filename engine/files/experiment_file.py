@@ -5,10 +5,10 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import Field, ValidationError
@@ -18,9 +18,10 @@ from engine.core.arrays import Floats
 from engine.core.numerals import MAX_EPOCHS
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
-from engine.experiment.experiment import MAX_PINNED, MAX_SEED, Experiment, Pin, Trained
+from engine.experiment.experiment import MAX_PINNED, Experiment, Pin, Trained
+from engine.experiment.homework import LONGEST_NAME, MAX_SEED, Student, Terms
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
-from engine.figures.view_state import ViewState
 from engine.files.disk import check_writable, read_bytes, write_whole
 from engine.files.migration import as_they_were, upgraded
 from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, packed, readable
@@ -31,8 +32,9 @@ from engine.runs.checkpoints import Checkpoint
 from engine.runs.cycles import Cycle
 from engine.runs.run import Edit, Position, Run, SavedRun
 
-VERSION, SUFFIX = 3, ".epochlab"
+VERSION, SUFFIX, LESSON_FORMAT = 3, ".epochlab", "epochlab-lesson"
 MAX_BYTES = 1_000_000_000  # the largest table takes under a third of this
+AnyPart = TypeVar("AnyPart", bound=Part)
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
 Answers = dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3},[1-9][0-9]{0,3}$")], str]
 
@@ -67,12 +69,21 @@ class _Run(Part):
     diverged: bool
 
 
+class _Terms(Part):
+    withholds: bool
+    checks: bool
+    class_seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None
+
+
 class _File(Part):
     format: Literal["epochlab"]
     version: Literal[1, 2, 3]
     scenario: str
     note: str = ""
     locked: list[str] = []
+    terms: _Terms | None = None
+    student: Annotated[str, Field(max_length=LONGEST_NAME)] = ""
+    student_id: Annotated[str, Field(max_length=LONGEST_NAME)] = ""
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     settings: dict[str, Any]
     chosen: list[str] = []
@@ -90,17 +101,6 @@ class _File(Part):
     pins: Annotated[list[dict[str, Any]], Field(max_length=MAX_PINNED)] = []
     drawn: dict[str, list[float] | list[list[float]] | Packed] = {}
     runs: list[_Run] = []
-
-
-@dataclass(frozen=True)
-class Saved:
-    """An experiment as a file has it: where it stands, and how it is being looked at."""
-
-    experiment: Experiment
-    position: Position = field(default_factory=Position)
-    view: ViewState | None = None  # the scenario's own, if none
-    tabs: Sequence[str] = ()  # the panels in front
-    fingerprint: str = ""  # of the file that it was read from
 
 
 def _checksum(contents: Mapping[str, Any], table: Table | None) -> str:
@@ -154,6 +154,9 @@ def contents_of(
         "scenario": experiment.scenario.id,
         "note": experiment.note,
         "locked": sorted(experiment.locked),
+        **({"terms": asdict(experiment.terms)} if experiment.terms != Terms() else {}),
+        "student": experiment.student.name,
+        "student_id": experiment.student.number,
         "seed": experiment.seed,
         "settings": experiment.settings.as_json(),
         "chosen": sorted(experiment.chosen),
@@ -219,18 +222,25 @@ def parsed(data: bytes) -> Any:
         raise InputError(tr("It is damaged, or not an experiment file.")) from None
 
 
-def _validated(contents: Any) -> _File:
+def _experiment_part(contents: Any) -> _File:
+    if isinstance(contents, dict) and contents.get("format") == LESSON_FORMAT:
+        raise InputError(tr("It is a lesson, not one experiment. Open it in the window."))
     if not isinstance(contents, dict) or contents.get("format") != "epochlab":
         raise InputError(tr("It is damaged, or not an experiment file."))
-    if isinstance(contents.get("version"), int) and contents["version"] > VERSION:
+    return validated(_File, contents)
+
+
+def validated(kind: type[AnyPart], contents: Any) -> AnyPart:
+    if (
+        isinstance(contents, dict)
+        and isinstance(version := contents.get("version"), int)
+        and version > VERSION
+    ):
         raise InputError(
-            tr(
-                "It was saved by a newer EpochLab (format {version}). Update to open it.",
-                version=contents["version"],
-            )
+            tr("It was saved by a newer EpochLab (format {version}). Update to open it.", version=version)
         )
     try:
-        return _File.model_validate(contents)
+        return kind.model_validate(contents)
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"][:4]))
         raise InputError(tr("It is damaged at {place}.", place=quoted(place))) from None
@@ -288,12 +298,12 @@ def _pins(saved: _File, tables: list[Table]) -> tuple[Pin, ...]:
 
 
 def saved_from(contents: Any, tables: list[Table]) -> Saved:
-    saved = _validated(contents)
+    saved = _experiment_part(contents)
     with _damage_at("table"):
         tables += [saved.table.table()] if isinstance(saved.table, SavedTable) else []
         table = None if saved.table is None else tables[saved.table if isinstance(saved.table, int) else -1]
     scenario = scenarios.find(saved.scenario)
-    if saved.answers and not scenario.calculation:
+    if (saved.answers or saved.terms) and not scenario.calculation:
         raise InputError(tr("It is damaged at {place}.", place=quoted("answers")))
     saved.settings = as_they_were(saved.settings, scenario)
     if saved.version < VERSION:
@@ -321,6 +331,8 @@ def saved_from(contents: Any, tables: list[Table]) -> Saved:
         frozenset(saved.chosen).intersection(scenario.setup.setting_keys),
         kept,
         pins=_pins(saved, tables),
+        terms=Terms(**saved.terms.model_dump()) if saved.terms else Terms(),
+        student=Student(saved.student, saved.student_id),
     )
     # An edit that fits no weight must be refused now, not on arrival.
     for learner, course in experiment.courses:

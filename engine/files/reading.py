@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.core.origin import Origin
+from engine.core.origin import Input, Origin
 from engine.core.table import Table
 from engine.core.text import InputError, tr
 from engine.files.grid import file_grid
@@ -17,6 +17,8 @@ def _chosen(source: Source, columns: Sequence[str], target: str, targets: int) -
         wanted = source.find(target) if target else listed[-targets:]
         source.choose(wanted)
         return source.table([each for each in listed if each not in wanted] if listed else None, wanted)
+    if source.by_hand and len(source.columns) == 1:  # it can only be passed forward
+        return source.inputs_like(Origin((Input(source.columns[0].name or "x1", 0),), (), 1))
     if source.proposed:
         problem = tr(
             "The target is in doubt. Say --target {likely}, or give it another column's name or number.",

@@ -30,10 +30,16 @@ _LATEX = str.maketrans(
 )
 
 
+class Text(str):
+    """Stays text even if it looks like a number or a date, as a student's 007 or 2-3 does."""
+
+
 def _for_spreadsheet(cell: object) -> object:
     """Numbers stay numbers, and text such as =1+1 stays text."""
     if not isinstance(cell, str):
         return cell
+    if isinstance(cell, Text) and re.fullmatch(r"[\d\s.,:/eE%+-]+", plain(cell)):
+        return cell if re.fullmatch("[1-9][0-9]{0,10}", cell) else f"'{cell}"
     if as_number(cell) is not None:
         return f"'{plain(cell)}" if "/" in plain(cell) else plain(cell)  # 1/3 would become a date
     return f"'{cell}" if plain(cell).startswith(("=", "+", "-", "@")) else cell
@@ -53,6 +59,8 @@ def csv_bytes(rows: Rows) -> bytes:
 
 def _for_workbook(cell: object) -> object:
     """A typed decimal becomes a number. What a number would change stays text: 1/3, 007, a long id."""
+    if isinstance(cell, Text):
+        return str(cell)
     if isinstance(cell, str):
         is_decimal = _DECIMAL.fullmatch(plain(cell)) and sum(map(str.isdigit, cell)) <= XLSX_DIGITS
         return float(plain(cell)) if is_decimal else cell

@@ -7,9 +7,9 @@ from typing import Any
 from engine.core.numerals import parse_number
 from engine.core.text import N_, InputError, tr
 from engine.experiment.calculation import MAX_LINES, Calculation, Place, answer_key, by_place
-from engine.experiment.experiment import MAX_SEED
+from engine.experiment.homework import MAX_SEED
 from engine.experiment.marking import Judgement, Marks, marked
-from engine.experiment.scenario import AnyScene, Panel
+from engine.experiment.scenario import PRACTICE_ID, AnyScene, Panel
 from engine.figures.change import Change
 from engine.figures.kinds import Button, Colour, Sheet
 from engine.figures.view_state import ViewState
@@ -74,7 +74,11 @@ def _length(calculation: Calculation, marks: Marks, filled: Collection[Place]) -
 
 def practice(scene: AnyScene) -> Sheet:
     calculation, filled = scene.calculation(), by_place(scene.answers)
-    marks, given, end = marked(calculation, scene.answers), len(calculation.given), calculation.open_end
+    marks, given, end = (
+        marked(calculation, scene.answers if scene.checks else {}),
+        len(calculation.given),
+        calculation.open_end,
+    )
 
     def edit(cells: Mapping[Place, str]) -> Change:
         if max(row for row, _column in cells) >= (most := MAX_LINES if end else len(calculation.key)):
@@ -112,4 +116,4 @@ def practice(scene: AnyScene) -> Sheet:
     )
 
 
-PRACTICE: Panel[Learner[Any], ViewState] = Panel("practice", N_("Practice"), practice)
+PRACTICE: Panel[Learner[Any], ViewState] = Panel(PRACTICE_ID, N_("Practice"), practice)

@@ -14,7 +14,8 @@ from engine.core.arrays import Floats
 from engine.core.background import core_count
 from engine.core.numerals import plain
 from engine.core.text import InputError, quoted, tr
-from engine.experiment.experiment import MAX_SEED, Experiment, built_in_only
+from engine.experiment.experiment import Experiment, built_in_only
+from engine.experiment.homework import MAX_SEED, Terms
 from engine.experiment.report import final_of
 from engine.experiment.session import Session
 from engine.figures.change import Change
@@ -124,13 +125,14 @@ class Sweep:
         values: Sequence[str] = (),
         epochs: int | None = None,
     ) -> None:
+        experiment.check_open()
         if key and not values:
             raise InputError(tr("Give the values of {key} to try, such as 2, 4.", key=quoted(key)))
         if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS or experiment.seed + seeds > MAX_SEED:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
         # Weights that were moved by hand belong to one seed's net.
         edits = tuple(Edit(edit.epoch, edit.settings) for edit in experiment.edits if edit.settings)
-        base = replace(experiment, edits=edits, locked=frozenset(), trained=None, pins=())
+        base = replace(experiment, edits=edits, locked=frozenset(), terms=Terms(), trained=None, pins=())
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
         if key in dict(base.settings) and base.table is not None and base.settings.about(key).chooses_data:
             raise built_in_only(key)

@@ -1,4 +1,4 @@
-"""A teacher's note, and the settings that students may not change."""
+"""A teacher's note, the settings that students may not change, and the terms of an exercise."""
 
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from engine.core.text import tr
 from engine.experiment.experiment import Experiment
+from engine.experiment.homework import Student
 from engine.runs.run import Position
 from gui import themes, widgets
 
@@ -39,20 +40,36 @@ class HandoutDialog(QDialog):
             field.setAccessibleName(title)
             layout.addWidget(widgets.label(title))
             layout.addWidget(field, 1 + (field is self.locks))
+        terms = experiment.terms
+        self.terms = [
+            QCheckBox(tr("Withhold the answers")),
+            QCheckBox(tr("Check each cell as it is typed")),
+            QCheckBox(tr("Each student number draws its own exercise")),
+        ]
+        self._terms_before = [terms.withholds, terms.checks, terms.class_seed is not None]
+        for box, is_on in zip(self.terms, self._terms_before, strict=True):
+            layout.addWidget(box)
+            box.setChecked(is_on)
+            box.setVisible(experiment.scenario.calculation is not None)
         self.clears = QCheckBox(tr("Remove my practice answers, for every table"))
+        self.terms[0].toggled.connect(self.clears.setChecked)
         layout.addWidget(self.clears)
         self.clears.setVisible(bool(experiment.answers or experiment.other_answers))
         self.rewinds = QCheckBox(tr("Go back to the start, so that the file hides the result"))
         layout.addWidget(self.rewinds)
         self.rewinds.setVisible(position != Position())
         layout.addWidget(widgets.dialog_buttons(self, tr("Apply"))[0])
-        self.resize(themes.current().size(400), themes.current().size(480))
+        self.resize(themes.current().size(400), themes.current().size(540))
 
     def handout(self) -> tuple[Experiment, Position]:
         experiment = replace(self._experiment, note=self.note.toPlainText(), locked=self._locked())
         if self.clears.isChecked():
-            experiment = replace(experiment, answers={}, other_answers={})
-        return experiment, Position() if self.rewinds.isChecked() else self._position
+            experiment = replace(experiment, answers={}, other_answers={}, student=Student())
+        experiment = experiment.on_terms(*(box.isChecked() for box in self.terms))
+        return (
+            experiment,
+            Position() if self.rewinds.isChecked() or experiment.terms.withholds else self._position,
+        )
 
     def apply_if_changed(self) -> None:
         """For a quit while it is open."""
@@ -60,6 +77,7 @@ class HandoutDialog(QDialog):
             self._experiment.note,
             self._experiment.locked,
         )
+        changed |= [box.isChecked() for box in self.terms] != self._terms_before
         self.done(self.DialogCode.Accepted if changed else self.DialogCode.Rejected)
 
     def _locked(self) -> frozenset[str]:

@@ -52,7 +52,7 @@ class Builder:
                 name, icon, partial(self._press, layer, by), 14
             )
             # As a picture: a font's icon is drawn anew each time that the diagram under it is.
-            button.setIcon(button.icon().pixmap(2 * button.iconSize()))
+            button.setIcon(button.icon().pixmap(button.iconSize() * 2))
             button.setObjectName("build")
             button.setText(tr("layer"))
             button.setFont(themes.current().font(0.88))

@@ -98,13 +98,12 @@ def test_the_theme_and_the_size_persist(launch):
 def test_a_guide_step_sets_the_scenario_up(launch):
     user = launch("xor-backprop")
     user.press(Key.Key_G, CONTROL)
-    guide = user.window.desk.side.guide
-    user.click(guide.forward)
-    user.click(guide.set_up)
+    guide = user.window.desk.side.lesson
+    user.click(guide.steps.viewport(), guide.steps.visualItemRect(guide.steps.item(1)).center())
     user.play_through()
-    assert (user.verdict[:5], guide.saw.isVisible()) == ("Stuck", False)
+    assert (user.verdict[:5], guide.conclusion.isVisible()) == ("Stuck", False)
     user.click(guide.reveal)
-    assert "local minimum" in guide.saw.text()
+    assert "local minimum" in guide.conclusion.text()
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

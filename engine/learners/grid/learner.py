@@ -16,7 +16,7 @@ from engine.core.table import Table
 from engine.core.text import N_, tr
 from engine.kernels.rng import Stream, new_stream
 from engine.learners.givens import Givens
-from engine.learners.grid.rules import ACTIONS, LOGGED, Walker, episode, sweep
+from engine.learners.grid.rules import ACTIONS, LOGGED, Walker, episode, sweeps
 from engine.learners.grid.settings import DIRECTIONS, MAX_MOVES, METHODS, GridSettings, learns_by_episodes
 from engine.learners.grid.world import GridWorld, drawn_map, greedy
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
@@ -115,18 +115,18 @@ class Sweeper(GridLearner):
     def steps(self, state: Floats, epoch: int) -> int:
         return len(self.grid.free)
 
+    def _swept(self, state: Floats, cells: int, count: int, goal: float) -> Stretch[Floats]:
+        values, changes, grid = np.array([state, state]), np.empty(count), self.grid
+        done = sweeps(
+            grid.model, grid.free[:cells], self.maximises, self.settings.in_place, goal, values, changes
+        )
+        return Stretch(read_only(values[0].copy()), changes[:done, None])
+
     def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
-        new = state.copy()
-        old = new if self.settings.in_place else state.copy()
-        sweep(self.grid.model, self.grid.free[:steps], self.maximises, old, new)
-        return read_only(new)
+        return self._swept(state, steps, 1, 0.0).state
 
     def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
-        changes = list[float]()
-        while len(changes) < count and not (to_goal and changes and changes[-1] < SETTLED):
-            before, state = state, self.partway(state, epoch, self.size)
-            changes.append(np.abs(state - before).max())
-        return Stretch(state, np.array(changes)[:, None])
+        return self._swept(state, self.size, count, SETTLED * to_goal)
 
     def measure(self, state: Floats) -> Floats:
         return np.array([math.nan])

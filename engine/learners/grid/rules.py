@@ -71,10 +71,21 @@ def moved_towards(value: float, target: float, rate: float) -> float:
 
 
 @kernel
-def sweep(model: Model, cells: Ints, best: bool, old: Floats, new: Floats) -> None:
-    """With one array as both, each cell sees those before it."""
-    for cell in cells:
-        new[cell] = backed_up(model, old, cell, best)
+def sweeps(
+    model: Model, cells: Ints, best: bool, in_place: bool, goal: float, values: Floats, changes: Floats
+) -> int:
+    """Row 0 of `values` is the table, and row 1 is spare. Stops once no change reaches `goal`."""
+    new, old = values[0], values[0 if in_place else 1]
+    for done in range(len(changes)):
+        for cell in range(len(new)):
+            old[cell] = new[cell]
+        changes[done] = 0
+        for cell in cells:
+            value = backed_up(model, old, cell, best)
+            changes[done], new[cell] = max(changes[done], abs(value - new[cell])), value
+        if changes[done] < goal:
+            return done + 1
+    return len(changes)
 
 
 class Walker(NamedTuple):

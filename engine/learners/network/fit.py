@@ -56,7 +56,7 @@ class Standard:
         self._data, self._squares = data, squares
         commonest = np.bincount(data.class_of_row).max() if data.classes else 0
         self._guess_wrong = 1 - int(commonest) / len(data.table)  # by always naming that class
-        self.is_lopsided = self._guess_wrong / 2 < MOST_WRONG
+        self.is_lopsided = 0 < self._guess_wrong / 2 < MOST_WRONG
 
     @property
     def label(self) -> str:

@@ -297,7 +297,8 @@ class NetSettings(TableSettings):
     ] = 0.0
 
     def implied(self, table: Table | None) -> dict[str, Any]:
-        return shape_of_weights(self)
+        is_pair = self.loss == "cross-entropy" and self.weights and len(self.weights[-1]) == 2
+        return shape_of_weights(self) | ({"output": "softmax"} if is_pair else {})
 
     @property
     def constants(self) -> tuple[float, float, float]:

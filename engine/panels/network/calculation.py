@@ -180,7 +180,9 @@ def calculation(learner: HandLearner) -> Calculation:
         for layer, block in enumerate(net.blocks(learner.start()) if net.dense_count <= MAX_LINES else ())
         for unit, row in enumerate(block.tolist())
     ]
-    given, asked = ([tr("epoch"), tr("row"), ""], [tr("value")]) if learns else forward_headings(learner)
+    given, asked = (
+        ([tr("epoch"), tr("row"), ""], [tr("cell::value")]) if learns else forward_headings(learner)
+    )
     is_whole = (
         {layer.activation for layer in net.layers} <= {"step", "linear", "relu"} and s.weights and not learns
     )

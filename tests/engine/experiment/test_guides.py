@@ -3,11 +3,11 @@ from functools import reduce
 
 import pytest
 
-from engine.experiment.guides import guide_for
+from engine.experiment.lessons import guide_entries, guide_for
 from engine.experiment.report import report
+from engine.experiment.session import Session
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
-from tests.helpers import apply, session_of
 
 BOUNDS = {"min": operator.ge, "max": operator.le, "contains": operator.contains}
 
@@ -26,19 +26,26 @@ def test_a_misspelt_or_empty_bound_is_not_met():
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_what_a_guide_says_will_happen_does(name):
-    scenario, steps, session = SCENARIOS[name], guide_for(name), session_of(name)
+    scenario, steps = SCENARIOS[name], guide_for(SCENARIOS[name])
     assert 3 <= len(steps) <= 6
-    for step in steps:
-        assert step.expect
-        places = [
-            at for at, slot in enumerate(scenario.layout.slots) for panel in slot if panel.id in step.views
-        ]
-        assert len(set(places)) == len(step.views)
-        apply(session, step.change(scenario))
+    for step, entry in zip(steps, guide_entries(name), strict=True):
+        assert entry["expect"] and set(entry.get("views", ())) <= set(step.state.tabs)
+        assert entry.keys() <= {
+            "predict",
+            "action",
+            "saw",
+            "expect",
+            "preset",
+            "settings",
+            "seed",
+            "view",
+            "views",
+        }
+        session = Session(step.state.experiment, step.state.view)
         session.seek(Position(scenario.timing.epochs), to_goal=True)
         result = report(session)
-        for path, expected in step.expect.items():
+        for path, expected in entry["expect"].items():
             found = reduce(
                 lambda part, key: part[int(key) if key.isdigit() else key], path.split("."), result
             )
-            assert meets(found, expected), (step.saw, path)
+            assert meets(found, expected), (step.conclusion, path)

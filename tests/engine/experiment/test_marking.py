@@ -4,9 +4,7 @@ from html import unescape
 
 import pytest
 
-from engine.core.numerals import show_to
 from engine.core.table import Table
-from engine.experiment.calculation import answer_key
 from engine.experiment.marking import marked
 from engine.experiment.report import report
 from engine.experiment.worksheet import worksheet
@@ -14,7 +12,7 @@ from engine.figures.change import Change
 from engine.learners.network.point_clouds import XOR
 from engine.runs.run import Position
 from engine.scenarios.backprop_step import MAZUR
-from tests.helpers import apply, cells, experiment_of, figure, look_at, session_of
+from tests.helpers import apply, cells, experiment_of, figure, filled_in, look_at, session_of
 
 EXERCISES = [
     ("and", {}),
@@ -27,17 +25,6 @@ EXERCISES = [
     ("gridworld", {"map": ()}),
     ("gridworld", {"method": "sarsa", "map": "S . . +10", "moves": "RRR, RLRRR"}),
 ]
-
-
-def filled_in(calculation, written=None):
-    lines = calculation.worked(written or {}, calculation.epochs)
-    cells = {
-        (row, column): cell.value for row, line in enumerate(lines) for column, cell in enumerate(line.cells)
-    }
-    return {
-        answer_key(place): show_to(value, calculation.decimals)
-        for place, value in (cells | (written or {})).items()
-    }
 
 
 @pytest.mark.parametrize(("name", "settings"), EXERCISES)
@@ -65,7 +52,7 @@ def test_the_key_is_what_the_run_does_and_an_error_costs_once(name, settings):
     carried = filled_in(calculation, {(0, 0): Fraction(3)})
     assert marked(calculation, carried).score == len(key) - 1
     assert marked(calculation, {}).score == 0
-    blank, answered = worksheet(calculation)
+    blank, answered = worksheet(session.experiment)
     assert blank.count("&nbsp;</td>") >= len(key) > answered.count("&nbsp;</td>")
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from engine.core.table import MAX_COLUMNS, MAX_ROWS, Table, default_names
 from engine.core.text import InputError
 from engine.experiment.report import report, table_rows
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
 from engine.experiment.snapshot import snapshot_of
 from engine.figures.change import Change
 from engine.files import experiment_file
-from engine.files.experiment_file import Saved
 from engine.files.packing import Packed, packed
 from engine.learners.gaussian.tuned import SECOND_TASK, TUNED
 from engine.runs.run import Edit, Position, Run

@@ -8,10 +8,10 @@ import pytest
 
 from engine.core.table import Table
 from engine.experiment.report import report
+from engine.experiment.saved import Saved
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
-from engine.files.experiment_file import Saved
 from engine.scenarios import SCENARIOS
 from tests.helpers import ROOT, apply, figure, session_of
 

@@ -81,7 +81,7 @@ def test_a_chosen_slice_outlives_its_inputs():
 @pytest.mark.parametrize(("gate", "name"), [("nand", "NAND"), ("exercise", "exercise 0")])
 def test_the_worksheet_and_its_key_name_their_table(gate, name):
     session = session_of("perceptron", gate=gate)
-    blank, key = worksheet(session.experiment.calculation)
+    blank, key = worksheet(session.experiment)
     assert blank.startswith(f"<h2>The perceptron by hand – {name}</h2>")
     assert key.startswith(f"<h2>The perceptron by hand: key – {name}</h2>")
 

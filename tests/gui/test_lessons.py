@@ -1,0 +1,120 @@
+"""The last two walks: a lecture of one's own, and homework."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+
+from engine.experiment.lessons import guide_for
+from engine.figures.kinds import Prose
+from engine.files import lesson_file
+from engine.runs.run import Position
+from engine.scenarios import SCENARIOS
+from gui.dialogs.marks import MarksDialog
+from tests.gui.driver import CONTROL, LEFT, Key, wait_until
+
+
+def add_step(user, text):
+    user.menu("add-step")
+    QTest.keyClicks(user.window.desk.side.lesson.words, text)
+    user.window.setFocus()
+
+
+def on_show(user):
+    return user.window.desk.player.scenario.id, user.position, user.window.desk.stage.words.text()
+
+
+def test_a_lecture_is_built_saved_and_given_with_a_clicker(launch, tmp_path):
+    teacher = launch("and")
+    teacher.click(teacher.control("steps", "Hide answers"))
+    add_step(teacher, "Use w[::2] to {slice} <b>")
+    teacher.open("xor-backprop")
+    teacher.card("weights")
+    teacher.window.desk.player.go(Position(700))
+    teacher.settle()
+    add_step(teacher, "Half way")
+    teacher.press(Key.Key_Home)
+    add_step(teacher, "A good seed")
+    panel = teacher.window.desk.side.lesson
+    teacher.click(panel.tools["arrow-up"])
+    teacher.type_into(panel.name, "Good")
+    teacher.click(panel.tools["trash-can-outline"])
+    teacher.click(panel.tools["undo"])
+    teacher.menu("save-lesson", tmp_path / "monday.epochlab")
+    assert [step.name for step in lesson_file.load(tmp_path / "monday.epochlab")] == [
+        "AND",
+        "Good",
+        "XOR learnt",
+    ]
+
+    user = launch("rbf")
+    user.menu("open", tmp_path / "monday.epochlab")
+    user.press(Key.Key_F5)
+    user.press(Key.Key_PageDown, times=3)
+    user.press(Key.Key_PageUp)
+    assert on_show(user) == ("and", (1, 1, 2), "1/3   Use w[::2] to {slice} <b>")
+    user.press(Key.Key_PageDown, times=14)
+    user.press(Key.Key_PageDown, times=2)  # plays, and then hurries to the end
+    assert (user.position, user.verdict[:9]) == ((6, 0, 0), "Converged")
+    user.press(Key.Key_PageDown)
+    assert on_show(user) == ("xor-backprop", (0, 0, 0), "2/3   A good seed")
+    user.press(Key.Key_PageDown, times=2)
+    assert user.verdict.startswith("Converged")
+    user.press(Key.Key_PageDown)
+    assert on_show(user) == ("xor-backprop", (700, 0, 0), "3/3   Half way")
+    assert "weights" in [card.panel for card in user.window.desk.stage.cards]
+    user.press(Key.Key_PageUp)
+    assert on_show(user)[2] == "2/3   A good seed"
+
+
+def test_a_guide_can_be_copied_and_changed_and_outlives_a_crash(launch):
+    user = launch("xor")
+    user.press(Key.Key_G, CONTROL)
+    panel = user.window.desk.side.lesson
+    user.click(panel.copy)
+    user.type_into(panel.name, "Mine")
+    user.window.memory.written().result()
+    steps = launch("and").window.desk.lecture.own
+    assert (steps[0].name, [step.text for step in steps]) == (
+        "Mine",
+        [step.text for step in guide_for(SCENARIOS["xor"])],
+    )
+
+
+def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
+    user, folder = launch("and"), tmp_path / "class"
+    folder.mkdir()
+
+    def withhold(dialog):
+        QTest.mouseClick(dialog.terms[0], LEFT, pos=QPoint(8, 8))
+        dialog.accept()
+
+    user.press(Key.Key_End)
+    user.menu("handout", withhold)
+    user.menu("save", tmp_path / "set.epochlab")
+    user.press(Key.Key_End)
+    assert (user.position, type(user.view("steps").figure)) == ((0, 0, 0), Prose)
+    form = user.window.desk.side.form
+    user.type_into(form.student["number"], "007")
+    user.type_into(form.student["name"], "Sato")
+    user.paste(user.view("practice"), 0, 5, "0\t1\t0\t0\t0")
+    user.menu("save-as", folder / "sato.epochlab")
+    (folder / "broken.epochlab").write_text("")
+
+    user.menu("open", tmp_path / "set.epochlab")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(folder))])
+    user.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    wait_until(lambda: user.window.findChild(MarksDialog))
+    dialog = user.window.findChild(MarksDialog)
+    assert [row[:4] for row in dialog.scores.view.rows()[1:]] == [
+        ["", "", "0", "120"],
+        ["007", "Sato", "4", "120"],
+    ]
+    assert dialog.slips.view.rows()[1] == ["this is right if a tie fires", "1"]
+    table = dialog.scores.view.table
+    user.click(table.viewport(), table.visualRect(table.model().index(1, 1)).center())
+    assert user.view("practice").figure.tone(0, 6) == "bad"
+    user.answering(dialog.export.click, tmp_path / "marks.csv")
+    assert "'007,Sato,4,120" in (tmp_path / "marks.csv").read_text("utf-8-sig")
