@@ -12,7 +12,9 @@ from engine.experiment.scenario import AnyScenario
 
 def as_they_were(settings: dict[str, Any], scenario: AnyScenario) -> dict[str, Any]:
     """A file from before a setting existed keeps its numbers."""
-    if "epsilon_hat" in settings or "epsilon_hat" not in scenario.setup.setting_keys:
+    if "anneal" not in scenario.setup.setting_keys:
+        return settings
+    if "epsilon_hat" in (settings := {"anneal": 0} | settings):
         return settings
     was_softmax = (settings.get("loss"), settings.get("output")) == ("cross-entropy", "sigmoid")
     output = {"output": "auto"} if was_softmax and settings.get("targets", 1) != 1 else {}

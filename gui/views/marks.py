@@ -201,10 +201,10 @@ def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for box, rgb in zip(boxes, shaded(*mark.shades)[order].tolist(), strict=True):
-            painter.setBrush(QColor.fromRgba(rgb & 0x99FFFFFF))
+            painter.setBrush(QColor.fromRgba(rgb & 0xBBFFFFFF))
             painter.drawEllipse(box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(theme.colour("muted", 0.55), 0 if _is_raster(painter) else 0.8))
+    painter.setPen(QPen(theme.colour("muted", 0.9), 0 if _is_raster(painter) else 0.8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for box in boxes:
         painter.drawEllipse(box)

@@ -1,5 +1,7 @@
 """The one search that tunes every rival: random trials, then mutations of the best, then a play-off."""
 
+from itertools import islice
+
 import numpy as np
 
 FIRST_SEED = 1000  # published figures use seeds below this
@@ -18,8 +20,8 @@ def _flat(trial):
     return {key: value for key, value in trial.items() if key != "size"} | trial.get("size", {})
 
 
-def search(space, score, trials, finalists=8, play_off_seeds=4):
-    """The settings with the lowest `score(settings, seed)`, and that score."""
+def search(space, score, trials, finalists=8, play_off_seeds=4, admits=lambda _settings: True):
+    """Of the settings that it `admits`, those with the lowest `score(settings, seed)`, and that score."""
     random, tried = np.random.default_rng(0), []
     for number in range(trials):
         parent = tried[random.integers(min(6, len(tried)))][1] if number >= 0.4 * trials else {}
@@ -28,7 +30,7 @@ def search(space, score, trials, finalists=8, play_off_seeds=4):
         tried.sort(key=lambda entry: entry[0])
     seeds = range(FIRST_SEED + 1, FIRST_SEED + 1 + play_off_seeds)
     final = [
-        (float(np.mean([score(_flat(trial), seed) for seed in seeds])), _flat(trial))
-        for _score, trial in tried[:finalists]
+        (float(np.mean([score(trial, seed) for seed in seeds])), trial)
+        for trial in islice(filter(admits, (_flat(trial) for _score, trial in tried)), finalists)
     ]
     return min(final, key=lambda entry: entry[0])[::-1]

@@ -19,6 +19,14 @@ from tests.benchmarks.search import search
 
 TRIALS = 50
 MORE_TRIALS = {("hill-car", "actor-critic"): 150}  # for every model alike
+# The sigmoid net's best settings lay at the edge of its space, so it also gets a wider one, as "mlp+".
+WIDER = {
+    "hidden": [[32, 24], [64, 32], [24, 24, 24], [128]],
+    "rate": (0.0003, 0.05),
+    "first_pace": (0.3, 300),
+    "spread": (2, 40),
+    "cooling": [300, 1000, 3000, 10_000],
+}
 # A world, its episodes, and the steps after which a trial is given up: a run must be quick to watch.
 WORLDS = {
     "hill-car": (HILL_CAR, 20_000, 600_000),
@@ -67,10 +75,11 @@ def score(name, settings, seed):
 
 if __name__ == "__main__":
     for name in sys.argv[1:2] or WORLDS:
-        for model in sys.argv[2:] or APPROXIMATORS:
+        for model in sys.argv[2:] or [*APPROXIMATORS, "mlp+"]:
             for kind, agent in AGENTS.items():
-                space = {"model": [model]} | EVERY_AGENT | agent | MODELS[model]
+                space = {"model": [model.rstrip("+")]} | EVERY_AGENT | agent | MODELS[model.rstrip("+")]
+                space |= WIDER if model == "mlp+" else {}
                 space |= {"discount": [0.98, 0.99, 1]} if name == "mountain-car" else {}
-                trials = MORE_TRIALS.get((name, kind), TRIALS)
+                trials = TRIALS if model == "mlp+" else MORE_TRIALS.get((name, kind), TRIALS)
                 found = search(space, partial(score, name), trials, 4, 3)
                 print(json.dumps([name, model, kind, *found]), flush=True)

@@ -1,92 +1,129 @@
-"""Finds engine/learners/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised [second]`.
+"""Finds engine/learners/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised PART [MODEL…]`.
 
-Every model gets the same search, the same number of trials, the same shapes and seeds, and at most
-PARAMETERS learning parameters. The crescent, the triangle and seeds below 1000 are never used here.
+PART is first, second or rivals. Every model gets the same search, the same number of trials, the same
+random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
 """
 
 import sys
+from functools import cache, partial
 
 import numpy as np
 
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
-from engine.learners.gaussian.tuned import TUNED
 from engine.learners.givens import Givens
 from engine.runs.run import Position, Run
-from tests.benchmarks.search import search
+from tests.benchmarks.rivals import RIVALS, rival_error
+from tests.benchmarks.search import FIRST_SEED, search
+from tests.helpers import experiment_of
 
-SHAPES = ("discs", "ring", "terraces", "checks")
-PARAMETERS, EPOCHS = 335, 200
-SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 1000)}
-EVERY_MODEL = {"rate": (0.002, 1), "spread": (0.1, 10)}
-GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.01, 30)}
-RADIAL = [{"gaussians": 64}, {"gaussians": 49}, {"gaussians": 324, "gaussian_pace": 0}]
+PARAMETERS, MAPS, TRIALS = 850, 24, 300
+WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch: a curve must fall smoothly
+RATES = {"descent": 30, "momentum": 3, "rmsprop": 1, "adam": 1}  # so that one range of rates suits all
+EVERY_MODEL = {
+    "optimiser": list(RATES),
+    "rate": (0.001, 0.1),
+    "batch": [5, 10, 20, 50],
+    "anneal": [0, 200],
+    "l2": (1e-9, 1e-4),
+    "spread": (0.1, 10),
+}
+SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 300)}
+GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10)}
+RADIAL = {"gaussians": [64, 100, 144, 169]}
+DEPTHS = [128], [32, 20], [24, 28], [20, 20, 16], [16, 16, 16, 12], [12, 16, 16, 16]
+SIZES = (49, [12]), (36, [18]), (49, [10, 10]), (36, [12, 16]), (25, [16, 16]), (36, [10, 12, 12])
 SPACES = {
-    "mlp": EVERY_MODEL
-    | SIGMOIDS
-    | {"size": [{"hidden": h} for h in ([83], [15, 15], [28, 8], [40, 5], [11, 11, 11], [20, 8, 8])]},
-    "rbf": EVERY_MODEL | GAUSSIANS | {"size": RADIAL},
-    "softmax": EVERY_MODEL | GAUSSIANS | {"size": RADIAL},
+    "mlp": EVERY_MODEL | SIGMOIDS | {"hidden": list(DEPTHS)},
+    "rbf": EVERY_MODEL | GAUSSIANS | RADIAL,
+    "softmax": EVERY_MODEL | GAUSSIANS | RADIAL,
     "gauss-sigmoid": EVERY_MODEL
     | SIGMOIDS
     | GAUSSIANS
-    | {
-        "size": [
-            {"gaussians": 64, "hidden": [5], "gaussian_pace": 0},
-            {"gaussians": 100, "hidden": [3], "gaussian_pace": 0},
-            {"gaussians": 49, "hidden": [2]},
-            {"gaussians": 36, "hidden": [5]},
-            {"gaussians": 36, "hidden": [4, 6]},
-            {"gaussians": 25, "hidden": [6, 8]},
-        ]
-    },
+    | {"size": [{"gaussians": g, "hidden": h} for g, h in SIZES]},
 }
 
 
-def log_error(learner):
-    frame = Run(learner).frame(Position(EPOCHS))
-    return 0.0 if frame.diverged else float(np.log(min(1, frame.metrics["test_mse"])))
+def settings_of(model, trial):
+    rate = float(f"{trial['rate'] * RATES[trial['optimiser']]:.2g}")
+    return {**trial, "model": model, "rate": rate}
+
+
+def log_errors(learner, epochs):
+    state, done, errors = learner.start(), 0, []
+    for epoch in epochs:
+        state, done = learner.refitted(state, learner.training.t, done + 1, epoch - done), epoch
+        errors.append(np.log(min(1, learner.named(learner.measure(state))["test_mse"])))
+    return errors
+
+
+def map_seeds(seed, count=MAPS):
+    return range(count * seed, count * (seed + 1))
 
 
 def first_score(model, trial, seed):
-    learners = [
-        GaussLearner(GaussSettings.read({"model": model, "target": shape, **trial}), None, Givens(seed))
-        for shape in SHAPES
-    ]
+    settings = GaussSettings.read(settings_of(model, trial) | {"target": "random"})
+    learners = [GaussLearner(settings, None, Givens(own)) for own in map_seeds(seed)]
     assert learners[0].net.parameter_count <= PARAMETERS
-    return np.mean([log_error(learner) for learner in learners])
+    return np.mean([log_errors(learner, WEIGHTS) for learner in learners], axis=0) @ list(WEIGHTS.values())
+
+
+def learns_tables(model, trial):
+    """The same settings must serve a user's table."""
+    settings = GaussSettings.read(settings_of(model, trial))
+    for name, seeds, least in (("iris", 10, 0.93), ("wine", 10, 0.955), ("digits", 2, 0.95)):
+        table = experiment_of("playground", dataset=name).learner.table
+        frames = (
+            Run(GaussLearner(settings, table, Givens(FIRST_SEED + k))).frame(Position(200))
+            for k in range(seeds)
+        )
+        if np.mean([frame.metrics["test_accuracy"] for frame in frames]) < least:
+            return False
+    return True
+
+
+def tune_first(model):
+    trial, score = search(
+        SPACES[model], partial(first_score, model), TRIALS, admits=partial(learns_tables, model)
+    )
+    return settings_of(model, trial), score
 
 
 def tune_second(model):
-    firsts = {}
+    settings = TransferSettings(target="random")
+    first = cache(lambda seed: first_task(settings, model, Givens(seed)))
 
     def score(way, trial, seed):
-        errors = []
-        for shape in SHAPES:
-            for own in range(3 * seed, 3 * seed + 3):
-                settings = TransferSettings(target=shape)
-                first = firsts.setdefault((shape, own), first_task(settings, model, Givens(own)))
-                errors.append(log_error(second_task(settings, first, way, trial, Givens(own))))
-        return np.mean(errors)
+        learners = (second_task(settings, first(own), way, trial, Givens(own)) for own in map_seeds(seed))
+        return np.mean([log_errors(learner, [200]) for learner in learners])
 
-    space = {"rate": (0.001, 1), "first_pace": (0.01, 300), "gaussian_pace": (0.001, 10)}
+    space = {
+        "rate": (0.0003, 0.3),
+        "first_pace": (0.01, 100),
+        "gaussian_pace": (0.001, 10),
+        "l2": (1e-9, 0.01),
+    }
     return {
-        way: search(space, lambda trial, seed, way=way: score(way, trial, seed), trials=30, play_off_seeds=1)
+        way: search(space, partial(score, way), 60, play_off_seeds=2)
         for way in ("afresh", "kept", "frozen", "whole")
     }
 
 
+def tune_rival(name):
+    @cache
+    def task(seed):
+        return experiment_of("gauss-sigmoid", seed=seed, target="random").learner
+
+    def score(trial, seed):
+        return np.mean([np.log(rival_error(name, task(own), trial)) for own in map_seeds(seed)])
+
+    return search(RIVALS[name].space, score, 40, 4, 2)
+
+
 if __name__ == "__main__":
-    for model in TUNED:
-        if sys.argv[1:] == ["second"]:
-            print(model, tune_second(model))
-        else:
-            print(
-                model,
-                search(
-                    SPACES[model],
-                    lambda trial, seed, model=model: first_score(model, trial, seed),
-                    trials=200,
-                ),
-            )
+    part, *names = sys.argv[1:]
+    for name in names or (RIVALS if part == "rivals" else SPACES):
+        print(
+            name, {"first": tune_first, "second": tune_second, "rivals": tune_rival}[part](name), flush=True
+        )

@@ -11,7 +11,7 @@ from engine.core.table import Table
 from engine.core.text import InputError, tr
 from engine.learners.gaussian.placement import gaussian_count, placed
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.gaussian.shapes import REACH, SHAPES, sampled
+from engine.learners.gaussian.shapes import REACH, sampled, shape_of
 from engine.learners.gaussian.tuned import TUNED
 from engine.learners.givens import Givens
 from engine.learners.learner import Metrics, Stretch
@@ -33,7 +33,7 @@ class GaussLearner(NetLearner):
     def __init__(
         self, settings: GaussSettings, table: Table | None, givens: Givens, usual_count: int = 0
     ) -> None:
-        shape = SHAPES.get(settings.target) if table is None else None
+        shape = shape_of(settings.target, givens) if table is None else None
         # A built-in target is known between its points too.
         self.truth: Callable[[Floats], Floats] | None = shape.values if shape else None
         if table is None:

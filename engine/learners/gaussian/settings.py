@@ -6,7 +6,7 @@ from pydantic import Field
 
 from engine.core.settings import AS_LIST, OR_AUTO, About, Real, Whole
 from engine.core.text import N_
-from engine.learners.gaussian.shapes import SHAPES
+from engine.learners.gaussian.shapes import RANDOM_TITLE, SHAPES
 from engine.learners.network.settings import (
     ABOUT_MODEL,
     FirstPace,
@@ -21,12 +21,12 @@ from engine.learners.network.settings import (
 
 MAX_GAUSSIANS = 2500
 Model = Literal["mlp", "rbf", "softmax", "gauss-sigmoid"]
-Jumpy = Literal["discs", "ring", "terraces", "checks", "crescent", "triangle"]
+Jumpy = Literal["discs", "random", "ring", "terraces", "checks", "crescent", "triangle"]
 _PLACED = ("centres", "widths")
 ABOUT_TARGET = About(
     N_("Target"),
     N_("The built-in map to learn; paint on it or open a table for your own."),
-    {name: shape.title for name, shape in SHAPES.items()} | {"xor": "XOR"},
+    {name: shape.title for name, shape in SHAPES.items()} | {"random": RANDOM_TITLE, "xor": "XOR"},
     replaces=("table", "targets", *_PLACED),
 )
 RateFactor = Annotated[

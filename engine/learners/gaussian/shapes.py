@@ -1,6 +1,7 @@
 """Built-in target maps on the square ±1, with values within ±0.4."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +9,11 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.table import Table
 from engine.core.text import N_
+from engine.learners.gaussian import random_maps
 from engine.learners.givens import Givens
 
 REACH = 0.4
+RANDOM_TITLE = N_("A random map")
 CANVAS = (-1.0, 1.0, -1.0, 1.0)
 
 
@@ -58,9 +61,17 @@ SHAPES = {
 }
 
 
+def shape_of(name: str, givens: Givens) -> Shape | None:
+    if name != "random":
+        return SHAPES.get(name)
+    parts = givens.drawn("random map", random_maps.SHAPE, lambda: random_maps.drawn_parts(givens.seed))
+    return Shape(RANDOM_TITLE, partial(random_maps.heights, parts))
+
+
 def sampled(name: str, points: int, noise: float, givens: Givens, *, new: bool = False) -> Table:
     """With `new`, other points of the related task."""
-    shape = SHAPES[name]
+    shape = shape_of(name, givens)
+    assert shape
 
     def draw() -> Floats:
         rng = np.random.default_rng([givens.seed, 0, int(new)])

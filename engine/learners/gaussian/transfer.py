@@ -12,7 +12,7 @@ from engine.core.table import Table
 from engine.core.text import N_, tr
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import ABOUT_TARGET, GaussSettings, Jumpy, RateFactor
-from engine.learners.gaussian.shapes import SHAPES, sampled
+from engine.learners.gaussian.shapes import sampled, shape_of
 from engine.learners.gaussian.tuned import SECOND_TASK, TUNED, model_defaults
 from engine.learners.givens import Givens
 from engine.learners.network.net import Net
@@ -23,6 +23,7 @@ Carry = Literal["kept", "frozen", "whole"]
 # For each first task, a shape whose regions have nothing to do with its own.
 UNRELATED = {
     "discs": "terraces",
+    "random": "terraces",
     "ring": "checks",
     "terraces": "ring",
     "checks": "crescent",
@@ -116,7 +117,7 @@ def second_task(
     own = GaussSettings.read({**dict(first.learner.settings), **tuning})
     own = own.model_copy(update={"test_share": TEST_POINTS / points, "rate": own.rate * settings.rate_factor})
     learner = SecondTask(own, sampled(name, points, 0.0, givens, new=True), givens, first, way)
-    learner.truth = SHAPES[name].new_values
+    learner.truth = (shape := shape_of(name, givens)) and shape.new_values
     return learner
 
 

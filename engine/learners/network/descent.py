@@ -10,7 +10,7 @@ from engine.kernels.matrices import as_matrix, as_row, item, load, store
 from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
 from engine.learners.network.backprop import back_propagate, forward
-from engine.learners.network.optimisers import Method, Optimiser, optimise
+from engine.learners.network.optimisers import Method, Optimiser, annealed, optimise
 from engine.learners.network.units import SOFTMAX
 
 BLOWN_UP = 1e100
@@ -64,7 +64,8 @@ def _train_epoch(
     direct = (
         optimiser.method == Method.DESCENT and recipe.batch <= BLOCK and optimiser.l1 == optimiser.l2 == 0
     )
-    into, sign = (state, -optimiser.rate) if direct else (scratch.gradient, 1.0)
+    rate = annealed(optimiser.rate, optimiser.anneal, epoch)
+    into, sign = (state, -rate) if direct else (scratch.gradient, 1.0)
     (_z, y, errors), t = outputs_of(work), as_matrix(data.t)
     for first in range(0, stop, recipe.batch):
         end = min(first + recipe.batch, len(order))
@@ -78,7 +79,7 @@ def _train_epoch(
                     store(errors, row, k, item(y, row, k) - item(t, order[top + row], k))
             back_propagate(work, state, rows, into, scale, recipe.cross_entropy)
         if not direct:
-            optimise(optimiser, state, scratch.gradient)
+            optimise(optimiser, rate, state, scratch.gradient)
 
 
 @helper

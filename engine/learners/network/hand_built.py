@@ -20,6 +20,7 @@ from engine.learners.learner import Metrics, Stretch
 from engine.learners.network.descent import BLOWN_UP
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.net import aligned_copy
+from engine.learners.network.optimisers import annealed
 from engine.learners.network.pencil import (
     Kind,
     Working,
@@ -137,7 +138,7 @@ class HandLearner(NetLearner):
         )
         return np.reshape([float(rounded(number, places)) for number in bounded.flat], numbers.shape)
 
-    def worked(self, state: Floats, batch: Ints, write: Write = as_they_are) -> Working:
+    def worked(self, state: Floats, epoch: int, batch: Ints, write: Write = as_they_are) -> Working:
         def written(working: Working, kind: Kind, layer: int, numbers: Floats) -> Floats:
             rounds = self.settings.round_stages
             return write(
@@ -145,7 +146,8 @@ class HandLearner(NetLearner):
             )
 
         x, t = (part[batch] for part in self.training)
-        working = Working(self.data.training[batch], t, state, aligned_copy(state), {-1: x})
+        rate = annealed(self.settings.rate, self.settings.anneal, epoch)
+        working = Working(self.data.training[batch], t, rate, state, aligned_copy(state), {-1: x})
         with np.errstate(all="ignore"):
             forward_pass(self.net, working, written)
             if self.settings.rate:
@@ -154,13 +156,15 @@ class HandLearner(NetLearner):
         return working
 
     def working(self, origin: Floats, epoch: int, step: int) -> Working:
-        return self.worked(self.partway(origin, epoch, step - 1), self.batches(origin, epoch)[step - 1])
+        return self.worked(
+            self.partway(origin, epoch, step - 1), epoch, self.batches(origin, epoch)[step - 1]
+        )
 
     def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
         if not self.settings.round_stages:
             return super().partway(state, epoch, steps)
         for batch in self.batches(state, epoch)[:steps]:
-            state = read_only(self.worked(state, batch).after)
+            state = read_only(self.worked(state, epoch, batch).after)
         return state
 
     def advance(self, state: Floats, epoch: int, count: int, to_goal: bool) -> Stretch[Floats]:
@@ -175,7 +179,7 @@ class HandLearner(NetLearner):
         """The first rows of the table, with nothing learnt."""
         rows = np.arange(min(most, len(self.data.x)))
         x, t = self.rows(rows)
-        working = Working(rows, t, state, state, {-1: x})
+        working = Working(rows, t, 0, state, state, {-1: x})
         forward_pass(self.net, working, self._rounding if self.settings.round_stages else as_they_are)
         return working
 

@@ -129,7 +129,7 @@ class NetLearner(NetWeights):
         ):
             scales[:], penalty[:, 1:] = layer.rate_scale, 0 if layer.radial else layer.rate_scale
         beta1, beta2, epsilon = s.constants
-        constants = s.rate, s.momentum, beta1, beta2, max(epsilon, LEAST_EPSILON), s.epsilon_hat
+        constants = s.rate, s.anneal, s.momentum, beta1, beta2, max(epsilon, LEAST_EPSILON), s.epsilon_hat
         return Recipe(
             self.seed,
             s.batch,

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from engine.core.arrays import Floats
-from engine.kernels.compiler import helper, inlined, kernel
+from engine.kernels.compiler import also_compiled, helper, inlined, kernel
 from engine.kernels.matrices import as_row, load, matrix, store
 from engine.kernels.simd import WIDTH, Lanes, if_above, sqrt, zeros
 
@@ -26,6 +26,7 @@ MEMORIES = dict.fromkeys(Method, 1) | {Method.DESCENT: 0, Method.ADAM: 2}  # num
 class Optimiser(NamedTuple):
     method: int  # a Method's value: numba is slow to take an enum from Python
     rate: float
+    anneal: int  # epochs
     momentum: float
     beta1: float
     beta2: float
@@ -60,10 +61,18 @@ def _running_square(square: Lanes, decay: float, g: Lanes) -> Lanes:
     return decay * square + (1 - decay) * g * g
 
 
+@also_compiled
+def annealed(rate: float, anneal: int, epoch: int) -> float:
+    """Loshchilov and Hutter's cosine, from the whole rate in epoch 1 to a hundredth after `anneal` epochs."""
+    if not anneal:
+        return rate
+    return rate * (0.01 + 0.99 * (1 + math.cos(math.pi * min(epoch - 1, anneal) / anneal)) / 2)
+
+
 @helper
-def optimise(optimiser: Optimiser, state: Floats, gradient: Floats) -> None:
+def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
     """w −= rate × step, and clear the gradient."""
-    size, method, rate, epsilon = len(gradient), optimiser.method, optimiser.rate, optimiser.epsilon
+    size, method, epsilon = len(gradient), optimiser.method, optimiser.epsilon
     weights, slopes = as_row(state), as_row(gradient)
     memory = matrix(state, size, size, 2, size)
     rate_scales, penalised = as_row(optimiser.rate_scales), as_row(optimiser.penalised)
@@ -95,5 +104,5 @@ def optimise(optimiser: Optimiser, state: Floats, gradient: Floats) -> None:
 
 
 @kernel
-def apply_gradient(optimiser: Optimiser, state: Floats, gradient: Floats) -> None:
-    optimise(optimiser, state, gradient)
+def apply_gradient(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
+    optimise(optimiser, rate, state, gradient)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from engine.core.numerals import MAX_EPOCHS
 from engine.core.settings import AS_LIST, OR_AUTO, About, Real, Settings, Whole
 from engine.core.table import Table
 from engine.core.text import N_
@@ -184,6 +185,14 @@ class NetSettings(TableSettings):
     weights: Weights = ()
     spread: Spread = 1.0
     rate: Rate = 0.03
+    anneal: Annotated[
+        Whole,
+        Field(ge=0, le=MAX_EPOCHS),
+        About(
+            N_("Anneal over epochs"),
+            N_("The rate falls along a cosine to a hundredth over this many epochs; 0 keeps it constant."),
+        ),
+    ] = 0
     batch: Annotated[
         Whole,
         Field(ge=1, le=1_000_000),

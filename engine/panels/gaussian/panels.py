@@ -1,6 +1,7 @@
 """Views of one Gaussian network: its output, target, error, cross-section and centres."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.core.geometry import xy
 from engine.core.text import N_, tr
 from engine.experiment.scenario import Panel
 from engine.figures.change import Change
-from engine.figures.charts import sampled
+from engine.figures.charts import contour, sampled
 from engine.figures.kinds import Axis, Figure, Line, Mark, Plot, Points, Scale
 from engine.learners.gaussian.learner import GaussLearner
 from engine.panels.gaussian.editing import editable, gaussians_grid
@@ -153,9 +154,20 @@ def section(scene: GaussScene) -> Plot:
     return Plot(lens.axes[0], maps.value_axis(data), marks, note=maps.class_note(data) or note)
 
 
+@lru_cache(1)
+def _outline(learner: GaussLearner) -> list[Mark]:
+    """Of a built-in target: between any two of its levels lies one of these."""
+    if learner.truth is None or learner.data.inputs != 2:
+        return []
+    field = sampled(learner.truth, learner.data.box(0, 1), None, 200)
+    return [contour(field, level, "accent", 2) for level in (-0.27, -0.07, 0.07, 0.27)]
+
+
 def centres(scene: GaussScene) -> Figure:
     lens = maps.lens_of(scene)
-    figure = centre_map(lens, scene.frame, scene.view)
+    figure = centre_map(
+        lens, scene.frame, scene.view, _outline(scene.learner), whole=scene.view.tool == "resize"
+    )
     if not isinstance(figure, Plot):
         return figure
     if len(scene.learner.data.table) <= 30:

@@ -265,7 +265,7 @@ class Arithmetic:
                 right, g = self._gradient(part)
                 memories, step = self._step(part, self._result(g, factor=True))
                 lines += [Equation(about(part, typeset("g")), right, self._result(g)), *memories]
-            right = _times(chained([old, self._number(s.rate)], "−"), step)
+            right = _times(chained([old, self._number(self.working.rate)], "−"), step)
             lines.append(
                 Equation(
                     about(part, name), right, self._result(self._stored(self.working.after, 0, part), part)

@@ -65,7 +65,7 @@ def _usual_slips(
     elif kind == "weight":
         yield old, tr("the weight was not updated")
         yield 2 * old - right, tr("the change has the wrong sign")
-        yield old + (right - old) / s.rate, tr("the learning rate was left out")
+        yield old + (right - old) / working.rate, tr("the learning rate was left out")
         yield right - old, tr("this is the change; write the new weight")
 
 
@@ -119,7 +119,7 @@ def _learning(learner: HandLearner, paper: Paper, epochs: int) -> None:
     for epoch in range(1, epochs + 1):
         for batch in learner.batches(state, epoch):
             state = learner.worked(
-                state, batch, partial(_written, learner, paper, partial(begin, epoch))
+                state, epoch, batch, partial(_written, learner, paper, partial(begin, epoch))
             ).after
 
 
@@ -144,7 +144,7 @@ def _passing(learner: HandLearner, paper: Paper, _epochs: int) -> None:
     for row, number in enumerate(learner.data.training[:ROWS_ASKED].tolist()):
         paper.begin(1, row_cells(learner, number), tr("row {n}", n=number + 1))
         learner.worked(
-            learner.start(), np.array([row]), partial(_written, learner, paper, lambda *_cell: None)
+            learner.start(), 1, np.array([row]), partial(_written, learner, paper, lambda *_cell: None)
         )
 
 

@@ -1,5 +1,6 @@
 """What a network's units respond to: a map of each, and the Gaussians' centres."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -28,6 +29,8 @@ from engine.learners.network.units import UNIT_RANGES
 from engine.panels.network.lens import Lens
 from engine.panels.network.view_state import UnitsViewState
 from engine.runs.run import Frame
+
+BOTH, PAIRS_SHOWN = -1, 4
 
 
 def _unit_scale(activation: str) -> Scale:
@@ -59,6 +62,23 @@ def selected_unit(net: Net, view: UnitsViewState) -> int:
     return min(view.unit, net.layers[1].units - 1)
 
 
+def _in_and_out(lens: Lens) -> Gallery:
+    """The hidden units that move the output most, each under one of the Gaussians."""
+    net, last = lens.net, len(lens.net.layers) - 2
+    points = grid(lens.box, lens.side(40))
+    bumps, regions = lens.layer_at(points, 0), lens.layer_at(points, last)
+    influence = regions.std(axis=0) * np.abs(net.block(lens.weights, -1)[:, 1:]).sum(axis=0)
+    units = np.sort(np.argsort(-influence)[: min(PAIRS_SHOWN, bumps.shape[1])]).tolist()
+    spread = np.linspace(0, bumps.shape[1] - 1, len(units) + 2)[1:-1].round().astype(int).tolist()
+    tiles = [
+        Tile("", unit_heats(lens, layer, values, slice(unit, unit + 1)))
+        for layer, values, chosen in ((0, bumps, spread), (last, regions, units))
+        for unit in chosen
+    ]
+    note = tr("Each Gaussian sees one spot. The hidden units join them into whole regions.")
+    return Gallery(tiles, *lens.axes, row_titles=[tr("Gaussians"), tr("hidden units")], note=note)
+
+
 def unit_maps(lens: Lens, view: UnitsViewState) -> Figure:
     net = lens.net
     if len(net.layers) == 1:
@@ -67,13 +87,16 @@ def unit_maps(lens: Lens, view: UnitsViewState) -> Figure:
         index: tr("Gaussians") if layer.radial else tr("Hidden layer {n}", n=index + 1 - net.layers[0].radial)
         for index, layer in enumerate(net.layers[:-1])
     }
+    has_both = net.layers[0].radial and len(names) > 1
+    names = ({BOTH: tr("Bumps in, regions out")} if has_both else {}) | names
     choice = view.choice(
         tr("Layer"),
         names,
         view.layer,
         lambda view, layer: replace(view, layer=layer),
-        default=int(net.layers[0].radial),
     )
+    if choice.value == BOTH:
+        return replace(_in_and_out(lens), controls=[choice])
     layer = net.layers[choice.value]
     side = lens.side(48 if layer.units <= 16 else 18)
     heats = unit_heats(lens, choice.value, lens.layer_at(grid(lens.box, side), choice.value), slice(128))
@@ -110,13 +133,26 @@ def _trails(lens: Lens, frame: Frame[Any]) -> list[Mark]:
     first = 1 + len(frame.learner.metrics) + len(frame.learner.watched_names)
     if history.shape[1] == first or len(history) < 2:
         return []
-    rows = history[np.unique(np.geomspace(1, len(history), 10).astype(int)) - 1, first:]
+    rows = history[np.unique(np.geomspace(1, len(history), 14).astype(int)) - 1, first:]
     centres = lens.scaling.outward(rows.reshape(len(rows), -1, net.inputs))
     ends = np.stack([centres[:-1], centres[1:]], axis=2).reshape(-1, net.inputs)
-    return [Line(lens.projected(ends), "ink", 1, opacity=0.6, pairs=True)]
+    return [Line(lens.projected(ends), "ink", 1, pairs=True)]
 
 
-def centre_map(lens: Lens, frame: Frame[Any], view: UnitsViewState, behind: Sequence[Mark] = ()) -> Figure:
+def _drawn_share(lens: Lens, frame: Frame[Any]) -> int:
+    """σ is drawn this many times smaller, so that neighbours start apart."""
+    start = replace(lens, weights=frame.state_at(0))
+    centres, sigmas = (lens.projected(part) / np.diff(lens.box)[::2] for part in gaussians_of(start))
+    if len(centres) <= 9 or lens.net.inputs == 1:
+        return 1
+    apart = np.linalg.norm(centres[:50, None] - centres, axis=2)
+    spacing = np.median(np.partition(apart, 1, axis=1)[:, 1])
+    return min(8, math.ceil(np.median(sigmas) / max(0.36 * spacing, 1e-9)))
+
+
+def centre_map(
+    lens: Lens, frame: Frame[Any], view: UnitsViewState, behind: Sequence[Mark] = (), *, whole: bool = False
+) -> Figure:
     net = lens.net
     if not net.layers[0].radial:
         return Prose(tr("This model has no Gaussians: every unit sees the whole input."))
@@ -126,8 +162,13 @@ def centre_map(lens: Lens, frame: Frame[Any], view: UnitsViewState, behind: Sequ
     reach = nice_ceiling(float(np.quantile(np.abs(weights), 0.85)))
     scale = Scale(-reach, reach, tr("weight into {unit}", unit=unit_name(net, 1, unit)))
     radii = lens.projected(sigmas) if net.inputs > 1 else xy(sigmas[:, 0], 0.4 * (lens.box[3] - lens.box[2]))
-    marks = [*behind, Ellipses(lens.projected(centres), radii, (weights, scale)), *_trails(lens, frame)]
-    plot = lens.plot(marks, scale)
+    share = 1 if whole else _drawn_share(lens, frame)
+    marks = [
+        *behind,
+        Ellipses(lens.projected(centres), radii / share, (weights, scale)),
+        *_trails(lens, frame),
+    ]
+    plot = lens.plot(marks, scale, tr("Each ring is drawn at σ/{n}.", n=share) if share > 1 else "")
     x, y = (
         replace(a, low=a.low - 0.1 * (a.high - a.low), high=a.high + 0.1 * (a.high - a.low))
         for a in lens.axes
