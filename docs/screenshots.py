@@ -9,6 +9,7 @@ PICTURES = {
     "playground": "playground --preset spirals",
     "and": "and",
     "and-ja": "and --lang ja",
+    "descent": "descent --preset race",
     "backprop-step": "backprop-step",
     "gauss-sigmoid": "gauss-sigmoid",
     "compare": "compare",

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from engine.core.text import tr
+from engine.experiment.scenario import CURVE_IDS
 from gui import themes, widgets
 from gui.form import Attempt, Form
 from gui.lesson_panel import LessonPanel
@@ -54,5 +55,5 @@ class SidePanel(QTabWidget):
         self.form.refresh()
         is_open = not self._player.experiment.terms.withholds
         self.many_seeds.setVisible(is_open and self._player.experiment.learner.seeded)
-        self.pin.setVisible(is_open and self._player.scenario.layout.pins)
+        self.pin.setVisible(is_open and CURVE_IDS[0] in self._player.scenario.layout.panels)
         self.unpin.setVisible(bool(self._player.experiment.pins))

@@ -44,6 +44,7 @@ class Stage(QWidget):
         self.caption, self.verdict = line(2, 1.08), FittedText(1, 1.08, bold=True)
         if not themes.current().least:  # a long one takes two smaller lines
             self.verdict.setFixedHeight(round(1.5 * self.verdict.height()))
+        self.verdict.clicked.connect(self._show_proof)
         self.words = FittedText(1, 1.2, "accent", bold=True)
         self.words.hide()
         self._asked = player.experiment
@@ -146,6 +147,10 @@ class Stage(QWidget):
         for view in self._views():
             view.light(part)
 
+    def _show_proof(self) -> None:
+        if self.snapshot and self.snapshot.verdict.proof and not self._message:
+            self.show_panel(self.snapshot.verdict.proof)
+
     def fit_views(self) -> None:
         for view in self._views():
             view.fit()
@@ -187,6 +192,10 @@ class Stage(QWidget):
             self.snapshot = snapshot
             self._waiting += [card for card in self._fed_cards if card not in self._waiting]
             self.premise.set_text(snapshot.premise)
+            shapes = Qt.CursorShape
+            self.verdict.setCursor(
+                shapes.PointingHandCursor if snapshot.verdict.proof else shapes.ArrowCursor
+            )
             self.caption.set_text(snapshot.caption)
             self.transport.show_snapshot(snapshot)
             if not self._message:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
     QFontMetrics,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -44,6 +45,8 @@ def tooltip(text: str) -> str:
 
 class FittedText(QWidget):
     """Plain text in a fixed height, so that changing it never moves the layout. It shrinks to fit."""
+
+    clicked = Signal()
 
     def __init__(
         self, lines: int, relative: float = 1.0, colour: Colour = "ink", *, bold: bool = False
@@ -82,6 +85,9 @@ class FittedText(QWidget):
             if needed.height() <= self.height() + 3 and needed.width() <= self.width():
                 return font, True
         return font, False
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        self.clicked.emit()
 
     def fits(self) -> bool:
         return self._fitted()[1]

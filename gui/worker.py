@@ -80,7 +80,7 @@ class Worker:
         if self._playback is None:
             self._playback = Playback(Session(self._experiment))
             self._playback.session.look_ahead()
-        self._playback.session.on_job_done = self._bell.set
+        self._playback.session.jobs.on_done = self._bell.set
         return self._playback
 
     def _train(self, piece: Piece) -> bool:
@@ -153,7 +153,7 @@ class Worker:
         self._drawing_seconds = (time.perf_counter() - began) * (playback.mode is not Mode.PAUSED)
         self.wants_news, self._painting_seconds = False, 0.0
         journey = destination and Journey(destination, session.epochs_to(destination), playback.replaying)
-        busy = playback.playing or bool(journey) or session.waiting
+        busy = playback.playing or bool(journey) or session.jobs.waiting
         self.news = News(snapshot, self._serial, playback.playing, busy, journey)
 
     def _serve(self) -> None:

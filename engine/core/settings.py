@@ -170,6 +170,13 @@ class Settings(BaseModel):
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
+    def described(self, key: str) -> str:
+        """A value in words, short enough for a legend."""
+        about, value = self.about(key), getattr(self, key)
+        return (
+            tr(about.choices[value]) if self.options(key) else f"{tr(about.label)} {self.as_text(key)[:24]}"
+        )
+
     def as_text(self, key: str) -> str:
         """A value as it would be typed."""
         value = getattr(self, key)

@@ -1,12 +1,12 @@
 """A scenario is data: a question, settings, learners, and panels that turn a scene into figures."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
-from engine.core.background import Result
 from engine.core.text import N_
 from engine.experiment.calculation import Calculation
+from engine.experiment.jobs import Jobs
 from engine.experiment.setup import S, Setup
 from engine.experiment.speed import Speed
 from engine.figures.kinds import Figure, Verdict
@@ -14,8 +14,9 @@ from engine.figures.view_state import ViewState
 from engine.learners.learner import Learner
 from engine.runs.run import AnyLearner, Frame, Position
 
+CURVE_IDS = "error", "accuracy"  # the views that draw pinned runs in every scenario
 PRACTICE_ID = "practice"  # the one view that a hand-out never withholds
-PERCEPTRON, HIDDEN_LAYER = N_("Perceptron"), N_("Hidden layer")
+PERCEPTRON, DESCENT, HIDDEN_LAYER = N_("Perceptron"), N_("Gradient descent"), N_("Hidden layer")
 GAUSS_SIGMOID, REINFORCEMENT = N_("Gauss-Sigmoid"), N_("Reinforcement learning")
 
 AnyView = TypeVar("AnyView", bound=ViewState, covariant=True)
@@ -24,11 +25,6 @@ _Drawn = TypeVar("_Drawn", bound=Learner[Any], contravariant=True)
 _Viewed = TypeVar("_Viewed", bound=ViewState, contravariant=True)
 L = TypeVar("L", bound=Learner[Any])
 V = TypeVar("V", bound=ViewState)
-
-
-class Later(Protocol):
-    def __call__(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
-        """A slow job's result, or None while it is being computed."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ class Scene(Generic[AnyLearner, AnyView]):
     at_limit: bool
     seed: int
     checks: bool  # practice answers, as they are typed
-    later: Later
+    jobs: Jobs
     calculation: Callable[[], Calculation]  # of a scenario that has one
 
     @property
@@ -98,7 +94,6 @@ class Layout(Generic[L, V]):
     main_split: float = 0.615  # the main place's share of the width
     side_split: float = 0.5  # the second slot's share of its column
     editors: Mapping[str, Panel[L, V]] = field(default_factory=dict)  # for the settings that are matrices
-    pins: bool = False  # whether its panels draw pinned runs
 
     @property
     def panels(self) -> dict[str, Panel[L, V]]:

@@ -1,16 +1,17 @@
 """An experiment's runs on one clock, and the cursor that the window and the command both move."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from engine.core.background import Result, in_background, settle, side_by_side
+from engine.core.background import settle, side_by_side
 from engine.core.numerals import MAX_EPOCHS
 from engine.experiment.experiment import Experiment, Pin, Trained
+from engine.experiment.jobs import Jobs
 from engine.experiment.scenario import AnyScene, Scene
 from engine.figures.view_state import ViewState
 from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
@@ -18,19 +19,21 @@ from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
 LOOK_AHEAD_SECONDS, MOST_REVEALS = 0.01, 200
 
 
-def _replayed(pin: Pin) -> Frame[Any]:
-    return Run(*pin.experiment.courses[0]).frame(pin.position)
+def _frames(runs: Sequence[Run], position: Position) -> list[Frame[Any]]:
+    return [run.frame(position) for run in runs]
+
+
+def _replayed(pin: Pin) -> list[Frame[Any]]:
+    return _frames(Session(pin.experiment).runs, pin.position)
 
 
 class Session:
     def __init__(self, experiment: Experiment, view: ViewState | None = None) -> None:
         self.experiment = experiment
         self.view: ViewState = view or experiment.scenario.layout.view
-        self._pinned: dict[Pin, Future[Frame[Any]]] = {}
+        self._pinned: dict[Pin, Future[list[Frame[Any]]]] = {}
         self.position = self.furthest = Position()
-        self.waiting = False  # the last scene lacked a slow job's result
-        self.on_job_done: Callable[[], None] | None = None  # once set, slow jobs run in the background
-        self._jobs: dict[Hashable, Future[Any]] = {}
+        self.jobs = Jobs()
         self.runs = self._started(experiment)
 
     def _started(self, experiment: Experiment) -> list[Run]:
@@ -48,7 +51,7 @@ class Session:
                 pin.experiment.same_start(self.experiment) and pin.experiment.edits == self.experiment.edits
             )
             if is_this and pin.position.epoch <= self.runs[0].frontier:
-                self._pinned[pin] = settle(Future(), partial(self.runs[0].frame, pin.position))
+                self._pinned[pin] = settle(Future(), partial(_frames, self.runs, pin.position))
         if experiment.same_start(self.experiment) and experiment.trained is self.experiment.trained:
             pairs = zip(self.runs, experiment.courses, strict=True)
             runs = [revised for run, (_learner, edits) in pairs if (revised := run.revised(edits))]
@@ -162,11 +165,13 @@ class Session:
         return Position(max(0, self.position.epoch - 1))
 
     @property
-    def pinned(self) -> list[Frame[Any]]:
+    def pinned(self) -> dict[Pin, list[Frame[Any]]]:
         """Those that are ready: one from a file or a preset must first be trained."""
         for pin in set(self.experiment.pins) - self._pinned.keys():
-            self._pinned[pin] = self._begun(partial(_replayed, pin))
-        return [frame for pin in self.experiment.pins if (frame := self._result(self._pinned[pin]))]
+            self._pinned[pin] = self.jobs.begun(partial(_replayed, pin))
+        return {
+            pin: frames for pin in self.experiment.pins if (frames := self.jobs.result(self._pinned[pin]))
+        }
 
     def reveals(self, position: Position) -> list[Position]:
         """Where each press leads from there to the end of its epoch, if stages are hidden."""
@@ -191,8 +196,8 @@ class Session:
 
     def scene(self, position: Position | None = None) -> AnyScene:
         """At the cursor, unless another thread is moving it and the caller says where."""
-        self.waiting, position, experiment = False, position or self.position, self.experiment
-        frames = [run.frame(position) for run in self.runs]
+        self.jobs.waiting, position, experiment = False, position or self.position, self.experiment
+        frames, pinned = _frames(self.runs, position), [each[0] for each in self.pinned.values()]
         at_limit = position.order >= Position(experiment.scenario.timing.epochs).order
         seen = (
             self.view,
@@ -202,24 +207,4 @@ class Session:
             experiment.seed,
             experiment.terms.checks,
         )
-        return Scene(frames, self.pinned, *seen, self._later, lambda: experiment.calculation)
-
-    def _begun(self, work: Callable[[], Result]) -> Future[Result]:
-        if (announce := self.on_job_done) is None:
-            return settle(Future(), work)
-        future = in_background(work)
-        future.add_done_callback(lambda _future: announce())
-        return future
-
-    def _result(self, future: Future[Result]) -> Result | None:
-        if future.done():
-            return future.result()
-        self.waiting = True
-        return None
-
-    def _later(self, job: Callable[..., Result], /, *arguments: Hashable) -> Result | None:
-        key = (job, *arguments)
-        if key not in self._jobs:
-            self._jobs = dict([*self._jobs.items(), (key, self._begun(partial(job, *arguments)))][-8:])
-        known: Future[Result] = self._jobs[key]
-        return self._result(known)
+        return Scene(frames, pinned, *seen, self.jobs, lambda: experiment.calculation)

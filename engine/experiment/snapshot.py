@@ -1,14 +1,16 @@
 """Everything that the window shows of one moment, drawn up off the GUI thread."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 from engine.core.text import tr
+from engine.experiment.experiment import Experiment, Pin
 from engine.experiment.marking import marked
-from engine.experiment.scenario import PRACTICE_ID, AnyScene
+from engine.experiment.scenario import CURVE_IDS, PRACTICE_ID, AnyScenario, AnyScene
 from engine.experiment.session import Session
 from engine.experiment.worksheet import statement
+from engine.figures.charts import with_ghosts
 from engine.figures.kinds import Figure, Prose, Verdict
 from engine.runs.run import Position
 
@@ -50,6 +52,33 @@ def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snaps
     return Snapshot(Position(), 0, 0, False, premise, _hint(scene), Verdict(""), figures, False, "", "")
 
 
+def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
+    """By how it differs."""
+    ours, theirs = now.settings_after(epoch), pin.experiment.settings_after(pin.position.epoch)
+    keys = [key for key in now.scenario.setup.setting_keys if getattr(ours, key) != getattr(theirs, key)]
+    parts = [
+        theirs.described(key)
+        for key in sorted(keys, key=lambda key: key not in now.chosen | pin.experiment.chosen)
+    ]
+    parts += [f"{tr('Seed')} {pin.experiment.seed}"] if pin.experiment.seed != now.seed else []
+    return parts[0] if parts else tr("pinned")
+
+
+def _figure(session: Session, scene: AnyScene, name: str) -> Figure:
+    draw = session.experiment.scenario.layout.panels[name].draw
+    ghosts = [
+        (_pin_name(pin, session.experiment, session.position.epoch), draw(replace(scene, frames=frames)))
+        for pin, frames in (session.pinned.items() if name in CURVE_IDS else ())
+    ]
+    return with_ghosts(draw(scene), ghosts)
+
+
+def _pointing(verdict: Verdict, scenario: AnyScenario) -> Verdict:
+    if (panel := scenario.layout.panels.get(verdict.proof)) is None:
+        return replace(verdict, proof="")
+    return replace(verdict, text=f"{verdict.text} ▸ {tr(panel.title)}")
+
+
 def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
     scene = session.scene(position)
@@ -63,8 +92,8 @@ def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
         session.has_steps,
         scenario.captions.premise(scene),
         _hint(scene) or scenario.captions.caption(scene),
-        scenario.captions.verdict(scene),
-        {name: scenario.layout.panels[name].draw(scene) for name in panels},
+        _pointing(scenario.captions.verdict(scene), scenario),
+        {name: _figure(session, scene, name) for name in panels},
         len(scene.frames) == 1 and scene.frame.success,
         tr(scene.learner.epoch_name or scenario.timing.clock.nth_epoch, n=f"{position.epoch:,}"),
         tr(scene.frame.trained_by.step_name, n=step) if step else "",

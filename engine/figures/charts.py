@@ -17,6 +17,7 @@ from engine.figures.kinds import (
     Colour,
     Control,
     Field,
+    Figure,
     Heat,
     Line,
     Mark,
@@ -28,7 +29,8 @@ from engine.figures.kinds import (
 from engine.runs.history import evenly, thinned
 from engine.runs.run import Frame
 
-CURVE_POINTS, BAND_POINTS = 500, 16_384
+GHOST_COLOURS: tuple[Colour, ...] = "muted", 3, 7
+CURVE_POINTS, BAND_POINTS, CONTOURS = 500, 16_384, 9
 
 
 def heat(values: Floats, box: Box, scale: Scale | None, source: Field, *, smooth: bool = True) -> Heat:
@@ -48,7 +50,7 @@ def resampled(coarse: Heat, box: Box, columns: int, rows: int, wanted: Callable[
     across = left + (right - left) * (np.arange(columns) + 0.5) / columns
     up = bottom + (top - bottom) * (np.arange(rows) + 0.5) / rows
     bands = []
-    for heights in np.array_split(up, -(-rows * columns // BAND_POINTS)):
+    for heights in np.array_split(up, rows if coarse.finest else -(-rows * columns // BAND_POINTS)):
         if not wanted():
             return None
         bands.append(coarse.source(xy(np.tile(across, len(heights)), heights.repeat(columns))))
@@ -154,3 +156,41 @@ def weight_trajectories(frame: Frame[Any], names: Sequence[str], count: int, x_l
         tr("{shown} of {count} weights", shown=len(names), count=f"{count:,}") if len(names) < count else ""
     )
     return signed_curves(lines, x_label, tr("weight"), note)
+
+
+def with_ghosts(plot: Figure, ghosts: Sequence[tuple[str, Figure]]) -> Figure:
+    """The curves of pinned runs, each under its name, behind a plot of the same quantity."""
+    for index, (name, ghost) in enumerate(ghosts):
+        if not (isinstance(plot, Plot) and isinstance(ghost, Plot)) or (plot.y.label, plot.y.log) != (
+            ghost.y.label,
+            ghost.y.log,
+        ):
+            continue
+        lines = [mark for mark in ghost.marks if isinstance(mark, Line) and isinstance(mark.colour, int)]
+        marks = [
+            replace(
+                line,
+                colour=GHOST_COLOURS[index] if len(lines) <= 3 else line.colour,
+                dashed=len(lines) > 3 or line is not lines[0],
+                width=1.5 if len(lines) <= 3 else 1,
+                name=f"{name}: {line.name}" if line is not lines[0] else name,
+                in_legend=line is lines[0],
+            )
+            for line in lines
+        ]
+        x, y = (
+            replace(ours, low=min(ours.low, theirs.low), high=max(ours.high, theirs.high))
+            for ours, theirs in ((plot.x, ghost.x), (plot.y, ghost.y))
+        )
+        plot = replace(plot, x=x, y=y, marks=[*marks, *plot.marks])
+    return plot
+
+
+def relief(losses: Field, box: Box, side: int, finest: int | None = None) -> list[Mark]:
+    """Pale where the loss is low, with contours at even ratios."""
+    field = sampled(lambda points: np.log10(losses(points) + 1e-12), box, None, side)
+    high = float(field.values.max())
+    low = min(max(float(np.quantile(field.values, 0.002)), high - 4), high - 1e-6)
+    field = replace(field, scale=Scale(2 * low - high, high, tr("log₁₀ loss")), finest=finest)
+    levels = np.linspace(low, high, CONTOURS + 2)[1:-1]
+    return [field, *(contour(field, level, "muted", 1) for level in levels)]

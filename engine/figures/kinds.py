@@ -39,6 +39,7 @@ class Heat:
     scale: Scale | None  # without one, the values are series numbers
     smooth: bool = True
     source: Field | None = None  # of the values, so that a view can sample it finer, on any thread
+    finest: int | None = None  # samples a side, where each is dear
 
 
 @dataclass(frozen=True, eq=False)
@@ -247,6 +248,8 @@ class Diagram(Figure):
     lit: int | None = None  # a layer of weights
     edit: Callable[[int, int, int, str], Change] | None = None
     building: Building | None = None
+    pick: Callable[[Part], Change] | None = None  # takes the clicks from `edit`
+    picked: Sequence[Part] = ()
     firsts: Sequence[int] = ()  # each column's first unit, where a page of them is shown
 
 
@@ -284,3 +287,4 @@ class Verdict:
 
     text: str
     tone: Literal["muted", "bad", "accent"] = "muted"
+    proof: str = ""  # the view that shows it

@@ -19,7 +19,7 @@ from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, packed
 
 
 class SavedTable(Part):
-    columns: Annotated[list[str], Field(min_length=2, max_length=MAX_COLUMNS)]
+    columns: Annotated[list[str], Field(min_length=1, max_length=MAX_COLUMNS)]
     classes: Annotated[list[str], Field(max_length=MAX_CLASSES)] = []
     canvas: Box | None = None
     test_rows: list[NonNegativeInt] | None = None

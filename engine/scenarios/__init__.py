@@ -10,6 +10,7 @@ _MODULES = (
     "and_gate",
     "xor",
     "perceptron",
+    "descent",
     "xor_by_hand",
     "backprop_step",
     "xor_backprop",

@@ -7,7 +7,9 @@ from engine.learners.network.settings import ADAPTIVE
 from engine.panels.by_hand import PRACTICE
 from engine.panels.network import by_hand, captions
 from engine.panels.network.calculation import calculation
+from engine.panels.network.gradients import GRADIENTS
 from engine.panels.network.grids import WEIGHTS_EDITOR
+from engine.panels.network.surface import SURFACE
 from engine.panels.network.view_state import NetViewState
 
 # The worked example in Matt Mazur's "A Step by Step Backpropagation Example".
@@ -47,7 +49,7 @@ SCENARIO = Scenario[StepSettings, HandLearner, NetViewState](
     Layout(
         [
             [Panel("formulas", N_("Arithmetic"), by_hand.formulas), PRACTICE],
-            [Panel("network", N_("Network"), by_hand.signal_diagram)],
+            [Panel("network", N_("Network"), by_hand.signal_diagram), SURFACE, GRADIENTS],
             [
                 Panel("changes", N_("Changes"), by_hand.changes),
                 Panel("data", N_("Data"), by_hand.table),

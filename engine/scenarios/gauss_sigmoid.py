@@ -8,7 +8,9 @@ from engine.learners.gaussian.tuned import suited
 from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, SECTION, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.gradients import GRADIENTS
 from engine.panels.network.panels import ANSWERS, DATA, LOSS, NETWORK, UNITS, WEIGHTS
+from engine.panels.network.surface import SURFACE
 
 SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     "gauss-sigmoid",
@@ -30,7 +32,11 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     ),
     Timing(200, Speed(30)),
     Layout(
-        [[OUTPUT, TARGET, ERROR_MAP, ANSWERS], [CENTRES, UNITS, NETWORK], [SECTION, LOSS, WEIGHTS, DATA]],
+        [
+            [OUTPUT, TARGET, ERROR_MAP, ANSWERS, SURFACE, GRADIENTS],
+            [CENTRES, UNITS, NETWORK],
+            [SECTION, LOSS, WEIGHTS, DATA],
+        ],
         GaussViewState(log=True, points="none", cut=0.7),
         side_split=0.56,
         editors=EDITORS,

@@ -72,7 +72,6 @@ def perceptron_scenario(
             PerceptronViewState(space=space),
             main_split=0.58,
             side_split=0.55,
-            pins=True,
         ),
         Captions(
             captions.premise,

@@ -5,6 +5,7 @@ from engine.experiment.speed import Speed
 from engine.learners.network.learner import NetLearner
 from engine.learners.network.playground import Playground, playground_defaults, playground_net
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.gradients import GRADIENTS
 from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import (
     ACCURACY,
@@ -17,8 +18,10 @@ from engine.panels.network.panels import (
     UNITS,
     WEIGHTS,
 )
+from engine.panels.network.surface import SURFACE
 from engine.panels.network.view_state import NetViewState
 
+DEEP = {"hidden": [6] * 8}
 SPIRALS = {
     "dataset": "spiral",
     "points": 1000,
@@ -46,6 +49,13 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
                 N_("Overfitting"),
                 SPIRALS | {"dataset": "moons", "points": 100, "noise": 0.5, "hidden": [32, 32]},
             ),
+            Preset("vanishing", N_("Eight sigmoid layers"), DEEP | {"activation": "sigmoid"}),
+            Preset("mended", N_("Eight ReLU layers"), DEEP | {"activation": "relu"}),
+            Preset(
+                "dying",
+                N_("A ReLU net that dies"),
+                {"hidden": [4, 4, 4], "activation": "relu", "optimiser": "adam", "rate": 0.3},
+            ),
             Preset(
                 "diverge", N_("A rate that diverges"), {"dataset": "plane", "activation": "linear", "rate": 3}
             ),
@@ -53,7 +63,11 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
     ),
     Timing(5000, Speed(30), clock=Clock(step=N_("batch"), steps=N_("batches"))),
     Layout(
-        [[REGIONS, ANSWERS], [NETWORK, UNITS, HIDDEN_SPACE], [LOSS, ACCURACY, WEIGHTS, DATA]],
+        [
+            [REGIONS, ANSWERS, SURFACE, GRADIENTS],
+            [NETWORK, UNITS, HIDDEN_SPACE],
+            [LOSS, ACCURACY, WEIGHTS, DATA],
+        ],
         NetViewState(),
         side_split=0.58,
         editors=WEIGHTS_EDITOR,

@@ -7,12 +7,14 @@ from engine.experiment.setup import Preset, Setup
 from engine.experiment.speed import Speed
 from engine.learners.gaussian.learner import GaussLearner, gauss_learner
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.gaussian.tuned import suited
+from engine.learners.gaussian.tuned import suited, task_for
 from engine.learners.network.settings import ADAPTIVE, has_hidden_layers
 from engine.panels.gaussian.panels import CENTRES, EDITORS, ERROR_MAP, OUTPUT, TARGET
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.gradients import GRADIENTS
 from engine.panels.network.panels import ANSWERS, DATA, HIDDEN_SPACE, LOSS, NETWORK, UNITS, WEIGHTS
+from engine.panels.network.surface import SURFACE
 
 USUAL_COUNT = 49
 TWO_GAUSSIANS = {
@@ -25,7 +27,7 @@ TWO_GAUSSIANS = {
 
 def _defaults(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
     bumps = {"rate": 0.003 if settings.optimiser in ADAPTIVE else 0.02, "spread": 0}
-    own = suited(settings, table) if has_hidden_layers(settings) else bumps
+    own = suited(settings, table) if has_hidden_layers(settings) else bumps | task_for(settings, table)
     return own | {
         "model": "rbf",
         "target": "wave",
@@ -59,7 +61,7 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
     Timing(100, Speed(10)),
     Layout(
         [
-            [OUTPUT, TARGET, ERROR_MAP, ANSWERS],
+            [OUTPUT, TARGET, ERROR_MAP, ANSWERS, SURFACE, GRADIENTS],
             [CENTRES, UNITS, HIDDEN_SPACE],
             [LOSS, WEIGHTS, NETWORK, DATA],
         ],

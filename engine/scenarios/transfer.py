@@ -14,6 +14,8 @@ from engine.learners.gaussian.transfer import SecondTask, TransferSettings, tran
 from engine.panels.gaussian import transfer
 from engine.panels.gaussian.view_state import GaussViewState
 from engine.panels.network import diagnosis
+from engine.panels.network.gradients import GRADIENTS
+from engine.panels.network.surface import SURFACE
 
 SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
     "transfer",
@@ -33,6 +35,8 @@ SCENARIO = Scenario[TransferSettings, SecondTask, GaussViewState](
             [
                 Panel("maps", N_("Second task"), transfer.second_maps),
                 Panel("first", N_("First task"), transfer.first_maps),
+                SURFACE,
+                GRADIENTS,
             ],
             [Panel("error", N_("Error"), transfer.error_curves)],
             [Panel("standings", N_("Standings"), transfer.standings)],

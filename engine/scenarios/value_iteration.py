@@ -18,11 +18,12 @@ from engine.learners.control.fitted import FittedIteration
 from engine.learners.control.fitted_settings import FittedSettings
 from engine.panels.control import fitted
 
+# As tests/benchmarks/tune_fitted.py found them.
 NETWORKS: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (20,), "activation": "tanh", "rate": 0.01, "first_pace": 10, "spread": 3},
-    "rbf": {"grid": 8, "rate": 0.05},
-    "softmax": {"grid": 8, "rate": 0.1},
-    "gauss-sigmoid": {"grid": 8, "hidden": (6,), "rate": 0.05, "first_pace": 50, "spread": 0.4},
+    "mlp": {"hidden": (12, 12), "activation": "tanh", "rate": 0.079, "first_pace": 58},
+    "rbf": {"grid": 8, "width": 1.2, "rate": 0.049},
+    "softmax": {"grid": 8, "width": 0.51, "rate": 0.001},
+    "gauss-sigmoid": {"grid": 8, "width": 1, "hidden": (4,), "rate": 0.027, "first_pace": 74, "spread": 0.83},
 }
 
 

@@ -12,6 +12,7 @@ from engine.learners.network.plain import on_table
 from engine.learners.network.point_clouds import XOR
 from engine.learners.network.settings import NetSettings
 from engine.panels.network import captions, diagnosis
+from engine.panels.network.gradients import GRADIENTS
 from engine.panels.network.grids import WEIGHTS_EDITOR
 from engine.panels.network.panels import (
     ANSWERS,
@@ -23,6 +24,7 @@ from engine.panels.network.panels import (
     UNITS,
     WEIGHTS,
 )
+from engine.panels.network.surface import SURFACE
 from engine.panels.network.view_state import NetViewState
 
 RATES = {"descent": 1, "momentum": 0.1, "adagrad": 0.5, "rmsprop": 0.01, "adam": 0.01}
@@ -57,7 +59,11 @@ SCENARIO = Scenario[NetSettings, NetLearner, NetViewState](
     ),
     Timing(10_000, Speed(300)),
     Layout(
-        [[REGIONS_WITH_LINES, ANSWERS], [NETWORK, UNITS, DATA], [LOSS, WEIGHTS, HIDDEN_SPACE]],
+        [
+            [REGIONS_WITH_LINES, ANSWERS, SURFACE, GRADIENTS],
+            [NETWORK, UNITS, DATA],
+            [LOSS, WEIGHTS, HIDDEN_SPACE],
+        ],
         NetViewState(),
         side_split=0.54,
         editors=WEIGHTS_EDITOR,

@@ -176,10 +176,7 @@ class Sweep:
     def title(self, group: Group) -> str:
         parts = []
         if self.key:
-            settings = self.variants[group.value].settings
-            about, value = settings.about(self.key), getattr(settings, self.key)
-            choice = about.choices[value] if settings.options(self.key) else None
-            parts.append(tr(choice) if choice else f"{tr(about.label)} {group.value}")
+            parts.append(self.variants[group.value].settings.described(self.key))
         if len(self.variants[group.value].courses) > 1:
             parts.append(group.label)
         return ", ".join(parts) or tr("All seeds")

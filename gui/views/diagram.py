@@ -298,8 +298,8 @@ class DiagramView(View[Diagram]):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._taken = []
-            if self._pointed:
-                self._paint_pointed(painter, figure, self._pointed)
+            for part in filter(None, (self._pointed, *figure.picked)):
+                self._paint_pointed(painter, figure, part)
             self._paint_edges(painter, figure)
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
@@ -363,7 +363,12 @@ class DiagramView(View[Diagram]):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.editor.hide()
-        if self.figure and self.figure.edit and (weight := self._weight_at(self.figure, event.position())):
+        if not (self.figure and (weight := self._weight_at(self.figure, event.position()))):
+            return
+        if pick := self.figure.pick:
+            (layer, unit, index), firsts = weight, self.figure.firsts
+            self.ask(lambda: pick((layer, firsts[layer + 1] + unit, index and firsts[layer] + index)))
+        elif self.figure.edit:
             self._editing, theme = (self.figure, weight), themes.current()
             box = QRectF(0, 0, theme.size(80), theme.size(24))
             box.moveCenter(event.position())

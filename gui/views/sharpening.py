@@ -40,6 +40,7 @@ def _wish(coarse: Heat, mapping: Mapping, ratio: float) -> _Wish | None:
     if not coarse.source or min(width, height) < 1 or across * (right - left) <= coarse.values.shape[1]:
         return None
     share = min(1, math.sqrt(MOST_SAMPLES / (width * height)))
+    share = min(share, (coarse.finest or math.inf) / max(width, height))
     return _Wish(coarse, box, math.ceil(share * width), math.ceil(share * height))
 
 

@@ -17,12 +17,16 @@ class Rival(NamedTuple):
 
 
 RIVALS = {
-    "SVC": Rival(SVC, {"C": (10, 1e5), "gamma": (0.5, 50)}, {}),
+    "SVC": Rival(SVC, {"C": (10, 1e5), "gamma": (0.5, 50)}, {"C": 5500, "gamma": 2.3}),
     "extra trees": Rival(
-        partial(ExtraTreesRegressor, random_state=0), {"min_samples_leaf": [1, 2], "max_features": [1, 2]}, {}
+        partial(ExtraTreesRegressor, random_state=0),
+        {"min_samples_leaf": [1, 2], "max_features": [1, 2]},
+        {"min_samples_leaf": 1, "max_features": 2},
     ),
     "k nearest": Rival(
-        KNeighborsRegressor, {"n_neighbors": list(range(1, 11)), "weights": ["uniform", "distance"]}, {}
+        KNeighborsRegressor,
+        {"n_neighbors": list(range(1, 11)), "weights": ["uniform", "distance"]},
+        {"n_neighbors": 4, "weights": "distance"},
     ),
 }
 

@@ -12,6 +12,7 @@ import numpy as np
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
+from engine.learners.gaussian.tuned import RATES
 from engine.learners.givens import Givens
 from engine.runs.run import Position, Run
 from tests.benchmarks.rivals import RIVALS, rival_error
@@ -19,10 +20,11 @@ from tests.benchmarks.search import FIRST_SEED, search
 from tests.helpers import experiment_of
 
 PARAMETERS, MAPS, TRIALS = 850, 24, 300
-WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch: a curve must fall smoothly
-RATES = {"descent": 30, "momentum": 3, "rmsprop": 1, "adam": 1}  # so that one range of rates suits all
+WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
+SMOOTH = 1.3  # a curve that rises further than this above its earlier best pays for it
+
 EVERY_MODEL = {
-    "optimiser": list(RATES),
+    "optimiser": ["descent", "momentum", "rmsprop", "adam"],
     "rate": (0.001, 0.1),
     "batch": [5, 10, 20, 50],
     "anneal": [0, 200],
@@ -50,12 +52,13 @@ def settings_of(model, trial):
     return {**trial, "model": model, "rate": rate}
 
 
-def log_errors(learner, epochs):
-    state, done, errors = learner.start(), 0, []
-    for epoch in epochs:
-        state, done = learner.refitted(state, learner.training.t, done + 1, epoch - done), epoch
-        errors.append(np.log(min(1, learner.named(learner.measure(state))["test_mse"])))
-    return errors
+def errors_by_epoch(learner):
+    frame = Run(learner).frame(Position(200))
+    return np.ones(201) if frame.diverged else np.minimum(1, frame.curve(3)[:, 1])
+
+
+def largest_rise(errors):
+    return (errors / np.minimum.accumulate(errors, axis=-1))[..., 10:].max(axis=-1)
 
 
 def map_seeds(seed, count=MAPS):
@@ -66,7 +69,9 @@ def first_score(model, trial, seed):
     settings = GaussSettings.read(settings_of(model, trial) | {"target": "random"})
     learners = [GaussLearner(settings, None, Givens(own)) for own in map_seeds(seed)]
     assert learners[0].net.parameter_count <= PARAMETERS
-    return np.mean([log_errors(learner, WEIGHTS) for learner in learners], axis=0) @ list(WEIGHTS.values())
+    errors = np.array([errors_by_epoch(learner) for learner in learners])
+    roughness = np.log(np.maximum(1, largest_rise(errors) / SMOOTH))
+    return np.mean(np.log(errors[:, list(WEIGHTS)]) @ list(WEIGHTS.values()) + roughness)
 
 
 def learns_tables(model, trial):
@@ -96,7 +101,7 @@ def tune_second(model):
 
     def score(way, trial, seed):
         learners = (second_task(settings, first(own), way, trial, Givens(own)) for own in map_seeds(seed))
-        return np.mean([log_errors(learner, [200]) for learner in learners])
+        return np.mean([np.log(errors_by_epoch(learner)[-1]) for learner in learners])
 
     space = {
         "rate": (0.0003, 0.3),

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
+from engine.core.numerals import parse_number
 from engine.figures.kinds import Label
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
 
@@ -187,3 +188,18 @@ def test_arithmetic_that_comes_fast_is_whole_again_at_rest(launch):
         view.draw(view.figure)
     assert "Forward through" not in view.browser.toPlainText()
     wait_until(lambda: "Forward through" in view.browser.toPlainText(), 5)
+
+
+def test_the_verdict_leads_to_the_surface_and_the_diagram_picks_its_weights(launch):
+    user = launch("xor-backprop")
+    user.choose(user.window.desk.side.form.presets, "A stuck seed")
+    user.play_through()
+    user.click(user.window.desk.stage.verdict)
+    assert "holds" in user.window.desk.stage.cards[0].view.figure.note
+    user.choose(user.control("surface", "Plane"), "Two weights")
+    diagram = user.view("network")
+    user.click(diagram, diagram.place_of((0, 1, 0)).toPoint())
+    assert (user.view("surface").figure.x.label, user.view("surface").figure.y.label) == ("w(h2→y)", "b(h2)")
+    weight = diagram.figure.write(1, 0, 1)
+    user.choose(user.control("network", "Lines show"), "∂E/∂w")
+    assert abs(float(parse_number(diagram.figure.write(1, 0, 1)))) < 0.01 < abs(float(parse_number(weight)))

@@ -3,7 +3,7 @@
 from engine.core.table import Table
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings, RateFactor, TaskSettings
-from engine.learners.gaussian.tuned import TUNED, suited
+from engine.learners.gaussian.tuned import TUNED, model_defaults
 from engine.learners.givens import Givens
 
 
@@ -15,7 +15,7 @@ def four_models(settings: CompareSettings, table: Table | None, givens: Givens) 
     task = {key: value for key, value in settings if key != "rate_factor"}
     learners = []
     for model in reversed(TUNED):
-        tuning = givens.tuned(model, suited(GaussSettings.read({"model": model}), table))
+        tuning = givens.tuned(model, model_defaults(model))
         own = GaussSettings.read({**tuning, **task, "model": model})
         learners.append(
             GaussLearner(own.model_copy(update={"rate": own.rate * settings.rate_factor}), table, givens)

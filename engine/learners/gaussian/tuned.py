@@ -4,24 +4,22 @@ from typing import Any
 
 from engine.core.table import Table
 from engine.learners.gaussian.settings import GaussSettings
-from engine.learners.network.settings import ADAPTIVE, has_hidden_layers
+from engine.learners.network.dataset import class_values
+from engine.learners.network.settings import TableSettings
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (20, 8, 8), "activation": "tanh", "rate": 0.035, "first_pace": 31, "spread": 1.8},
-    "rbf": {"gaussians": 324, "width": 0.69, "rate": 0.016, "gaussian_pace": 0, "spread": 0.11},
-    "softmax": {"gaussians": 49, "width": 0.72, "rate": 0.15, "gaussian_pace": 0.53, "spread": 5.2},
-    "gauss-sigmoid": {
-        "gaussians": 64,
-        "width": 0.84,
-        "hidden": (5,),
-        "activation": "centred-sigmoid",
-        "rate": 0.23,
-        "first_pace": 170,
-        "gaussian_pace": 0,
-        "spread": 0.57,
-    },
+    "mlp": {"hidden": (16, 16, 16, 12), "activation": "tanh", "spread": 1.7, "first_pace": 0.82}
+    | {"optimiser": "rmsprop", "rate": 0.0035, "anneal": 200, "batch": 5, "l2": 1.2e-9},
+    "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.15, "gaussian_pace": 2.8}
+    | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
+    "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
+    | {"optimiser": "adam", "rate": 0.0095, "anneal": 200, "batch": 20, "l2": 8.5e-6},
+    "gauss-sigmoid": {"gaussians": 49, "width": 0.61, "spread": 3.9, "gaussian_pace": 1.4}
+    | {"hidden": (10, 10), "activation": "centred-sigmoid", "first_pace": 95}
+    | {"optimiser": "adam", "rate": 0.0017, "anneal": 200, "batch": 10, "l2": 1.4e-9},
 }
+RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
 
 # For the second task of `transfer`: the rates of each way to begin it.
 SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
@@ -52,16 +50,20 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
 }
 
 
+def task_for(settings: TableSettings, table: Table | None) -> dict[str, Any]:
+    """Whole numbers over one or two inputs are the levels of a map. Over more, they are classes."""
+    if table is None or table.labels or settings.targets > 1 or len(table.names) <= 3:
+        return {}
+    return (
+        {"task": "classes"} if len(class_values(table, settings.model_copy(update={"task": "auto"}))) else {}
+    )
+
+
 def suited(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
-    """A model's defaults. It was tuned for plain descent to one output; anything else needs smaller steps."""
-    classes, rate = len(table.labels) if table else 0, TUNED[settings.model]["rate"]
+    """A model's defaults, with its rate carried over to another optimiser."""
     found = model_defaults(settings.model)
-    if classes > 2 and has_hidden_layers(settings):
-        rate /= 10
-        found |= {"rate": round(rate, 9), "hidden": (max(5, 2 * classes),)}
-    if settings.optimiser != "descent":
-        found["rate"] = 0.001 if settings.optimiser in ADAPTIVE else round(rate / 10, 9)
-    return found
+    rate = found["rate"] * RATES[settings.optimiser] / RATES[found["optimiser"]]
+    return found | task_for(settings, table) | {"rate": float(f"{rate:.2g}")}
 
 
 def model_defaults(model: str) -> dict[str, Any]:

@@ -168,3 +168,14 @@ def train(
         if record[0] <= goal:
             return done + 1
     return count
+
+
+@kernel
+def losses_on_plane(
+    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, plane: Floats, points: Floats, losses: Floats
+) -> None:
+    """At plane[0] + a·plane[1] + b·plane[2] for each point (a, b). plane[3] is spare."""
+    for index in range(len(points)):
+        for j in range(plane.shape[1]):
+            plane[3, j] = plane[0, j] + points[index, 0] * plane[1, j] + points[index, 1] * plane[2, j]
+        losses[index] = _measure(work, recipe, data, in_order, plane[3], math.inf)[0]

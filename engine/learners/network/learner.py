@@ -11,7 +11,7 @@ from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import MAX_ROWS, Table
 from engine.core.text import N_, InputError, quoted, tr
-from engine.kernels.layers import BLOCK, Workspace
+from engine.kernels.layers import Workspace
 from engine.kernels.rng import new_stream
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network import descent
@@ -23,6 +23,7 @@ from engine.learners.network.descent import (
     Recipe,
     Rows,
     Scratch,
+    losses_on_plane,
     train,
 )
 from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
@@ -31,7 +32,7 @@ from engine.learners.network.net import Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import LEAST_EPSILON, MEMORIES, Method, Optimiser
 from engine.learners.network.settings import NetSettings
 
-ALL_ROWS = MAX_ROWS
+ALL_ROWS, ROWS_PROBED = MAX_ROWS, 1000
 
 
 class _Tools(NamedTuple):
@@ -253,15 +254,38 @@ class NetLearner(NetWeights):
         order, size = self._train(state, self.rows_in(epoch), epoch, 1, 0).order, self.settings.batch
         return np.split(order, range(size, len(order), size))
 
-    def deltas(self, state: Floats) -> list[Floats]:
-        """Each layer's δ for a block of the training rows, with nothing moved."""
-        x, t = (part[:BLOCK] for part in self.training)
-        still = self.varied(self.seed, rate=0.0, batch=BLOCK)
-        still._train(state, (np.arange(len(x)), Rows(x, t)), 1, 1, len(x))
-        return [
-            still._tools.work.deltas[: len(x), self.net.columns(index)].copy()
-            for index in range(len(self.net.layers))
-        ]
+    @cached_property
+    def probed(self) -> Rows:
+        """The training rows that gradients and surfaces are worked out on: all, or an even sample."""
+        stride = -(-len(self.training.x) // ROWS_PROBED)
+        return Rows(*(np.ascontiguousarray(part[::stride]) for part in self.training))
+
+    def gradient(self, state: Floats) -> Floats:
+        """Of the mean loss, by the passes that train: a momentum of 0 remembers just the last gradient."""
+        rows, size = self.probed, self.net.size
+        probe = self.varied(
+            self.seed, rate=0.0, momentum=0.0, l1=0.0, l2=0.0, batch=ALL_ROWS, reduce="mean", shuffle=False
+        )
+        probe._method, start = Method.MOMENTUM, np.append(state[:size], np.zeros(size + 1))
+        found = probe._train(start, (np.arange(len(rows.x)), rows), 1, 1, ALL_ROWS).state[size:-1].copy()
+        for layer, block in zip(self.net.layers, self.net.blocks(found), strict=True):
+            block /= layer.rate_scale or 1
+            if layer.radial:  # its centres' steps are σ² times their gradient
+                block[:, : self.net.inputs] /= self.net.sigmas(state) ** 2
+        return found
+
+    def gradient_sizes(self, state: Floats) -> Floats:
+        """For each layer, the root mean square over its weights."""
+        blocks = self.net.blocks(self.gradient(state))
+        return np.array([np.sqrt(np.mean(block**2)) for block in blocks])
+
+    def losses(self, origin: Floats, directions: Floats, points: Floats) -> Floats:
+        """Over the plane through some weights."""
+        plane, found = aligned_zeros(4, self.net.size), np.empty(len(points))
+        plane[:3] = origin[: self.net.size], *directions
+        spots = np.array(points, float, order="C")
+        losses_on_plane(self.net.workspace(), self._recipe, self.probed, np.arange(0), plane, spots, found)
+        return np.nan_to_num(found, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP)
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""

@@ -106,7 +106,7 @@ def true_values(scene: AgentScene) -> Figure:
     learner, world, scale = scene.learner, scene.learner.world, value_scale(scene.learner)
     # Without discounting, a reward that comes late is as good as one that comes soon.
     discount = min(learner.settings.discount, 0.999 if world.goal_reward else 1)
-    solution = scene.later(reference.solve, world, discount, world.noisy)
+    solution = scene.jobs.later(reference.solve, world, discount, world.noisy)
     if solution is None:
         return Prose(tr("Computing the reference solution…"))
 

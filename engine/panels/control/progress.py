@@ -36,7 +36,7 @@ def _unsuccessful(scene: AgentScene) -> list[Mark]:
 
 
 def learning_curve(scene: AgentScene) -> Plot:
-    best, racing = scene.later(reference.best_cost, scene.learner.world), len(scene.frames) > 1
+    best, racing = scene.jobs.later(reference.best_cost, scene.learner.world), len(scene.frames) > 1
     lines = [
         Line(series(frame, MEAN_COST), index, name=frame.learner.label if racing else "")
         for index, frame in enumerate(scene.frames)
@@ -126,7 +126,7 @@ def verdict(scene: AgentScene) -> Verdict:
     if len(scene.frames) > 1:
         return _race_verdict(scene)
     score, starts = learner.score(frame.state), len(world.evaluation_starts)
-    best = scene.later(reference.best_cost, world)
+    best = scene.jobs.later(reference.best_cost, world)
     text = tr(
         "Reaches the goal from {good} of {starts} starts.",
         good=round(score.success_rate * starts),

@@ -51,7 +51,7 @@ def rollouts(scene: AgentScene) -> list[Rollout]:
 
 def best_path(scene: AgentScene) -> Rollout | None:
     world = scene.learner.world
-    return scene.later(reference.best_path, world, start_of(scene))
+    return scene.jobs.later(reference.best_path, world, start_of(scene))
 
 
 def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:

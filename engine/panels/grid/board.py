@@ -221,7 +221,7 @@ def exact_values(learner: GridLearner) -> Floats:
 
 
 def solution(scene: GridScene) -> Figure:
-    grid, values = scene.learner.grid, scene.later(exact_values, scene.learner)
+    grid, values = scene.learner.grid, scene.jobs.later(exact_values, scene.learner)
     if values is None:
         return Prose(tr("Working…"))
     marks = [

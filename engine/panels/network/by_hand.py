@@ -21,6 +21,7 @@ from engine.panels.network import diagnosis, panels
 from engine.panels.network.arithmetic import Arithmetic, Phase, heading, phases_of, weight_name
 from engine.panels.network.diagram import building, diagram_of
 from engine.panels.network.maps import regions
+from engine.panels.network.surface import pickable
 from engine.panels.network.view_state import DIGITS, NetViewState
 from engine.runs.run import Position
 
@@ -118,6 +119,7 @@ def signal_diagram(scene: HandScene) -> Diagram:
 
     start = scene.frame.state_at(0)
     figure = diagram_of(net, shown_weights(scene), scene.view, unit_at, set_initial, digits=3)
+    figure = pickable(figure, net, scene.view)
     lit = None if now is None or now.kind in ("input", "error") else now.layer + (now.kind == "delta")
     note = tr("Click a number to set its initial value.")
     if working and len(working.rows) > 1:
@@ -126,7 +128,7 @@ def signal_diagram(scene: HandScene) -> Diagram:
         figure,
         lit=lit,
         building=building(learner.settings),
-        note=note,
+        note=figure.note or note,
     )
 
 

@@ -28,9 +28,17 @@ Cause = Literal[
     "symmetric",
     "diverged",
 ]
+PROOFS: dict[Cause, str] = {
+    "overfitted": "error",
+    "local-minimum": "surface",
+    "rate-too-high": "surface",
+    "vanishing-gradient": "gradients",
+    "dead-units": "gradients",
+    "symmetric": "network",
+}
 NetFrame = Frame[NetLearner]
 EARLY_EPOCHS, SETTLING_EPOCHS = 20, 300
-VANISHED = 100  # times smaller than the last layer's δ
+VANISHED = 100  # times smaller than the last layer's gradient
 TRIAL_SEEDS, TRIAL_WORK = 4, 10**8  # and the multiplications that each may take
 
 
@@ -159,9 +167,7 @@ def _vanished(frame: NetFrame) -> Finding | None:
     learner = frame.learner
     if len(learner.net.layers) < 4 or not learner.standard.is_guessing(frame.metrics):
         return None
-    sizes = [
-        float(np.abs(delta).mean()) for delta in learner.deltas(frame.state)[learner.net.layers[0].radial :]
-    ]
+    sizes = learner.gradient_sizes(frame.state)[learner.net.layers[0].radial :]
     if sizes[-1] <= VANISHED * sizes[0]:
         return None
     text = tr(
@@ -170,7 +176,9 @@ def _vanished(frame: NetFrame) -> Finding | None:
     )
     is_sigmoid = learner.settings.activation == "sigmoid"
     advice = (
-        tr("Use fewer layers, or tanh at a rate of 0.1 or less.") if is_sigmoid else tr("Use fewer layers.")
+        tr("Use fewer layers, or ReLU or tanh at a rate of 0.1 or less.")
+        if is_sigmoid
+        else tr("Use fewer layers.")
     )
     return Finding("vanishing-gradient", f"{text} {advice}")
 
@@ -198,7 +206,7 @@ def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Fi
     factors = [0.1, 0.01] if jumps else [10_000, 100, 1] if crawling else [1, 0.1, 0.01, 10]
     for factor in factors if epochs else ():
         other = float(f"{factor * rate:.2g}") if factor != 1 else rate
-        found = scene.later(_trial_loss, learner, (("rate", other),), epochs)
+        found = scene.jobs.later(_trial_loss, learner, (("rate", other),), epochs)
         if found is None:
             return Finding("unfinished", tr("The loss has stopped falling. Trying other seeds and rates…"))
         if found >= loss / 2:
@@ -221,7 +229,7 @@ def _penalised(scene: NetScene, frame: NetFrame, loss: float) -> Finding | None:
     learner, epochs = frame.learner, _trial_epochs(frame)
     if not (epochs and (learner.settings.l1 or learner.settings.l2)):
         return None
-    found = scene.later(_trial_loss, learner, (("l1", 0), ("l2", 0)), epochs)
+    found = scene.jobs.later(_trial_loss, learner, (("l1", 0), ("l2", 0)), epochs)
     if found is None or found >= loss / 2:
         return None
     cause: Cause = "no-better-than-guess" if learner.standard.is_guessing(frame.metrics) else "local-minimum"
@@ -337,7 +345,9 @@ def cause(scene: NetScene, index: int) -> str:
 def verdict(scene: NetScene) -> Verdict:
     frame, learner, found = scene.frame, scene.learner, diagnosed(scene)
     if found.text:
-        return Verdict(found.text, "muted" if found.cause == "unfinished" else "bad")
+        return Verdict(
+            found.text, "muted" if found.cause == "unfinished" else "bad", PROOFS.get(found.cause, "")
+        )
     if found.cause != "good":
         if not frame.position.epoch:
             return Verdict(tr("Not trained yet: press Play."))

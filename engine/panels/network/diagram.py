@@ -57,7 +57,7 @@ def diagram_of(
     weights: Floats,
     view: UnitsViewState,
     unit_at: Callable[[int, int, float | None], Unit],
-    set_weight: SetWeight,
+    set_weight: SetWeight | None,
     digits: int = 2,
 ) -> Diagram:
     """`unit_at(layer, unit, bias)` describes a unit; layer −1 is the inputs."""
@@ -93,8 +93,9 @@ def diagram_of(
         edges,
         write,
         headings,
-        edit=lambda layer, unit, index, text: set_weight(
-            *place(layer, unit, index), float(parse_number(text))
+        edit=set_weight
+        and (
+            lambda layer, unit, index, text: set_weight(*place(layer, unit, index), float(parse_number(text)))
         ),
         firsts=starts,
         controls=[page] if len(pages) > 1 else [],

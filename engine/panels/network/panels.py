@@ -14,8 +14,10 @@ from engine.figures.kinds import Diagram, Figure, Line, Plot, Points, Prose, She
 from engine.panels.network import answers, maps, unit_views
 from engine.panels.network.diagnosis import idle_units
 from engine.panels.network.diagram import map_diagram
+from engine.panels.network.gradients import of_gradient
 from engine.panels.network.hidden_space import hidden_space
 from engine.panels.network.painting import paintable
+from engine.panels.network.surface import pickable
 from engine.panels.network.view_state import NetScene
 
 
@@ -61,7 +63,15 @@ def network(scene: NetScene) -> Diagram:
     )
     dead = list(idle.values()).count("dead")
     note = tr("Marked !: {dead} dead, {saturated} saturated.", dead=dead, saturated=len(idle) - dead)
-    return replace(figure, note=note) if idle else figure
+    figure, view = replace(figure, note=note) if idle else figure, scene.view
+    figure = of_gradient(figure, scene.frame, view) if view.shows_gradient else figure
+    shown = view.choice(
+        tr("Lines show"),
+        {False: "w", True: "∂E/∂w"},
+        view.shows_gradient,
+        lambda view, on: replace(view, shows_gradient=on),
+    )
+    return pickable(replace(figure, controls=[*figure.controls, shown]), scene.learner.net, view)
 
 
 def unit_maps(scene: NetScene) -> Figure:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import NonNegativeInt
 
 from engine.experiment.scenario import Scene
+from engine.figures.kinds import Part
 from engine.figures.view_state import Pair, ViewState
 from engine.learners.network.learner import NetLearner
 
@@ -26,6 +27,11 @@ class NetViewState(UnitsViewState):
     slice: Pair | None = None  # of the inputs
     hidden_pair: Pair | None = None  # of the last hidden layer's units
     output: int = 0
+    run: int = 0  # whose surface or gradients are shown, among several
+    picks: bool = False  # the surface lies over two weights, which clicks on the diagram pick
+    picked: tuple[Part, Part] | None = None
+    probe: int = -1  # the layer whose sums are set on its activation; otherwise the gradients over time
+    shows_gradient: bool = False  # on the diagram
     cell: Pair | None = None  # of the confusion matrix, whose rows are listed
     digits: Literal[4, 6, 9] = 4
     points: str = "training"

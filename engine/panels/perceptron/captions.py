@@ -117,7 +117,7 @@ def caption(scene: PerceptronScene) -> str:
 
 
 def _reason(scene: PerceptronScene) -> Verdict:
-    learner, found = scene.learner, scene.later(separability, scene.learner)
+    learner, found = scene.learner, scene.jobs.later(separability, scene.learner)
     if found is None:
         return Verdict(tr("Checking whether a line exists…"))
     rows = first_few(list(map(str, found.rows)), ROWS_NAMED)
@@ -178,7 +178,7 @@ def _of_every_row(scene: PerceptronScene) -> Verdict:
     count = trn("{n} row is wrong.", "{n} rows are wrong.", wrong)
     if frame.stop != "converged":
         return Verdict(f"{count} {text}")
-    if (found := scene.later(separability, learner)) is None or found.kind != "separable":
+    if (found := scene.jobs.later(separability, learner)) is None or found.kind != "separable":
         return Verdict(f"{count} {_reason(scene).text}", "bad")
     if learner.settings.rule == "delta":
         why = tr("A line could separate them, but the least squared error lies elsewhere.")
@@ -227,7 +227,7 @@ def verdict(scene: PerceptronScene) -> Verdict:
 def findings(scene: PerceptronScene) -> dict[str, Any]:
     learner = scene.learner
     found: dict[str, Any] = {"table": learner.exercise}
-    if not scene.frame.success and learner.has_classes and (proof := scene.later(separability, learner)):
+    if not scene.frame.success and learner.has_classes and (proof := scene.jobs.later(separability, learner)):
         found |= {"separability": proof.kind, "proof_rows": list(proof.rows)}
     if cycle := scene.frame.cycle:
         found["period"] = cycle.period

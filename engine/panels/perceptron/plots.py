@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.geometry import region, snapped, xy
+from engine.core.geometry import Box, region, snapped, xy
 from engine.core.numerals import FINE_STEPS, nice_ceiling, parse_number, show_exact
 from engine.core.text import first_few, tr
 from engine.figures.change import Change
-from engine.figures.charts import axes, curves, series, signed_curves
+from engine.figures.charts import axes, curves, relief, series, signed_curves
 from engine.figures.kinds import Area, Arrows, Diagram, Handles, Line, Mark, Plot, Points, Unit
 from engine.learners.perceptron.learner import Perceptron
 from engine.panels.perceptron.shown import (
@@ -92,6 +92,20 @@ def _solutions(
     return region(box, map(demand, rows, learner.targets))
 
 
+def _bowl(learner: Perceptron, weights: Floats, box: Box, free: list[int]) -> list[Mark]:
+    """The squared error that the delta rule descends, on this slice."""
+    x = np.insert(learner.table.values[:, :-1], 0, learner.settings.bias_input, axis=1)
+    left = learner.table.values[:, -1] - np.delete(x, free, axis=1) @ np.delete(weights, free)
+    terms = np.column_stack([left, -x[:, free]])
+    products = terms.T @ terms
+
+    def squares(points: Floats) -> Floats:
+        mixes = np.insert(points, 0, 1, axis=1)
+        return np.asarray(((mixes @ products) * mixes).sum(axis=1).clip(0))
+
+    return relief(squares, box, 48)
+
+
 def weight_space(scene: PerceptronScene) -> Plot:
     learner, names, (_times, path) = scene.learner, weight_names(scene.learner), _path(scene.frame)
     across, up, controls = scene.view.two_of(
@@ -112,6 +126,11 @@ def weight_space(scene: PerceptronScene) -> Plot:
     solutions = _solutions(learner, learner.floats(weights), box, across, up, float(2e-9 * reach))
     moves = np.flatnonzero(np.diff(points, axis=0).any(axis=1))[-12:]
     marks: list[Mark] = [
+        *(
+            _bowl(learner, learner.floats(weights), box, [across, up])
+            if learner.settings.rule == "delta"
+            else ()
+        ),
         Area(solutions, "good", 0.3, name=tr("solutions")),
         *(Line(ghost, "muted", 5, opacity=0.35) for ghost in ghosts),
         Line(points, "muted", 1.5),

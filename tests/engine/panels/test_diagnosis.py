@@ -30,7 +30,7 @@ OVERFIT = SCENARIOS["playground"].setup.preset("overfit").settings
             "playground",
             DEEP,
             "vanishing-gradient",
-            "fewer layers, or tanh",
+            "fewer layers, or ReLU or tanh",
             [{"activation": "tanh"}, {"hidden": [4, 4]}],
         ),
         ("playground", {"rate": 3}, "rate-too-high", "with a rate of", [NAMED_RATE]),

@@ -72,7 +72,9 @@ def test_an_edit_drops_later_checkpoints_and_spares_a_pinned_run():
     edited, untouched = Run(*session.experiment.courses[0]), session_of("playground").runs[0]
     for epoch in range(60):
         np.testing.assert_array_equal(session.runs[0].state_at(epoch), edited.state_at(epoch))
-        np.testing.assert_array_equal(session.pinned[0].run.state_at(epoch), untouched.state_at(epoch))
+        np.testing.assert_array_equal(
+            session.scene().pinned[0].run.state_at(epoch), untouched.state_at(epoch)
+        )
 
 
 @pytest.mark.parametrize(("name", "epochs"), [("playground", 20_000), ("compare", 600), ("hill-car", 600)])
