@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from engine.core.background import in_background
 from engine.core.text import InputError, tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.homework import MAX_SEED
@@ -18,9 +20,10 @@ from engine.experiment.scenario import PRACTICE_ID, AnyScenario
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.files import experiment_file
+from engine.files.disk import size_of
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
-from gui import widgets
+from gui import waiting, widgets
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.sweep import SweepDialog
 from gui.document import Document
@@ -104,7 +107,7 @@ class Desk(QWidget):
         document = _opening(scenario)
         if path := self.memory.newest(scenario):
             try:
-                saved = experiment_file.load(path)
+                saved = self._kept_work(path)
                 document = (
                     self.memory.adopted(path, saved) if saved.experiment.scenario is scenario else document
                 )
@@ -112,6 +115,12 @@ class Desk(QWidget):
                 self.memory.problems.append(str(error))
         greeting = tr("Your own work was restored. Edit ▸ Back to the defaults sets it aside.")
         return self._new_player(document), greeting if document.edited else ""
+
+    def _kept_work(self, path: Path) -> Saved:
+        """A small file must not flash a dialog, even on a busy machine."""
+        if size_of(path) < experiment_file.LARGE_BYTES:
+            return experiment_file.load(path)
+        return waiting.awaited(in_background(partial(experiment_file.load, path)), self)
 
     def _keep(self, document: Document) -> None:
         if document.path is None or document.unsaved:
@@ -158,10 +167,11 @@ class Desk(QWidget):
         # First, so that a half-typed setting lands on its own player.
         (self.sidebar if keeps_focus else self.window()).setFocus()
         self.stage.close_editor()
+        player, greeting = self._player_for(scenario)  # it may take a while, with the old stage on show
         for old in (self.stage, self.side):
             old.hide()
             old.deleteLater()
-        self.player, greeting = self._player_for(scenario)
+        self.player = player
         with self.player.worker.giving_way():
             self._build_scenario()
             self.side.setCurrentIndex(tab)

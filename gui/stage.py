@@ -201,7 +201,9 @@ class Stage(QWidget):
             if not self._message:
                 self.tell("")
         self._draw_cards(snapshot)
-        self._player.worker.wants_news = not self._waiting
+        # The next is drawn up while the last cards of this one wait for their frame.
+        left = sum(self._seconds.get(card.panel, PAINTING_BUDGET) for card in self._waiting)
+        self._player.worker.wants_news = left < PAINTING_BUDGET
 
     def _draw_cards(self, snapshot: Snapshot) -> None:
         spent = 0.0

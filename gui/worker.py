@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from engine.core.background import core_count, in_background
 from engine.experiment.experiment import Experiment
-from engine.experiment.playback import FRAME_SECONDS, Mode, Piece, Playback
+from engine.experiment.playback import Mode, Piece, Playback
 from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot, snapshot_of
 from engine.runs.run import Position
 
-TRAINING_TO_DRAWING = 12  # flat out, this much longer goes to training than to figures
+PICTURE_SECONDS = 1 / 36  # flat out, from one picture to the next, while training keeps half of the time
 LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
 REST_EVERY, REST_SECONDS = 0.005, 0.00005
 
@@ -102,7 +102,9 @@ class Worker:
                 rested = time.perf_counter()
             self._painted.wait(LONGEST_BURST)
             lost = self._drawing_seconds + self._painting_seconds
-            burst = min(max(FRAME_SECONDS, TRAINING_TO_DRAWING * lost), LONGEST_BURST)
+            burst = min(
+                max(PICTURE_SECONDS - self._drawing_seconds, lost + self._painting_seconds), LONGEST_BURST
+            )
             if self._interrupted or (self.wants_news and time.perf_counter() > began + burst):
                 return False
         return True

@@ -54,7 +54,8 @@ class Scaling(NamedTuple):
         return bool(self.shift.any() or (self.size != 1).any())
 
     def inward(self, values: Floats) -> Floats:
-        return (values - self.shift) / self.size
+        shifted = values - self.shift
+        return np.divide(shifted, self.size, out=shifted)
 
     def outward(self, values: Floats) -> Floats:
         return values * self.size + self.shift

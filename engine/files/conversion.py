@@ -16,6 +16,8 @@ from engine.files.cells import class_key, classes_of, is_missing, number_in, pla
 from engine.files.columns import Column
 from engine.files.workbook import Row
 
+ROWS_COPIED = 1024
+
 
 def _number(text: str, sign: str | None, row: int, column: Column) -> Fraction:
     try:
@@ -51,18 +53,20 @@ class Cells:
         *,
         gaps: bool,
     ) -> Self:
-        numbers, values, fractions = list[int](), list[Floats](), dict[tuple[int, Column], Fraction]()
+        numbers, values, fractions = list[int](), bytearray(), dict[tuple[int, Column], Fraction]()
         words, places = {column: list[str]() for column in worded}, [column.place for column in numeric]
+        is_run = places and places == list(range(places[0], places[-1] + 1))
+        span = slice(places[0], places[-1] + 1) if is_run else None
         for number, cells in rows:
-            texts = [cells[at] for at in places]
+            texts = cells[span] if span else [cells[at] for at in places]
             if (row := plain_numbers(texts, sign)) is None:
                 row = np.full(len(texts), np.nan)
                 for at, (text, column) in enumerate(zip(texts, numeric, strict=True)):
                     if not (gaps and is_missing(text)):
                         row[at] = exact = _number(text, sign, number, column)
-                        fractions |= {(len(values), column): exact} if "/" in plain(text) else {}
+                        fractions |= {(len(numbers), column): exact} if "/" in plain(text) else {}
             numbers.append(number)
-            values.append(row)
+            values += row.data
             for column, said in words.items():
                 said.append(unguarded(cells[column.place]))
                 if not gaps and _is_gap(said[-1]):
@@ -70,7 +74,13 @@ class Cells:
         for said in words.values():
             missing = set(filter(_is_gap, set(said)))
             said[:] = ["" if word in missing else word for word in said]
-        return cls(np.array(numbers), numeric, np.array(values), fractions, words)
+        return cls(
+            np.array(numbers),
+            numeric,
+            np.frombuffer(values).reshape(len(numbers), len(places)),
+            fractions,
+            words,
+        )
 
     def of(self, column: Column) -> Floats:
         return self.values[:, self.numeric.index(column)]
@@ -98,8 +108,10 @@ class Cells:
                 values[:, starts[column] : at] = np.where(
                     np.isnan(indices), np.nan, indices == range(len(each.columns))
                 )
-            else:
-                values[:, starts[column]] = self.of(column)
+        plain_columns = [column for column, each in inputs if not each.categories]
+        there, here = [starts[each] for each in plain_columns], list(map(self.numeric.index, plain_columns))
+        for top in range(0, len(values), ROWS_COPIED):  # by rows, as they lie in memory
+            values[top : top + ROWS_COPIED, there] = self.values[top : top + ROWS_COPIED, here]
         values[:, at:] = t
         starts |= {column: index for index, column in enumerate(targets, at)}
         fractions = {(row, starts[column]): exact for (row, column), exact in self.fractions.items()}

@@ -37,6 +37,11 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
+def size_of(path: Path) -> int:
+    with _explained(N_("Cannot read {name}: {why}."), path):
+        return path.stat().st_size
+
+
 def fingerprint(path: Path) -> str:
     """Tells whether a file has changed. Empty if there is none."""
     try:

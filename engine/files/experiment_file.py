@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import json.scanner
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,7 @@ from engine.runs.cycles import Cycle
 from engine.runs.run import Edit, Position, Run, SavedRun
 
 VERSION, SUFFIX, LESSON_FORMAT = 3, ".epochlab", "epochlab-lesson"
+LARGE_BYTES = 5_000_000
 MAX_BYTES = 1_000_000_000  # the largest table takes under a third of this
 AnyPart = TypeVar("AnyPart", bound=Part)
 Count = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
@@ -215,9 +217,17 @@ def save(session: Session, path: Path, tabs: Sequence[str] = ()) -> None:
     write_whole(path, encoded(saved, training_of(session)))
 
 
+class _SharingDecoder(json.JSONDecoder):
+    """In Python, since the C scanner would keep the window's thread waiting until it was done."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scan_once = vars(json.scanner)["py_make_scanner"](self)
+
+
 def parsed(data: bytes) -> Any:
     try:
-        return json.loads(data)
+        return json.loads(data, cls=_SharingDecoder if len(data) > LARGE_BYTES else None)
     except (ValueError, RecursionError):
         raise InputError(tr("It is damaged, or not an experiment file.")) from None
 

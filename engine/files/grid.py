@@ -53,7 +53,9 @@ def file_grid(path: Path, sheet: str = "", encoding: str = "") -> Grid:
     if text is None:
         message = tr("{name} is not a table. Save it as CSV (UTF-8), TSV or xlsx.", name=quoted(path.name))
         raise InputError(message)
-    return text_grid(str(text))._replace(encoding=text.encoding)
+    decoded, encoding = str(text), text.encoding
+    del data, readings, text  # each is as large as the file
+    return text_grid(decoded)._replace(encoding=encoding)
 
 
 def _from_arff(lines: list[str]) -> list[str]:
@@ -115,11 +117,8 @@ def text_grid(text: str) -> Grid:
         text = re.sub("[，、]", ",", text)
     if re.search(rf"^ *({_NUMBER} +){{2,}}\|", text[:5000], re.MULTILINE):  # a truth table: 0 1 | 1
         text = text.replace("|", " ")
-    lines = (
-        re.findall(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)", text)
-        if "\r" in text
-        else [f"{line}\n" for line in text.split("\n")]
-    )
+    line = r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)" if "\r" in text else r".*\n?"
+    lines = [found[0] for found in re.finditer(line, text)]
     if any(line.lstrip().lower().startswith("@data") for line in lines[:SAMPLE_LINES]):
         return Grid(partial(_split, _from_arff(lines), ","), ",")
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, read_only
 
 MOST_WRITTEN_OUT = 100_000  # numbers; packed, more take half the room and a twentieth of the time
 PIECE_BYTES = 3 * 2**18  # a piece at a time, so that other threads get their turn
@@ -26,8 +26,10 @@ class Packed(Part):
 
     def array(self) -> Floats:
         """Raises ValueError if it is damaged."""
-        data = b"".join(base64.b64decode(piece, validate=True) for piece in self.float64)
-        return np.frombuffer(data, "<f8").reshape(self.shape)
+        data = bytearray()
+        for piece in self.float64:
+            data += base64.b64decode(piece, validate=True)
+        return read_only(np.frombuffer(data, "<f8").reshape(self.shape))
 
 
 def packed(array: Floats) -> dict[str, Any]:

@@ -85,7 +85,7 @@ class Source:
     def _rows_from(self, first: int) -> Iterator[Row]:
         for number, cells in self.grid.rows():
             wanted = number >= first and any(map(str.strip, cells))
-            if wanted and not (filled(cells) == 1 and cells[0].startswith("# ")) and not _is_rule(cells):
+            if wanted and not (cells[0].startswith("# ") and filled(cells) == 1) and not _is_rule(cells):
                 yield number, cells
 
     def _check_widths(self) -> None:

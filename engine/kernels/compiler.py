@@ -26,6 +26,9 @@ if store.SHIPPED:
 numba.config.reload_config()
 llvmlite.binding.set_option("epochlab", "-unroll-runtime=false")
 
+_LEVEL = numba.config.CPU_NAME or next(iter(store.processor_levels()), "")
+HAS_WIDE_REGISTERS = _LEVEL == "x86-64-v4"  # AVX-512, with room for larger tiles
+
 # Kernels allocate nothing, so reference counting is off: it would cost more than a small layer.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

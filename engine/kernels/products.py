@@ -3,7 +3,7 @@
 Every row must be padded to whole vectors, which the products read and write.
 """
 
-from engine.kernels.compiler import inlined
+from engine.kernels.compiler import HAS_WIDE_REGISTERS, inlined
 from engine.kernels.matrices import (
     Matrix,
     from_row,
@@ -15,7 +15,7 @@ from engine.kernels.matrices import (
     store_down,
     transposed,
 )
-from engine.kernels.simd import WIDE, WIDTH, Lanes, padded, totals, zeros
+from engine.kernels.simd import WIDE, WIDTH, Lanes, halves, joined, padded, totals, zeros
 
 
 @inlined
@@ -64,7 +64,11 @@ def _product(a: Matrix, b: Matrix, c: Matrix, scale: float, add: bool) -> None:
     rows, depth, columns = c.rows, b.rows, padded(c.columns)
     in_fours = rows & -4
     if in_fours:
-        for j in range(0, columns & -8, 8):
+        wide = columns & -WIDE if HAS_WIDE_REGISTERS else 0  # a tile's size does not change any sum
+        for j in range(0, wide, WIDE):
+            for i in range(0, in_fours, 4):
+                _four_rows(a, b, c, i, j, depth, zeros(WIDE), scale, add)
+        for j in range(wide, columns & -8, 8):
             for i in range(0, in_fours, 4):
                 _four_rows(a, b, c, i, j, depth, zeros(8), scale, add)
         for i in range(0, in_fours if columns % 8 else 0, 4):
@@ -114,6 +118,30 @@ def _dot_products(a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, p
 
 
 @inlined
+def _twice(b: Matrix, j: int, k: int) -> Lanes:
+    return joined(load(b, j, k), load(b, j, k))
+
+
+@inlined
+def _store_totals(c: Matrix, i: int, j: int, s0: Lanes, s1: Lanes, s2: Lanes, s3: Lanes) -> None:
+    for half in range(2):
+        store(c, i + half, j, totals(halves(s0)[half], halves(s1)[half], halves(s2)[half], halves(s3)[half]))
+
+
+@inlined
+def _dot_products_of_four(a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int) -> None:
+    """The same sums, with two rows side by side in each register."""
+    u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = zeros(8)
+    for k in range(0, depth, WIDTH):
+        u, v = joined(load(a, i, k), load(a, i + 1, k)), joined(load(a, i + 2, k), load(a, i + 3, k))
+        b0, b1, b2, b3 = _twice(b, j, k), _twice(b, j + 1, k), _twice(b, j + 2, k), _twice(b, j + 3, k)
+        u0, u1, u2, u3 = u0 + u * b0, u1 + u * b1, u2 + u * b2, u3 + u * b3
+        v0, v1, v2, v3 = v0 + v * b0, v1 + v * b1, v2 + v * b2, v3 + v * b3
+    _store_totals(c, i, j, u0, u1, u2, u3)
+    _store_totals(c, i + 2, j, v0, v1, v2, v3)
+
+
+@inlined
 def multiply_by_transpose(a: Matrix, b: Matrix, c: Matrix) -> None:
     """c = a·bᵀ"""
     rows, depth = a.rows, a.columns
@@ -123,7 +151,10 @@ def multiply_by_transpose(a: Matrix, b: Matrix, c: Matrix) -> None:
             for i in range(rows):
                 store(c, i, j, item(a, i, 0) * shared)
             continue
-        for i in range(0, rows - 1, 2):
+        in_fours = rows & -4 if HAS_WIDE_REGISTERS and depth >= WIDE else 0
+        for i in range(0, in_fours, 4):
+            _dot_products_of_four(a, b, c, i, j, depth)
+        for i in range(in_fours, rows - 1, 2):
             _dot_products(a, b, c, i, j, depth, True)
         if rows % 2:
             _dot_products(a, b, c, rows - 1, j, depth, False)

@@ -16,6 +16,7 @@ for part in sys.argv[1:] or (
     "launch",
     "window",
     "jumps",
+    "large",
 ):
     print(f"\n## {part}\n", flush=True)
     subprocess.run([sys.executable, "-c", f"from tests.benchmarks.{part} import main; main()"], check=True)

@@ -27,7 +27,8 @@ def jax_rate(learner, epochs):
         [jnp.array(part) for part in np.split(block, 2 if layer.radial else [1])]
         for layer, block in zip(net.layers, blocks, strict=True)
     ]
-    batches = [jnp.array(rows.reshape(-1, settings.batch, rows.shape[1])) for rows in (x, t)]
+    whole = len(x) - len(x) % settings.batch
+    batches = [jnp.array(rows[:whole].reshape(-1, settings.batch, rows.shape[1])) for rows in (x, t)]
 
     def loss(weights, x, t):
         for layer, (first, second) in zip(net.layers, weights, strict=True):
@@ -38,20 +39,36 @@ def jax_rate(learner, epochs):
             x = ACTIVATIONS[layer.activation](z if layer.rate_scale else jax.lax.stop_gradient(z))
         return jnp.mean((x - t) ** 2) / 2
 
-    def step(weights, rows):
-        layers = zip(net.layers, weights, jax.grad(loss)(weights, *rows), strict=True)
-        return [
-            [
-                w - settings.rate * layer.rate_scale * slope if layer.rate_scale else w
-                for w, slope in zip(*pair, strict=True)
-            ]
-            for layer, *pair in layers
-        ], None
+    def moved(layer, w, g, mean, square, count):
+        rate, (beta1, beta2, epsilon) = settings.rate * layer.rate_scale, settings.constants
+        if settings.optimiser == "descent" or not rate:
+            return w - rate * g if rate else w, mean, square
+        square = beta2 * square + (1 - beta2) * g * g
+        if settings.optimiser == "rmsprop":
+            return w - rate * g / (jnp.sqrt(square) + epsilon), mean, square
+        mean = beta1 * mean + (1 - beta1) * g
+        return (
+            w - rate * mean / (1 - beta1**count) / (jnp.sqrt(square / (1 - beta2**count)) + epsilon),
+            mean,
+            square,
+        )
 
-    def epoch(weights, _):
-        return jax.lax.scan(step, weights, batches)[0], None
+    def step(state, rows):
+        *kept, count = state
+        slopes = jax.grad(loss)(kept[0], *rows)
+        layers = zip(net.layers, kept[0], slopes, *kept[1:], strict=True)
+        after = [
+            [moved(layer, *each, count) for each in zip(*parts, strict=True)] for layer, *parts in layers
+        ]
+        return (*([[each[k] for each in layer] for layer in after] for k in range(3)), count + 1), None
 
-    train = jax.jit(lambda weights: jax.lax.scan(epoch, weights, length=epochs)[0])
+    def epoch(state, _):
+        return jax.lax.scan(step, state, batches)[0], None
+
+    nothing = jax.tree.map(jnp.zeros_like, start)
+    train = jax.jit(
+        lambda weights: jax.lax.scan(epoch, (weights, nothing, nothing, 1.0), length=epochs)[0][0]
+    )
     return epochs / best_seconds(lambda: jax.block_until_ready(train(start)))
 
 

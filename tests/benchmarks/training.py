@@ -2,6 +2,10 @@
 
 from functools import partial
 
+import numba
+
+from engine.kernels.compiler import HAS_WIDE_REGISTERS
+from engine.kernels.simd import differs, lane, zeros
 from tests.benchmarks.peers import jax_rate, scikit_learn_rate
 from tests.benchmarks.timing import best_seconds, command, header, row
 from tests.helpers import experiment_of
@@ -16,9 +20,13 @@ NETS = [  # hidden layers, batch, and about a second's epochs
     ([32, 32], 10, 10_000),
     ([64, 64], 1, 1500),
     ([32], 250, 30_000),
-    ([128] * 3, 50, 500),
+    ([48], 125, 20_000),
+    ([96, 96], 50, 2000),
+    ([128] * 3, 50, 700),
 ]
-MODELS = {"mlp": 1500, "rbf": 400, "softmax": 800, "gauss-sigmoid": 1200}
+MODELS = {"mlp": 1500, "rbf": 1000, "softmax": 1500, "gauss-sigmoid": 1500}
+LANES = 32 if HAS_WIDE_REGISTERS else 12  # four of these fill the processor, and fit its registers
+DIGITS = {"dataset": "digits", "hidden": [40], "batch": 16, "optimiser": "adam", "test_share": 0}
 
 
 def timed(name, epochs, **settings):
@@ -28,15 +36,34 @@ def timed(name, epochs, **settings):
     return epochs / seconds, experiment_of(name, **settings).learner
 
 
+@numba.njit
+def _multiply_adds(repeats, seed):
+    a = b = c = d = zeros(LANES) + seed
+    for _ in range(repeats):
+        a, b, c, d = a * seed + 0.1, b * seed + 0.2, c * seed + 0.3, d * seed + 0.4
+    return lane(a + b + c + d, 0) + differs(a + b, c + d)
+
+
+def share_of_peak(learner, rate):
+    """Of one core's multiply-adds: three for each weight and row, less the inputs' errors."""
+    net, peak = learner.net, 4 * LANES * 10**7 / best_seconds(lambda: _multiply_adds(10**7, 0.5))
+    return rate * len(learner.training.x) * (3 * net.dense_count - net.inputs * net.widths[1]) / peak
+
+
 def main():
-    header("Hidden layers, batch", "EpochLab", "JAX", "scikit-learn", "× JAX")
+    header("Hidden layers, batch", "EpochLab", "JAX", "scikit-learn", "× JAX", "Of a core's peak")
     for hidden, batch, epochs in NETS:
         ours, learner = timed("playground", epochs, hidden=hidden, batch=batch, points=250, test_share=0)
         theirs = jax_rate(learner, epochs // 4)
-        row(f"{hidden}, {batch}", ours, theirs, scikit_learn_rate(learner, 40), f"{ours / theirs:.1f}")
+        ratios = f"{ours / theirs:.1f}", f"{share_of_peak(learner, ours):.0%}"
+        row(f"{hidden}, {batch}", ours, theirs, scikit_learn_rate(learner, 40), *ratios)
     print()
-    header("Tuned model, 1,000 points, batch 1", "EpochLab", "JAX", "× JAX")
-    for model, epochs in MODELS.items():
-        ours, learner = timed("gauss-sigmoid", epochs, model=model, points=1000, test_share=0)
+    header("With its own optimiser", "EpochLab", "JAX", "× JAX")
+    jobs = {
+        model: ("gauss-sigmoid", epochs, {"model": model, "points": 1000, "test_share": 0})
+        for model, epochs in MODELS.items()
+    }
+    for title, (name, epochs, settings) in (jobs | {"digits": ("playground", 1200, DIGITS)}).items():
+        ours, learner = timed(name, epochs, **settings)
         theirs = jax_rate(learner, epochs // 4)
-        row(model, ours, theirs, f"{ours / theirs:.1f}")
+        row(title, ours, theirs, f"{ours / theirs:.1f}")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QTabBar, QWidget
 
+from engine.runs.run import Position
 from gui.views.base import View
 from gui.views.sheet import SheetView
 from tests.gui.driver import CONTROL, LEFT, Key, turn_wheel
@@ -48,6 +49,8 @@ TEXTS = [
     "",
     "[[1]]",
     "1e99",
+    "S",
+    "URR",
 ]
 PASTES = [
     "a\tb\tt\n0\t0\t0\n1\t2\t1\n2\t1\t1\n",
@@ -133,8 +136,16 @@ class Monkey:
 
     def restyle(self):
         self.window.menus.actions[
-            self.random.choice(["language", "language", "dark", "present", "sidebar", "guide", "defaults"])
+            self.random.choice(
+                ["language", "language", "dark", "present", "sidebar", "guide", "defaults", "add-step"]
+            )
         ].trigger()
+
+    def hand_out(self):
+        desk = self.window.desk
+        if desk.player.scenario.calculation:
+            terms = (self.random.random() < chance for chance in (0.2, 0.7, 0.2))
+            desk.guarded(lambda: desk.player.swap(desk.player.experiment.on_terms(*terms), Position()))
 
     def close_dialogs(self):
         for dialog in filter(QWidget.isVisible, self.window.findChildren(QDialog)):
@@ -143,6 +154,7 @@ class Monkey:
     def act(self):
         shares = {self.key: 30, self.click: 18, self.choose: 12, self.type: 10, self.drag: 14, self.undo: 5}
         shares |= {self.turn_wheel: 4, self.paste: 1, self.switch: 3, self.restyle: 1, self.close_dialogs: 6}
+        shares[self.hand_out] = 0.3
         self.random.choices(list(shares), list(shares.values()))[0]()
         time.sleep(self.random.choice([0, 0.001, 0.01]))
         QApplication.processEvents()

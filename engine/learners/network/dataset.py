@@ -120,20 +120,26 @@ class Dataset:
         self.is_binary = self.classes == 2 and not self.one_hot
         self.training, self.test = self._split(settings.test_share, givens)
         self.training, self.validation = self._held_out(self.training, validation_share, "validation", givens)
-        self.x, self.t = table.values[:, : self.inputs], table.values[:, self.inputs :]
-        self.x = self.filled(self.x) if len(table.gaps) else self.x
-
-        self.x_scaling = Scaling.none(self.inputs)
-        if settings.scale and table.canvas is None:
-            seen = self.x[self.training]
-            low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
-            standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
-            self.x_scaling = Scaling.onto(low, high, (-1, 1)) if reach else standard
+        self.t, self._scales, self._by_range = table.values[:, self.inputs :], settings.scale, bool(reach)
         low_end, high_end = OUTPUT_RANGES.get(self.output, (0, 1))
         self.ends = float(low_end), float(high_end)
         self.t_scaling = self._target_scaling(settings.scale, reach)
         if cross_entropy and self.is_binary and self.t_scaling.inward(self.class_values).tolist() != [0, 1]:
             raise InputError(tr("Cross-entropy needs the targets 0 and 1, or scaling switched on."))
+
+    @cached_property
+    def x(self) -> Floats:
+        given = self.table.values[:, : self.inputs]
+        return self.filled(given) if len(self.table.gaps) else given
+
+    @cached_property
+    def x_scaling(self) -> Scaling:
+        if not self._scales or self.table.canvas:
+            return Scaling.none(self.inputs)
+        seen = self.x[self.training]
+        low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
+        standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
+        return Scaling.onto(low, high, (-1, 1)) if self._by_range else standard
 
     def _output_activation(self, output: str, cross_entropy: bool) -> str:
         t = self.table.values[:, self.inputs :]
@@ -174,11 +180,14 @@ class Dataset:
             share = 0 if len(rows) < SPLIT_FROM_ROWS else 0.5 if self.table.canvas else 0.2
         return self._held_out(rows, share, "test", givens)
 
+    @cached_property
+    def _means(self) -> Floats:
+        seen = self.table.values[self.training, : self.inputs]
+        return np.asarray(np.nansum(seen, axis=0) / np.maximum(1, (~np.isnan(seen)).sum(axis=0)))
+
     def filled(self, x: Floats) -> Floats:
         """Each gap as its column's mean over the training rows."""
-        seen = self.table.values[self.training, : self.inputs]
-        means = np.nansum(seen, axis=0) / np.maximum(1, (~np.isnan(seen)).sum(axis=0))
-        return np.where(np.isnan(x), means, x)
+        return np.where(gaps, self._means, x) if (gaps := np.isnan(x)).any() else x
 
     def _target_scaling(self, scale: bool, reach: float | None) -> Scaling:
         if not scale or self.one_hot or self.output == "softmax":
