@@ -153,11 +153,8 @@ class Files:
         lesson, path = lecture.own, None if ask else lecture.path
         if not lesson:
             raise InputError(tr("The lesson has no steps yet. Add one in the Lesson tab."))
-        if path and fingerprint(path) not in ("", self._lesson_on_disk):
-            if (both := wants_both(path.name, self._desk)) is None:
-                return False
-            path = None if both else path
-        if not (path := path or self._choose(tr("Save the lesson"), {"*.epochlab": tr("Lessons")}, "lesson")):
+        choose = partial(self._choose, tr("Save the lesson"), {"*.epochlab": tr("Lessons")}, "lesson")
+        if not (path := self._target(path, self._lesson_on_disk, choose)):
             return False
         self._lesson_on_disk = self._write(path, lambda: lesson_file.encoded(lesson))
         lecture.saved_as(path)
@@ -208,23 +205,23 @@ class Files:
             earlier.close()
         MarksDialog(handout, scripts, visit, lambda: desk.guarded(export), desk).show()
 
-    def _target(self, document: Document, ask: bool) -> Path | None:
-        path, name = None if ask else document.path, document.state.experiment.scenario.id
-        if (
-            path
-            and document.on_disk
-            and self._slowly(partial(fingerprint, path)) not in ("", document.on_disk.fingerprint)
-        ):
+    def _target(self, path: Path | None, known: str, choose: Callable[[], Path | None]) -> Path | None:
+        """The file's own path, unless it has none or no longer has the `known` fingerprint."""
+        if path and self._slowly(partial(fingerprint, path)) not in ("", known):
             if (both := wants_both(path.name, self._desk)) is None:
                 return None
             path = None if both else path
-        return path or self._choose(tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, name)
+        return path or choose()
 
     def save(self, *, ask: bool = False) -> bool:
         desk = self._desk
         desk.window().setFocus()  # commits a value that is still being typed
         player, document = desk.player, desk.player.document
-        if not (path := self._target(document, ask)):
+        choose = partial(
+            self._choose, tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
+        )
+        known = document.on_disk.fingerprint if document.on_disk else ""
+        if not (path := self._target(None if ask else document.path, known, choose)):
             return False
         state = document.state
         position, training = waiting.awaited(player.ask(partial(_standing, state.experiment)), desk)

@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLineEdit, QV
 from engine.core.numerals import parse_whole
 from engine.core.settings import Settings
 from engine.core.text import N_, tr
-from engine.experiment.homework import MAX_SEED, Student
+from engine.experiment.homework import LONGEST_NAME, MAX_SEED, Student
 from engine.figures.change import Change
 from gui import themes, widgets
 from gui.log_slider import LogSlider
 from gui.player import Player
-from gui.views.keys import LONGEST_NAME
 from gui.widgets import Chooser
 
 Attempt = Callable[[Callable[[], Change]], str]
@@ -108,7 +107,12 @@ class Form(QWidget):
     def _sign(self, part: str, text: str) -> str:
         player = self._player
         student = replace(player.experiment.student, **{part: " ".join(text.split())[:LONGEST_NAME]})
-        player.swap(player.experiment.signed(student), player.position)
+        signed = player.experiment.signed(student)
+        if player.experiment.answers and signed.seed != player.experiment.seed:
+            return self._say(
+                self._student_rows[0], tr("Another number draws another exercise. Clear your answers first.")
+            )
+        player.swap(signed, player.position)
         return ""
 
     def _choose_preset(self, name: str) -> None:
@@ -125,7 +129,9 @@ class Form(QWidget):
         self.refresh(anyway=True)
 
     def _try(self, beside: QWidget, make: Callable[[], Change]) -> str:
-        problem = self._attempt(make)
+        return self._say(beside, self._attempt(make))
+
+    def _say(self, beside: QWidget, problem: str) -> str:
         self.problem.setText(problem)
         self._layout.removeWidget(self.problem)
         self._layout.insertWidget(self._layout.indexOf(beside) + 1, self.problem)

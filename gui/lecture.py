@@ -50,6 +50,7 @@ class Lecture(QObject):
         self._shown: Document | None = None
         self._reveals: list[Position] | None = None
         self._beat = 0
+        self._typing: object = None  # the text that was last typed in, whose keys are undone as one
 
     @property
     def own(self) -> Lesson:
@@ -104,7 +105,7 @@ class Lecture(QObject):
             raise InputError(tr("A lesson has at most {most} steps.", most=MAX_STEPS))
         self._earlier = [*self._earlier, self.own][-UNDONE_KEPT:] if undoable else self._earlier
         self._own, self.uses_own, self.unsaved, self._shown = tuple(steps), True, True, None
-        self.index = max(0, min(index, len(steps) - 1))
+        self.index, self._typing = max(0, min(index, len(steps) - 1)), None
         self._memory.keep_lesson(self._own)
         self.changed.emit()
 
@@ -118,7 +119,9 @@ class Lecture(QObject):
     def reword(self, **parts: Any) -> None:
         steps = list(self.own)
         steps[self.index] = replace(steps[self.index], **parts)
-        self.revise(steps, self.index, undoable=False)
+        typing = self.index, *parts
+        self.revise(steps, self.index, undoable=typing != self._typing)
+        self._typing = typing
 
     def move(self, by: int) -> None:
         steps, place = list(self.own), max(0, self.index + by)
@@ -145,7 +148,13 @@ class Lecture(QObject):
         steps[self.index] = replace(steps[self.index], state=new.state, speed=new.speed, enlarged=enlarged)
         self.revise(steps, self.index)
 
+    def copy_guide(self) -> None:
+        self._player().experiment.check_open()
+        self.revise([*self.own, *self.lesson], len(self.own))
+
     def go(self, index: int) -> None:
+        if not self.uses_own:  # it may work this very exercise
+            self._player().experiment.check_open()
         if 0 <= index < len(self.lesson):
             self._show(self.lesson[index])
             self.index, self.concluded, self._beat, self._reveals = index, False, 0, None

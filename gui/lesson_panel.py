@@ -66,7 +66,7 @@ class LessonPanel(QWidget):
             picked.connect(lambda index: self._guarded(lambda: lecture.go(index.row())))
         self.text, self.conclusion = widgets.label(""), widgets.label("", "note")
         self.reveal = widgets.push_button(tr("Show what happens"), lecture.conclude)
-        self.copy = widgets.push_button(tr("Copy it to my lesson"), doing(self._copy))
+        self.copy = widgets.push_button(tr("Copy it to my lesson"), doing(lecture.copy_guide))
         self.add = widgets.push_button(tr("Add this as a step"), doing(self._add))
         self.editor = self._editor()
         for part in (
@@ -118,10 +118,6 @@ class LessonPanel(QWidget):
     def _add(self) -> None:
         self._lecture.add(self._enlarged())
         self.words.setFocus()
-
-    def _copy(self) -> None:
-        lecture = self._lecture
-        lecture.revise([*lecture.own, *lecture.lesson], len(lecture.own))
 
     def refresh(self) -> None:
         lecture, theme = self._lecture, themes.current()

@@ -103,11 +103,13 @@ def _marked(calculation: Calculation, answers: tuple[tuple[str, str], ...]) -> M
         slips[place] = list(
             islice(dict.fromkeys(name for value, name in usual if calculation.agrees(typed[place], value)), 2)
         )
-    # A run that an error ended early was worked to its end: the rest of the key is not owed.
-    lost = sum(results.get(place, "wrong" if place in own else "") == "wrong" for place in asked)
+    earned = sum(results.get(place, "wrong") != "wrong" for place in asked)
+    # A run that an error ended early owes no more, if it was worked to that end.
+    if len(lines) < len(key_lines) and lines[-1].epoch > 1 and own.keys() <= typed.keys():
+        earned += len(asked.keys() - own.keys() - typed.keys())
     right = sum(results.get(place) == "right" for place in asked)
     first = ""
     for row, column in islice(slips, 1):
         name = (lines if row < len(lines) else key_lines)[row].name
         first = f"{name}{tr(', ')}{calculation.asked[column]}" if len(calculation.asked) > 1 else name
-    return Marks(results, slips, right, len(asked) - lost, len(asked), first)
+    return Marks(results, slips, right, earned, len(asked), first)

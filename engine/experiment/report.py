@@ -46,7 +46,7 @@ def _withheld(experiment: Experiment, to_predict: Table | None) -> dict[str, Any
         "settings": experiment.settings.as_json(),
         **{"epochs": 0, "stop": "limit", "success": False, "history": [], "final": {}},
         "verdict": tr("The teacher has withheld the answers."),
-        **({"practice": _practice(experiment)} if experiment.answers else {}),
+        **({"practice": _practice(experiment)} if experiment.answers and experiment.terms.checks else {}),
     }
 
 

@@ -228,7 +228,7 @@ def _paint_texts(painter: QPainter, mark: Texts, mapping: Mapping) -> None:
     theme, (width, height) = themes.current(), np.abs(mapping.stretch) * mark.room
     font, longest = QFont(theme.font()), max(map(len, mark.texts), default=0)
     pixels = min(theme.size(24), height, width / (0.56 * max(longest, 3)))
-    if pixels < theme.type_size(9):
+    if pixels < theme.size(8):
         return
     font.setPixelSize(int(pixels))
     painter.setFont(font)

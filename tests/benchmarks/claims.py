@@ -1,4 +1,4 @@
-"""The tables of docs/claims.md, from `epochlab sweep` on seeds below 40, which tuning never saw."""
+"""The tables of docs/claims.md, from `epochlab sweep` on seeds below 140, which tuning never saw."""
 
 import os
 
@@ -34,7 +34,9 @@ def geometric(values):
 
 def random_maps():
     """Forty of them. A rise is the most that a curve ever stands above its own earlier best."""
-    frames = [session_of("compare", 200, seed=seed, target="random").scene().frames for seed in range(40)]
+    frames = [
+        session_of("compare", 200, seed=seed, target="random").scene().frames for seed in range(100, 140)
+    ]
     rivals = {name: geometric([rival_error(name, each[0].learner) for each in frames]) for name in RIVALS}
     header(
         "Model",
@@ -42,7 +44,8 @@ def random_maps():
         "200 epochs",
         "× the best of scikit-learn's",
         "Lowest on",
-        "Largest rise, median",
+        "Largest rise",
+        "Of the mean curve",
     )
     curves = np.array([[frame.curve(3)[:, 1] for frame in each] for each in frames])
     for index, model in enumerate(MODELS):
@@ -50,9 +53,17 @@ def random_maps():
         early, last = geometric(own[:, [10, 200]])
         rise = np.median(largest_rise(own))
         wins = np.sum(curves[:, :, -1].argmin(axis=1) == index)
-        row(model, f"{early:.4f}", f"{last:.4f}", f"{last / min(rivals.values()):.2f}", wins, f"{rise:.2f}")
+        row(
+            model,
+            f"{early:.4f}",
+            f"{last:.4f}",
+            f"{last / min(rivals.values()):.2f}",
+            wins,
+            f"{rise:.2f}",
+            f"{largest_rise(geometric(own)):.2f}",
+        )
     for name, error in rivals.items():
-        row(name, "", f"{error:.4f}", f"{error / min(rivals.values()):.2f}", "", "")
+        row(name, "", f"{error:.4f}", f"{error / min(rivals.values()):.2f}", "", "", "")
 
 
 def shapes():

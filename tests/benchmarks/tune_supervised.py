@@ -4,6 +4,7 @@ PART is first, second or rivals. Every model gets the same search, the same numb
 random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
 """
 
+import os
 import sys
 from functools import cache, partial
 
@@ -21,7 +22,9 @@ from tests.helpers import experiment_of
 
 PARAMETERS, MAPS, TRIALS = 850, 24, 300
 WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
-SMOOTH = 1.3  # a curve that rises further than this above its earlier best pays for it
+SMOOTH = float(
+    os.environ.get("TUNING_SMOOTH", "inf")
+)  # a curve that rises further than this above its earlier best pays for it
 
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
@@ -107,7 +110,7 @@ def tune_second(model):
         "rate": (0.0003, 0.3),
         "first_pace": (0.01, 100),
         "gaussian_pace": (0.001, 10),
-        "l2": (1e-9, 0.01),
+        "l2": (1e-9, 0.1),
     }
     return {
         way: search(space, partial(score, way), 60, play_off_seeds=2)

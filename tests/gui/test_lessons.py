@@ -72,6 +72,8 @@ def test_a_guide_can_be_copied_and_changed_and_outlives_a_crash(launch):
     panel = user.window.desk.side.lesson
     user.click(panel.copy)
     user.type_into(panel.name, "Mine")
+    QTest.keyClicks(panel.words, "oops")
+    user.click(panel.tools["undo"])
     user.window.memory.written().result()
     steps = launch("and").window.desk.lecture.own
     assert (steps[0].name, [step.text for step in steps]) == (
@@ -93,6 +95,7 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     user.menu("save", tmp_path / "set.epochlab")
     user.press(Key.Key_End)
     assert (user.position, type(user.view("steps").figure)) == ((0, 0, 0), Prose)
+    assert "withheld" in user.window.desk.guarded(lambda: user.window.desk.lecture.go(0))
     form = user.window.desk.side.form
     user.type_into(form.student["number"], "007")
     user.type_into(form.student["name"], "Sato")

@@ -1,4 +1,4 @@
-"""Each model's defaults, as tests/benchmarks/tune_supervised.py found them with equal budgets."""
+"""Each model's defaults, tuned as docs/claims.md describes."""
 
 from typing import Any
 
@@ -15,37 +15,37 @@ TUNED: dict[str, dict[str, Any]] = {
     | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
     | {"optimiser": "adam", "rate": 0.0095, "anneal": 200, "batch": 20, "l2": 8.5e-6},
-    "gauss-sigmoid": {"gaussians": 49, "width": 0.61, "spread": 3.9, "gaussian_pace": 1.4}
-    | {"hidden": (10, 10), "activation": "centred-sigmoid", "first_pace": 95}
-    | {"optimiser": "adam", "rate": 0.0017, "anneal": 200, "batch": 10, "l2": 1.4e-9},
+    "gauss-sigmoid": {"gaussians": 49, "width": 0.6, "spread": 4, "gaussian_pace": 2}
+    | {"hidden": (10, 10), "activation": "centred-sigmoid", "first_pace": 120}
+    | {"optimiser": "adam", "rate": 0.0009, "anneal": 200, "batch": 50, "l2": 4.4e-8},
 }
 RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
 
 # For the second task of `transfer`: the rates of each way to begin it.
 SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
     "mlp": {
-        "afresh": {"rate": 0.001, "first_pace": 10.0},
-        "kept": {"rate": 0.029, "first_pace": 18.0},
-        "frozen": {"rate": 0.012},
-        "whole": {"rate": 0.19, "first_pace": 0.057},
+        "afresh": {"rate": 0.004, "first_pace": 52.0, "l2": 0.00035},
+        "kept": {"rate": 0.00041, "first_pace": 0.059, "l2": 0.0021},
+        "frozen": {"rate": 0.0037, "l2": 0.026},
+        "whole": {"rate": 0.0021, "first_pace": 0.12, "l2": 0.015},
     },
     "rbf": {
-        "afresh": {"rate": 0.022, "gaussian_pace": 0.0066},
-        "kept": {"rate": 0.022, "gaussian_pace": 0.0066},
-        "frozen": {"rate": 0.024},
-        "whole": {"rate": 0.88, "gaussian_pace": 0.4},
+        "afresh": {"rate": 0.007, "gaussian_pace": 10.0, "l2": 0.031},
+        "kept": {"rate": 0.016, "gaussian_pace": 0.059, "l2": 0.003},
+        "frozen": {"rate": 0.14, "l2": 0.011},
+        "whole": {"rate": 0.05, "gaussian_pace": 0.046, "l2": 0.0066},
     },
     "softmax": {
-        "afresh": {"rate": 0.081, "gaussian_pace": 0.0015},
-        "kept": {"rate": 0.14, "gaussian_pace": 0.067},
-        "frozen": {"rate": 0.053},
-        "whole": {"rate": 0.31, "gaussian_pace": 0.001},
+        "afresh": {"rate": 0.017, "gaussian_pace": 0.75, "l2": 0.0071},
+        "kept": {"rate": 0.0041, "gaussian_pace": 0.061, "l2": 8.1e-09},
+        "frozen": {"rate": 0.0034, "l2": 2.2e-09},
+        "whole": {"rate": 0.09, "gaussian_pace": 0.013, "l2": 0.0054},
     },
     "gauss-sigmoid": {
-        "afresh": {"rate": 0.002, "first_pace": 94.0, "gaussian_pace": 0.39},
-        "kept": {"rate": 0.15, "first_pace": 2.2, "gaussian_pace": 0.017},
-        "frozen": {"rate": 0.06},
-        "whole": {"rate": 0.15, "first_pace": 2.2, "gaussian_pace": 0.017},
+        "afresh": {"rate": 0.0058, "first_pace": 14.0, "gaussian_pace": 0.14, "l2": 0.0013},
+        "kept": {"rate": 0.033, "first_pace": 0.11, "gaussian_pace": 0.0025, "l2": 6.2e-09},
+        "frozen": {"rate": 0.023, "l2": 0.0041},
+        "whole": {"rate": 0.2, "first_pace": 0.01, "gaussian_pace": 0.0063, "l2": 3.1e-05},
     },
 }
 

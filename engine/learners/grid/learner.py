@@ -4,7 +4,7 @@ import math
 import zlib
 from abc import abstractmethod
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, permutations
 from typing import Any
 
 import numpy as np
@@ -224,5 +224,9 @@ def grid_learners(settings: GridSettings, _table: Table | None, givens: Givens) 
     grid = GridWorld(settings.map or drawn_map(givens), settings)
     if not learns_by_episodes(settings):
         return [Sweeper(settings, grid, givens.seed)]
+    if not (settings.map or settings.moves):  # every drawn exercise is as long as the others
+        routes = (a + a + b + b for a, b in permutations(DIRECTIONS, 2))
+        route = next(moves for moves in routes if grid.numbers[grid.followed(moves)[-1]] > 0)
+        settings = settings.model_copy(update={"moves": (route, route)})
     methods = dict.fromkeys(method for method in (settings.method, settings.rival) if method != "none")
     return [Walking(settings.model_copy(update={"method": method}), grid, givens.seed) for method in methods]

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from engine.core.arrays import Floats
 from engine.core.geometry import xy
 from engine.core.numerals import as_number
-from engine.core.text import InputError, tr
+from engine.core.text import N_, InputError, tr
 from engine.learners.givens import Givens
 from engine.learners.grid.rules import ACTIONS, SIDEWAYS, Model
 from engine.learners.grid.settings import DIRECTIONS, GridSettings, learns_by_episodes
 
 STEPS = (-1, 0), (1, 0), (0, -1), (0, 1)  # in rows and columns: up, down, left, right
+NO_WAY_OUT = N_("The map has no way out: no exit can be reached. An exit is a number, such as +1.")
 ALL_BUT_ONE = 1 - 1e-12  # as γ = 1, except that a policy which never leaves has a finite, dreadful value
 
 
@@ -82,9 +83,7 @@ class GridWorld:
         while (found := self.free[gets_out[model.leads[self.free]].any(axis=1) & ~gets_out[self.free]]).size:
             gets_out[found] = True
         if not gets_out[self.free if self.start is None else self.start].any():
-            raise InputError(
-                tr("The map has no way out: no exit can be reached. An exit is a number, such as +1.")
-            )
+            raise InputError(tr(NO_WAY_OUT))
         if model.discount < 1:
             return
         if (model.rewards[self.free][~model.is_exit[model.leads[self.free]]] > 0).any():

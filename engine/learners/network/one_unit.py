@@ -13,7 +13,15 @@ from engine.learners.givens import Givens
 from engine.learners.network.hand_built import HandLearner, StepSettings
 from engine.learners.network.optimisers import Method
 from engine.learners.network.pencil import with_ones
-from engine.learners.network.settings import ABOUT_ACTIVATION, Activation, Hidden, NetSettings
+from engine.learners.network.settings import (
+    ABOUT_ACTIVATION,
+    ABOUT_RATE,
+    Activation,
+    Hidden,
+    NetSettings,
+    OptimiserName,
+    Rate,
+)
 
 _SCATTER = np.array([0.2, -0.25, 0.05, 0.3, -0.3, -0.05, 0.25, -0.2])
 _X = np.linspace(-1.75, 1.75, 8)
@@ -26,6 +34,10 @@ TABLES = {
 ADAPTIVE_RATES = {"adagrad": 1.0, "rmsprop": 0.1, "adam": 0.2}
 
 
+def _has_one_optimiser(settings: Any) -> bool:
+    return bool(settings.race != "optimisers")
+
+
 def _never(_settings: Any) -> bool:
     return False
 
@@ -33,6 +45,10 @@ def _never(_settings: Any) -> bool:
 class DescentSettings(NetSettings):
     hidden: Annotated[Hidden, Field(max_length=0), replace(NetSettings.about("hidden"), applies=_never)] = ()
     activation: Annotated[Activation, replace(ABOUT_ACTIVATION, applies=_never)] = "tanh"
+    rate: Annotated[Rate, replace(ABOUT_RATE, applies=_has_one_optimiser)] = 0.03
+    optimiser: Annotated[
+        OptimiserName, replace(NetSettings.about("optimiser"), applies=_has_one_optimiser)
+    ] = "descent"
     data: Annotated[
         Literal["line", "far", "classes", "and"],
         About(

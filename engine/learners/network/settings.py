@@ -38,6 +38,7 @@ def has_hidden_layers(settings: Any) -> bool:
     return settings.model in ("mlp", "gauss-sigmoid")
 
 
+OptimiserName = Literal["descent", "momentum", "adagrad", "rmsprop", "adam"]
 ADAPTIVE = ("adagrad", "rmsprop", "adam")
 
 
@@ -225,7 +226,7 @@ class NetSettings(TableSettings):
         ),
     ] = "squared"
     optimiser: Annotated[
-        Literal["descent", "momentum", "adagrad", "rmsprop", "adam"],
+        OptimiserName,
         About(
             N_("Optimiser"),
             N_("How a gradient becomes an update."),

@@ -35,6 +35,7 @@ from engine.panels.grid.shown import GridScene, cell_number, update_of
 from engine.runs.run import Frame
 
 HEADINGS = np.array([(0, 1), (0, -1), (-1, 0), (1, 0)], float)
+Q_PLACES = np.array([(0, 0.38), (0, -0.38), (-0.26, 0.15), (0.26, -0.15)])  # staggered, so that each has room
 SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)])
 SECONDS_A_MOVE, LONGEST_TRAIL = 0.25, 300
 
@@ -92,8 +93,8 @@ def _table(
         for cell in free
         for action in range(ACTIONS)
     ]
-    spots = (places[:, None] + HEADINGS * (0.3, 0.36)).reshape(-1, 2)
-    return [arrows, Texts(spots, texts, (0.32, 0.2))]
+    spots = (places[:, None] + Q_PLACES).reshape(-1, 2)
+    return [arrows, Texts(spots, texts, (0.46, 0.19))]
 
 
 def greedy_walk(learner: GridLearner, state: Floats) -> list[int]:

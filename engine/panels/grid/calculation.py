@@ -119,6 +119,9 @@ def calculation(learner: GridLearner) -> Calculation:
         if s.in_place
         else tr("Each cell uses the last sweep's values.")
     )
+    special = [tr("A cliff C pays its number and leads back to S.")] * bool(grid.is_cliff.any())
+    special += [tr("A move slips to each side with that chance.")] * bool(s.slip and not (walks and s.moves))
+    special += [tr("Where there is no a′, take the best move.")] * (s.method == "sarsa")
     cells = np.reshape(grid.cells, (grid.height, grid.width)).tolist()
     rows = [[f"y = {grid.height - at}", *row] for at, row in enumerate(cells)]
     return Calculation(
@@ -131,6 +134,7 @@ def calculation(learner: GridLearner) -> Calculation:
                     tr("Every value starts at 0."),
                     exits,
                     tr("A move into a wall stays put."),
+                    *special,
                     "" if walks else order,
                 ]
             ),

@@ -12,7 +12,7 @@ from engine.core.text import InputError, tr
 from engine.figures.change import Change
 from engine.figures.kinds import Plot, Sheet, Steering
 from engine.learners.grid.settings import DIRECTIONS, MAX_SIDE, GridSettings
-from engine.learners.grid.world import STEPS, GridWorld
+from engine.learners.grid.world import NO_WAY_OUT, STEPS, GridWorld
 from engine.panels.grid.shown import GridScene
 from engine.runs.run import Position
 
@@ -83,9 +83,7 @@ def map_sheet(scene: GridScene) -> Sheet:
         if "S" in map(str.upper, new.values()):
             cells |= {place: "." for place, cell in cells.items() if cell == "S" and place not in new}
         if not cells:
-            raise InputError(
-                tr("The map has no way out: no exit can be reached. An exit is a number, such as +1.")
-            )
+            raise InputError(tr(NO_WAY_OUT))
         height, width = np.max(list(cells), axis=0) + 1
         return Change(
             {

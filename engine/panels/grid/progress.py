@@ -6,7 +6,7 @@ from engine.core.numerals import show
 from engine.core.text import tr, trn
 from engine.figures.charts import curves, series
 from engine.figures.kinds import Line, Plot, Verdict
-from engine.learners.grid.learner import GridLearner, Walking
+from engine.learners.grid.learner import SETTLED, GridLearner, Walking
 from engine.panels.grid.board import exact_values
 from engine.panels.grid.calculation import constants
 from engine.panels.grid.shown import GridScene
@@ -62,7 +62,9 @@ def verdict(scene: GridScene) -> Verdict:
     if len(scene.frames) > 1:
         return Verdict("  ".join(f"{each.learner.label}: {_policy(each)}" for each in scene.frames), "accent")
     if frame.stop == "converged":
-        opening = trn("The values settled in {n} sweep.", "The values settled in {n} sweeps.", position.epoch)
+        changes = frame.curve(0)
+        first = int(changes[np.argmax(changes[:, 1] < SETTLED), 0])
+        opening = trn("The values settled in {n} sweep.", "The values settled in {n} sweeps.", first)
     elif learner.settings.method == "policy-evaluation":
         apart = np.abs(frame.state - exact_values(learner)).max()
         return Verdict(

@@ -158,12 +158,14 @@ def _statement(learner: HandLearner) -> list[str]:
     if s.rate:
         said += [
             rules.error(learner) + rules.delta(learner, last, "y"),
+            rules.delta(learner, 0, "h") if last else [],
             rules.update(s, min(s.batch, len(learner.data.training)), "x"),
         ]
         constants = {"η": s.rate} | ({"μ": s.momentum} if s.optimiser == "momentum" else {})
         uses = (s.optimiser == "adam", s.optimiser in ("adam", "rmsprop"), s.optimiser in ADAPTIVE)
         constants |= dict(compress(zip(("β₁", "β₂", "ε"), s.constants, strict=True), uses))
         rows = [",  ".join(f"{name} = {show_exact(value)}" for name, value in constants.items())]
+        rows[0] += f";  {s.described('anneal')}" if s.anneal else ""
         rows[0] += "" if s.learn_bias else f";  {tr('the biases are frozen')}"
         for row in range(min(ROWS_ASKED, len(learner.table))):
             cells = map(" = ".join, zip(learner.table.names, row_cells(learner, row), strict=True))

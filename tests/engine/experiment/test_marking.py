@@ -134,3 +134,9 @@ def test_each_seed_draws_its_own_exercise_and_keeps_its_answers(name):
         apply(session, Change(answers={"1,1": "1"}))
         keys.add(tuple(filled_in(session.experiment.calculation).values()))
     assert len(keys) >= 3 and len(session.experiment.other_answers) == 3
+
+
+def test_an_error_that_ends_the_run_at_once_earns_only_what_was_worked():
+    calculation = experiment_of("and").calculation
+    assert marked(calculation, {"4,2": "1"}).score == 0
+    assert marked(calculation, filled_in(calculation, {(3, 1): Fraction(1)})).score == 19

@@ -69,6 +69,12 @@ def test_sarsa_earns_more_on_the_cliff_and_q_learning_finds_the_best_path(comman
     assert (sarsa["successes"], q["successes"]) == (0, 20)
 
 
+def test_the_verdict_names_the_sweep_that_settled_and_drawn_episodes_are_equally_long(result):
+    assert result("gridworld", "--epochs", 99)["verdict"] == result("gridworld")["verdict"]
+    drawn = (experiment_of("gridworld", seed=seed, map=(), method="sarsa") for seed in range(12))
+    assert {len(each.calculation.key) for each in drawn} == {8}
+
+
 def test_a_policy_that_may_never_leave_is_not_optimal(result):
     tied = {"map": "S . . +1", "step_reward": 0, "discount": 1}
     assert result("gridworld", **tied)["success"]
