@@ -60,7 +60,7 @@ class Stage(QWidget):
         self.editor: Card | None = None  # of a matrix, in a window of its own
         self.places = Places(player.splits)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 2, 10, 6)
+        layout.setContentsMargins(10, 0, 10, 4)
         layout.setSpacing(2)
         for widget in (self.words, self.question, self.premise):
             layout.addWidget(widget)

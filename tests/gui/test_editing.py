@@ -189,8 +189,10 @@ def test_gaussians_are_dragged_resized_added_and_deleted(launch):
 
 def test_a_hidden_unit_colours_the_centre_map(launch):
     user = launch("gauss-sigmoid")
+    user.view("units")
+    user.choose(user.control("units", "Layer"), "Hidden layer 1")
     user.click(user.view("units"), user.view("units").tile_rects()[2].center().toPoint())
-    assert user.view("centres").figure.scale.label == "weight into h3"
+    assert user.view("centres").figure.scale.label == "weight into h1.3"
 
 
 def test_pushing_right_never_climbs_the_hill(launch):

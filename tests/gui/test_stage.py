@@ -85,7 +85,9 @@ def test_any_view_takes_the_main_place_and_the_dividers_stay_where_they_are_drag
     user = launch("gauss-sigmoid")
     main = user.card("regions").geometry()
     user.click(user.card("weights").promote)
-    assert (user.card("weights").geometry(), user.card("regions").width() < main.width()) == (main, True)
+    old, main = main, user.card("weights").geometry()  # narrower, so that the six tabs beside it fit
+    assert (main.topLeft(), main.height()) == (old.topLeft(), old.height())
+    assert user.card("regions").width() < main.width()
     handle = user.window.desk.stage.places.handle(1)
     QTest.mousePress(handle, LEFT, pos=QPoint(3, 50))
     QTest.mouseMove(handle, QPoint(-97, 50))

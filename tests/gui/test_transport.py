@@ -75,7 +75,8 @@ def test_gauss_sigmoid_learns_its_discs(launch):
         "blue",
         "orange",
     ]
-    assert user.view("centres").figure.marks[0].radii.shape == (64, 2)
+    marks = user.view("centres").figure.marks
+    assert [mark.radii.shape for mark in marks if hasattr(mark, "radii")] == [(49, 2)]
 
 
 def test_the_hill_car_learns_and_is_animated(launch):

@@ -63,6 +63,8 @@ def suited(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
     """A model's defaults, with its rate carried over to another optimiser."""
     found = model_defaults(settings.model)
     rate = found["rate"] * RATES[settings.optimiser] / RATES[found["optimiser"]]
+    if settings.model == "gauss-sigmoid" and settings.optimiser in ("descent", "momentum"):
+        rate *= 10  # its gradients are small, and these two do not scale them up
     return found | task_for(settings, table) | {"rate": float(f"{rate:.2g}")}
 
 

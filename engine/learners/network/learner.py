@@ -158,6 +158,7 @@ class NetLearner(NetWeights):
         stop: int,
         goal: float = -1.0,
         all_until: int = RECORD_ALL_UNTIL,
+        optimiser: Optimiser | None = None,
     ) -> _Trained:
         (numbers, rows), (work, scratch, watched) = taught, self._tools
         state = aligned_copy(state)
@@ -166,7 +167,7 @@ class NetLearner(NetWeights):
         stop = min(stop, len(numbers))
         done = train(
             work,
-            self._recipe,
+            self._recipe._replace(optimiser=optimiser) if optimiser else self._recipe,
             rows,
             self.test,
             scratch,
@@ -289,7 +290,10 @@ class NetLearner(NetWeights):
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
-        return self._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
+        # An optimiser's memory and the penalties would move the net for other reasons than this point.
+        plain = self._recipe.optimiser._replace(method=Method.DESCENT.value, l1=0.0, l2=0.0)
+        point = np.arange(1), Rows(np.array([x]), np.array([t]))
+        return self._train(state, point, 1, 1, 1, optimiser=plain).state
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
         """The weights after some epochs towards any targets on the same rows, quickly and with no records."""

@@ -182,7 +182,8 @@ def test_a_file_opens_with_no_replay_and_goes_on_or_back_as_a_straight_run(
     with monkeypatch.context() as patch:
         patch.setattr(Run, "_fit_chunk", no_training)
         again = reopened(data)
-        snapshot_of(again, again.experiment.scenario.layout.panels)
+        # These two need the whole path, which they replay in the background.
+        snapshot_of(again, set(again.experiment.scenario.layout.panels) - {"surface", "gradients"})
         assert report(again) == expected
     for epoch in (epochs + 9, epochs // 2):
         for session in (straight, again):

@@ -112,6 +112,8 @@ def test_gradients_reach_centres_and_widths(model):
         "gaussian_pace": 1,
         "first_pace": 1,
         "spread": 1,
+        "optimiser": "descent",
+        "l2": 0,
     }
     check_gradient(
         experiment_of(
