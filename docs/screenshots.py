@@ -31,7 +31,7 @@ def picture(words, output):
 
 def still(epoch, folder):
     picture(
-        f"playground --preset spirals --epochs {epoch} --size 1024x576", path := Path(folder) / "still.png"
+        f"playground --preset spirals --epochs {epoch} --size 1280x720", path := Path(folder) / "still.png"
     )
     with Image.open(path) as image:
         return image.convert("RGB").quantize(dither=Image.Dither.NONE)
