@@ -158,7 +158,6 @@ class NetLearner(NetWeights):
         stop: int,
         goal: float = -1.0,
         all_until: int = RECORD_ALL_UNTIL,
-        optimiser: Optimiser | None = None,
     ) -> _Trained:
         (numbers, rows), (work, scratch, watched) = taught, self._tools
         state = aligned_copy(state)
@@ -167,7 +166,7 @@ class NetLearner(NetWeights):
         stop = min(stop, len(numbers))
         done = train(
             work,
-            self._recipe._replace(optimiser=optimiser) if optimiser else self._recipe,
+            self._recipe,
             rows,
             self.test,
             scratch,
@@ -291,9 +290,9 @@ class NetLearner(NetWeights):
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
         # An optimiser's memory and the penalties would move the net for other reasons than this point.
-        plain = self._recipe.optimiser._replace(method=Method.DESCENT.value, l1=0.0, l2=0.0)
-        point = np.arange(1), Rows(np.array([x]), np.array([t]))
-        return self._train(state, point, 1, 1, 1, optimiser=plain).state
+        plain = self.varied(self.seed, l1=0.0, l2=0.0)
+        plain._method = Method.DESCENT
+        return plain._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
         """The weights after some epochs towards any targets on the same rows, quickly and with no records."""

@@ -20,6 +20,7 @@ from engine.learners.network.settings import UNIT_NAMES
 from engine.panels.network.diagram import diagram_of
 from engine.panels.network.maps import sample
 from engine.panels.network.surface import chosen_frame, landmarks
+from engine.panels.network.unit_views import hidden_layer_names
 from engine.panels.network.view_state import NetScene, NetViewState
 from engine.runs.run import Frame, Position, Run
 
@@ -27,11 +28,7 @@ SUMS_DRAWN, DECADES_SHOWN, LEAST = 240, 4, 1e-12
 
 
 def _layer_names(net: Net) -> dict[int, str]:
-    first = int(net.layers[0].radial)
-    names = {
-        index: tr("Hidden layer {n}", n=index + 1 - first) for index in range(first, len(net.layers) - 1)
-    }
-    return ({0: tr("Gaussians")} if first else {}) | names | {len(net.layers) - 1: tr("Output")}
+    return hidden_layer_names(net) | {len(net.layers) - 1: tr("Output")}
 
 
 @lru_cache(256)

@@ -83,10 +83,7 @@ def unit_maps(lens: Lens, view: UnitsViewState) -> Figure:
     net = lens.net
     if len(net.layers) == 1:
         return Prose(tr("This network has no hidden units."))
-    names = {
-        index: tr("Gaussians") if layer.radial else tr("Hidden layer {n}", n=index + 1 - net.layers[0].radial)
-        for index, layer in enumerate(net.layers[:-1])
-    }
+    names = hidden_layer_names(net)
     has_both = net.layers[0].radial and len(names) > 1
     names = ({BOTH: tr("Bumps in, regions out")} if has_both else {}) | names
     choice = view.choice(
@@ -174,3 +171,10 @@ def centre_map(
         for a in lens.axes
     )
     return replace(plot, x=x, y=y)
+
+
+def hidden_layer_names(net: Net) -> dict[int, str]:
+    return {
+        index: tr("Gaussians") if layer.radial else tr("Hidden layer {n}", n=index + 1 - net.layers[0].radial)
+        for index, layer in enumerate(net.layers[:-1])
+    }
