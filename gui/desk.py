@@ -292,9 +292,6 @@ class Desk(QWidget):
         if experiment.terms.withholds:
             self.show_practice()
 
-    def show_lesson(self) -> None:
-        self.side.setCurrentIndex(1 - self.side.currentIndex())
-
     def toggle_sidebar(self) -> None:
         self.shows_sidebar = not self.shows_sidebar
         self.sidebar.setVisible(self.shows_sidebar and not self.presenting)

@@ -1,4 +1,4 @@
-"""The File menu's work: experiments and tables in, and pictures, films and tables out."""
+"""Opening and saving experiments and lessons, and taking in tables and homework."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,50 +8,33 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from engine.core.background import Result, in_background
 from engine.core.table import Table
-from engine.core.text import InputError, quoted, tr
-from engine.experiment import report
+from engine.core.text import InputError, tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.homework import Student
 from engine.experiment.playback import PATIENCE_SECONDS, Playback
 from engine.experiment.provenance import data_of, data_text
 from engine.experiment.saved import Saved
-from engine.experiment.session import Session
-from engine.experiment.worksheet import NO_KEY, worksheet
 from engine.figures.change import Change
 from engine.files import experiment_file, lesson_file
 from engine.files.class_marks import handed_in, mark_rows, marks_for
-from engine.files.disk import Contents, Draft, check_suffix, fingerprint
+from engine.files.disk import fingerprint
 from engine.files.grid import Grid, file_grid, text_grid
 from engine.files.reader import Source
 from engine.files.reading import Reading
-from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
+from engine.files.writer import sheet_bytes
 from engine.runs.run import Position
-from gui import animation, export, waiting
+from gui import waiting
 from gui.desk import Desk
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.marks import MarksDialog
 from gui.dialogs.unsaved import wants_both, wants_saving
 from gui.document import Document
+from gui.file_work import FileWork
 
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.data *.arff *.xlsx *.xls *.ods"
 NAMES_TOLD = 3
-
-
-def _data_rows(session: Session) -> list[list[Any]]:
-    table = session.runs[0].learner_after(0).table
-    if table is None:
-        raise InputError(tr("This scenario takes no table of data."))
-    return report.table_rows(table)
-
-
-TABLE_ROWS: dict[str, Callable[[Session], list[list[Any]]]] = {
-    "history": lambda session: report.history_rows(report.report(session)),
-    "weights": lambda session: report.weight_rows(report.report(session)),
-    "data": _data_rows,
-}
 
 
 def _standing(experiment: Experiment, playback: Playback) -> tuple[Position, dict[str, Any] | None]:
@@ -64,62 +47,10 @@ def _standing(experiment: Experiment, playback: Playback) -> tuple[Position, dic
     return session.position, experiment_file.training_of(session)
 
 
-class Files:
+class Files(FileWork):
     def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+        super().__init__(desk)
         self._asking, self._lesson_on_disk = False, ""
-
-    def _slowly(self, job: Callable[[], Result]) -> Result:
-        return waiting.awaited(in_background(job), self._desk)
-
-    def _from_session(self, question: Callable[[Session], Result]) -> Result:
-        player = self._desk.player
-        waiting.wait_for(lambda: player.arrived, self._desk)
-        return waiting.awaited(player.ask(lambda playback: question(playback.session)), self._desk)
-
-    def _write(self, path: Path, make: Callable[[], Contents]) -> str:
-        """Gives its fingerprint. The last step is taken here, so that after Cancel it never is."""
-        drafting = in_background(lambda: Draft(path, make()))
-        try:
-            draft = waiting.awaited(drafting, self._desk)
-        except InputError:
-            drafting.add_done_callback(lambda done: None if done.exception() else done.result().discard())
-            raise
-        draft.commit()
-        self._saved(path)
-        return draft.fingerprint
-
-    def _choose(
-        self, title: str, filters: dict[str, str], suggestion: str = "", folder: str = ""
-    ) -> Path | None:
-        """`filters` maps patterns to their names. With a suggested name, the dialog saves."""
-        memory = self._desk.memory
-        dialog = QFileDialog(self._desk, title, folder or memory.text("folder"))
-        patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
-        dialog.setNameFilters(list(patterns))
-        label = QFileDialog.DialogLabel  # Qt's own Japanese lacks these
-        for part, text in {
-            label.LookIn: tr("Folder:"),
-            label.FileName: tr("File name:"),
-            label.FileType: tr("File type:"),
-        }.items():
-            dialog.setLabelText(part, text)
-        if suggestion:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            # Set here, not added afterwards, so that the dialog asks before overwriting.
-            dialog.setDefaultSuffix(next(iter(filters))[2:])
-            dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(patterns[chosen][2:]))
-            dialog.selectFile(suggestion)
-        else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        if path and not memory.holds(path):
-            memory.preferences.setValue("folder", str(path.parent))
-        return path
-
-    def _saved(self, path: Path) -> None:
-        self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
 
     def choose_experiment(self, folder: str = "") -> None:
         if path := self._choose(
@@ -145,7 +76,7 @@ class Files:
         if not is_copy:
             desk.memory.remember_file(path)
         self._lesson_on_disk = fingerprint(path)
-        desk.side.setCurrentIndex(1)
+        desk.side.show_lesson()
         desk.lecture.go(0)
 
     def save_lesson(self, *, ask: bool = False) -> bool:
@@ -315,62 +246,3 @@ class Files:
             self._desk.stage.tell(data_text(data_of(table, player.experiment.learner), NAMES_TOLD), "accent")
             if before.experiment.table is not None:
                 self._desk.memory.set_aside(before)
-
-    def export_picture(self, widget: QWidget) -> None:
-        if path := self._choose(
-            tr("Export a picture"),
-            {"*.png": "PNG", "*.svg": "SVG", "*.pdf": "PDF"},
-            self._desk.player.scenario.id,
-        ):
-            check_suffix(path, PICTURE_SUFFIXES)
-            export.save_picture(widget, path, ratio=2)
-            self._saved(path)
-
-    def copy_picture(self, widget: QWidget) -> None:
-        QApplication.clipboard().setImage(export.image_of(widget, ratio=2))
-
-    def export_table(self, kind: str) -> None:
-        if kind != "data":
-            self._desk.player.experiment.check_open()
-        rows = self._from_session(TABLE_ROWS[kind])
-        if path := self._choose(
-            tr("Export a table"),
-            {"*.csv": "CSV", "*.xlsx": "Excel"},
-            f"{self._desk.player.scenario.id}-{kind}",
-        ):
-            self._write(path, lambda: sheet_bytes(rows, path.suffix))
-
-    def export_worksheet(self) -> None:
-        experiment = self._desk.player.experiment
-        blank, *key = self._slowly(lambda: worksheet(experiment))
-        if path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, experiment.scenario.id):
-            export.save_page(blank, path)
-            self._desk.stage.tell("" if key else tr(NO_KEY), "accent")
-            beside = export.key_path(path) if key else None
-            if beside and beside.exists():
-                beside = self._choose(tr("Export the key"), {"*.pdf": "PDF"}, beside.name)
-            if beside:
-                export.save_page(key[0], beside)
-                self._desk.stage.tell(
-                    tr(
-                        "Saved {name}, and its key as {key}.", name=quoted(path.name), key=quoted(beside.name)
-                    ),
-                    "good",
-                )
-
-    def export_film(self) -> None:
-        if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, self._desk.player.scenario.id):
-            frames, milliseconds = animation.record_film(self._desk)
-            self._write(path, lambda: animation.gif_bytes(frames, milliseconds))
-
-    def export_gif(self) -> None:
-        scenario = self._desk.player.scenario
-        self._desk.player.experiment.check_open()
-        if path := self._choose(tr("Export an animation"), {"*.gif": "GIF"}, scenario.id):
-            steps = (
-                self._from_session(lambda session: session.steps_in(1))
-                if scenario.timing.speed.by_step
-                else 0
-            )
-            frames, milliseconds = animation.record(self._desk, steps)
-            self._write(path, lambda: animation.gif_bytes(frames, milliseconds))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -45,7 +45,9 @@ class Lecture(QObject):
         self._widget, self._memory, self._player, self._show = parent, memory, player, show
         self._own: Lesson | None = None
         self._earlier: list[Lesson] = []
-        self.uses_own, self.path, self.unsaved = False, cast(Path | None, None), False
+        self.uses_own = memory.text("lesson") == "own" and memory.newest_lesson() is not None
+        self.path: Path | None = None
+        self.unsaved = False
         self.index, self.concluded = 0, False
         self._shown: Document | None = None
         self._reveals: list[Position] | None = None
@@ -83,8 +85,14 @@ class Lecture(QObject):
         step = self.step if self.is_on else None
         return "" if step is None else step.conclusion if self.concluded else step.text or step.name
 
+    def _choose(self, own: bool) -> None:
+        """It lasts, so that F5 presents the lesson of the evening before."""
+        self.uses_own, self._shown = own, None
+        self._memory.preferences.setValue("lesson", "own" if own else "guide")
+
     def use(self, own: bool) -> None:
-        self.uses_own, self.index, self.concluded, self._shown = own, 0, False, None
+        self._choose(own)
+        self.index, self.concluded = 0, False
         self.changed.emit()
 
     def take(self, lesson: Lesson, path: Path | None = None) -> None:
@@ -104,7 +112,8 @@ class Lecture(QObject):
         if len(steps) > MAX_STEPS:
             raise InputError(tr("A lesson has at most {most} steps.", most=MAX_STEPS))
         self._earlier = [*self._earlier, self.own][-UNDONE_KEPT:] if undoable else self._earlier
-        self._own, self.uses_own, self.unsaved, self._shown = tuple(steps), True, True, None
+        self._choose(own=True)
+        self._own, self.unsaved = tuple(steps), True
         self.index, self._typing = max(0, min(index, len(steps) - 1)), None
         self._memory.keep_lesson(self._own)
         self.changed.emit()

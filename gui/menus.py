@@ -11,6 +11,7 @@ from engine.core.text import tr
 from engine.scenarios import SCENARIOS
 from gui.animation import card_with_film
 from gui.desk import Desk
+from gui.exporting import Exports
 from gui.files import Files
 
 Standard = QKeySequence.StandardKey
@@ -33,7 +34,7 @@ class Menus:
     """The window adds the entries that concern itself."""
 
     def __init__(self, bar: QMenuBar, desk: Desk, files: Files) -> None:
-        self._bar, self._desk, self._files = bar, desk, files
+        self._bar, self._desk, self._files, self._exports = bar, desk, files, Exports(desk)
         self.actions: dict[str, QAction] = {}
         self._menus = [bar.addMenu(title) for title in (tr("&File"), tr("&Edit"), tr("&View"), tr("&Help"))]
         self.file, self.edit, self.view, self.help = self._menus
@@ -87,21 +88,23 @@ class Menus:
         self.add(menu, "table", tr("Open a table…"), files.choose_table, "Ctrl+T")
         menu.addSeparator()
         self.pictures = menu.addMenu(tr("Export a picture"))
-        self.add(menu, "gif", tr("Export an animation (GIF)…"), files.export_gif)
-        self.add(menu, "film", tr("Export the episode on show (GIF)…"), files.export_film)
+        self.add(menu, "gif", tr("Export an animation (GIF)…"), self._exports.export_gif)
+        self.add(menu, "film", tr("Export the episode on show (GIF)…"), self._exports.export_film)
         tables = menu.addMenu(tr("Export a table"))
         for kind, text in (("history", tr("History")), ("weights", tr("Weights")), ("data", tr("Data"))):
-            self.add(tables, f"csv-{kind}", f"{text}…", partial(files.export_table, kind))
-        self.add(menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), files.export_worksheet)
+            self.add(tables, f"csv-{kind}", f"{text}…", partial(self._exports.export_table, kind))
+        self.add(
+            menu, "worksheet", tr("Export a worksheet and its key (PDF)…"), self._exports.export_worksheet
+        )
         menu.addSeparator()
 
     def _new_lesson(self) -> None:
         self._desk.lecture.take(())
-        self._desk.side.setCurrentIndex(1)
+        self._desk.side.show_lesson()
 
     def _add_step(self) -> None:
         self._desk.lecture.add(self._desk.enlarged)
-        self._desk.side.setCurrentIndex(1)
+        self._desk.side.show_lesson()
 
     def _edit(self, menu: QMenu) -> None:
         desk = self._desk
@@ -129,7 +132,7 @@ class Menus:
         menu.addSeparator()
 
     def _help(self, menu: QMenu) -> None:
-        self.add(menu, "guide", tr("Guide"), self._desk.show_lesson, "Ctrl+G")
+        self.add(menu, "guide", tr("Guide"), lambda: self._desk.side.turn_page(), "Ctrl+G")
 
     def _update(self) -> None:
         desk, player = self._desk, self._desk.player
@@ -155,8 +158,8 @@ class Menus:
         parts: dict[str, QWidget] = {tr("The whole window"): desk.window()}
         parts |= {card.tabs.tabText(card.tabs.currentIndex()): card for card in desk.stage.visible_cards}
         for menu, job in (
-            (self.pictures, self._files.export_picture),
-            (self.copies, self._files.copy_picture),
+            (self.pictures, self._exports.export_picture),
+            (self.copies, self._exports.copy_picture),
         ):
             menu.clear()
             for title, widget in parts.items():

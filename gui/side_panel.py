@@ -51,6 +51,12 @@ class SidePanel(QTabWidget):
         self.tabBar().setFont(themes.current().font(bold=True))
         self.refresh()
 
+    def show_lesson(self) -> None:
+        self.setCurrentIndex(1)
+
+    def turn_page(self) -> None:
+        self.setCurrentIndex(1 - self.currentIndex())
+
     def refresh(self) -> None:
         self.form.refresh()
         is_open = not self._player.experiment.terms.withholds

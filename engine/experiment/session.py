@@ -14,7 +14,7 @@ from engine.experiment.experiment import Experiment, Pin, Trained
 from engine.experiment.jobs import Jobs
 from engine.experiment.scenario import AnyScene, Scene
 from engine.figures.view_state import ViewState
-from engine.runs.run import CHECKPOINT_BYTES, Frame, Position, Run
+from engine.runs.run import Frame, Position, Run
 
 LOOK_AHEAD_SECONDS, MOST_REVEALS = 0.01, 200
 
@@ -38,9 +38,9 @@ class Session:
 
     def _started(self, experiment: Experiment) -> list[Run]:
         """Side by side, since a start can be slow: it may train on an earlier task."""
-        share = CHECKPOINT_BYTES // len(experiment.courses)
+        among = len(experiment.courses)
         courses = zip(experiment.courses, experiment.saved_runs, strict=True)
-        return side_by_side([partial(Run, *course, share, saved) for course, saved in courses])
+        return side_by_side([partial(Run, *course, among, saved) for course, saved in courses])
 
     def load(self, experiment: Experiment) -> None:
         """Swap in an edited experiment, keeping what training it shares with the old one."""

@@ -14,7 +14,8 @@ def as_they_were(settings: dict[str, Any], scenario: AnyScenario) -> dict[str, A
     """A file from before a setting existed keeps its numbers."""
     if "anneal" not in scenario.setup.setting_keys:
         return settings
-    if "epsilon_hat" in (settings := {"anneal": 0} | settings):
+    settings = {key: 0 for key in ("anneal", "pull") if key in scenario.setup.setting_keys} | settings
+    if "epsilon_hat" in settings:
         return settings
     was_softmax = (settings.get("loss"), settings.get("output")) == ("cross-entropy", "sigmoid")
     output = {"output": "auto"} if was_softmax and settings.get("targets", 1) != 1 else {}

@@ -112,14 +112,23 @@ def differs(_context: Any, a: Any, b: Any) -> Any:
     return types.boolean(a, b), _lowered(emit)
 
 
-@builtin
-def sqrt(_context: Any, a: Any) -> Any:
+def _lane_by_lane(name: str, a: Any) -> Any:
     def emit(builder: Any, value: Any) -> Any:
         shape = ir.FunctionType(a.vector, [a.vector])
-        root = cgutils.get_or_insert_function(builder.module, shape, f"llvm.sqrt.v{a.width}f64")
-        return builder.call(root, [value])
+        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{a.width}f64")
+        return builder.call(function, [value])
 
     return a(a), _lowered(emit)
+
+
+@builtin
+def sqrt(_context: Any, a: Any) -> Any:
+    return _lane_by_lane("sqrt", a)
+
+
+@builtin
+def absolute(_context: Any, a: Any) -> Any:
+    return _lane_by_lane("fabs", a)
 
 
 @builtin

@@ -150,11 +150,11 @@ class Run:
         self,
         learner: Learner[Any],
         edits: Sequence[tuple[Edit, Learner[Any]]] = (),
-        checkpoint_bytes: int = CHECKPOINT_BYTES,
+        among: int = 1,
         saved: SavedRun | None = None,
     ) -> None:
-        """Each edit comes with the learner that goes on from it."""
-        self._first, self._edits = learner, list(edits)
+        """Each edit comes with the learner that goes on from it. Memory and time are shared `among` runs."""
+        self._first, self._edits, self._among = learner, list(edits), among
         self._best: Best | None = None
         self.chunk = 1  # epochs to train at a time
         differs = _first_difference(saved.edits, self._own_edits) if saved else 0
@@ -165,7 +165,8 @@ class Run:
         self.frontier = max(saved.points)  # the furthest epoch that has been trained
         self._diverged = saved.diverged
         self.end = self.frontier if saved.diverged else learner.last_epoch  # once known: no epoch follows it
-        self.history, self.checkpoints = History(saved.history), Checkpoints(saved.points, checkpoint_bytes)
+        self.history = History(saved.history)
+        self.checkpoints = Checkpoints(saved.points, CHECKPOINT_BYTES // among)
         self.cycles = CycleFinder(learner.landmark(saved.points[0].state), saved.cycle)
         if differs:
             self._forget_from(differs)
@@ -219,7 +220,7 @@ class Run:
         return point
 
     def _fit_chunk(self, epochs: int, seconds: float, holds_gil: bool) -> None:
-        wanted = PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS
+        wanted = (PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS) / self._among
         self.chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self.chunk, MAX_CHUNK))
 
     def _point_at(self, epoch: int) -> Checkpoint:

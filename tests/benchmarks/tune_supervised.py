@@ -4,7 +4,6 @@ PART is first, second or rivals. Every model gets the same search, the same numb
 random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
 """
 
-import os
 import sys
 from functools import cache, partial
 
@@ -20,25 +19,26 @@ from tests.benchmarks.rivals import RIVALS, rival_error
 from tests.benchmarks.search import FIRST_SEED, search
 from tests.helpers import experiment_of
 
-PARAMETERS, MAPS, TRIALS = 850, 24, 300
+PARAMETERS, MAPS, TRIALS = 850, 24, 400
 WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
-SMOOTH = float(
-    os.environ.get("TUNING_SMOOTH", "inf")
-)  # a curve that rises further than this above its earlier best pays for it
+SMOOTH = 1.35  # a curve that rises further than this above its earlier best pays for it
 
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
     "rate": (0.001, 0.1),
-    "batch": [5, 10, 20, 50],
+    "beta1": [0.9, 0.97, 0.99],
+    "beta2": [0.99, 0.999],
+    "batch": [10, 20, 50, 100],
     "anneal": [0, 200],
     "l2": (1e-9, 1e-4),
     "spread": (0.1, 10),
 }
 SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 300)}
-GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10)}
+GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.03, 0.1, 0.2]}
+GATHERING = {"width": (0.55, 1.5), "pull": [0.1, 0.15, 0.2]}  # a class must see them travel and narrow
 RADIAL = {"gaussians": [64, 100, 144, 169]}
-DEPTHS = [128], [32, 20], [24, 28], [20, 20, 16], [16, 16, 16, 12], [12, 16, 16, 16]
-SIZES = (49, [12]), (36, [18]), (49, [10, 10]), (36, [12, 16]), (25, [16, 16]), (36, [10, 12, 12])
+DEPTHS = [128], [24, 28], [20, 20, 16], [16, 16, 16, 12], [14, 14, 14, 12, 10], [12] * 6
+SIZES = (49, [12]), (36, [12, 16]), (49, [10, 10]), (49, [8, 12, 10]), (64, [7, 10]), (81, [5, 10])
 SPACES = {
     "mlp": EVERY_MODEL | SIGMOIDS | {"hidden": list(DEPTHS)},
     "rbf": EVERY_MODEL | GAUSSIANS | RADIAL,
@@ -46,6 +46,7 @@ SPACES = {
     "gauss-sigmoid": EVERY_MODEL
     | SIGMOIDS
     | GAUSSIANS
+    | GATHERING
     | {"size": [{"gaussians": g, "hidden": h} for g, h in SIZES]},
 }
 
@@ -111,6 +112,7 @@ def tune_second(model):
         "first_pace": (0.01, 100),
         "gaussian_pace": (0.001, 10),
         "l2": (1e-9, 0.1),
+        "pull": [0],
     }
     return {
         way: search(space, partial(score, way), 60, play_off_seeds=2)

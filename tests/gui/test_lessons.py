@@ -75,7 +75,10 @@ def test_a_guide_can_be_copied_and_changed_and_outlives_a_crash(launch):
     QTest.keyClicks(panel.words, "oops")
     user.click(panel.tools["undo"])
     user.window.memory.written().result()
-    steps = launch("and").window.desk.lecture.own
+    user = launch("and")
+    user.press(Key.Key_F5)
+    assert (on_show(user)[0], on_show(user)[2][:2]) == ("xor", "1/")
+    steps = user.window.desk.lecture.own
     assert (steps[0].name, [step.text for step in steps]) == (
         "Mine",
         [step.text for step in guide_for(SCENARIOS["xor"])],

@@ -61,7 +61,7 @@ def estimate(f: Approximator, weights: Floats, state: State) -> None:
 def add_to_traces(f: Approximator, weights: Floats, traces: Floats) -> None:
     """After `estimate`, traces += the gradient of Σ credit × outputs. Tiles' traces are replaced."""
     if len(f.tiles) == 0:
-        back_propagate(f.work, weights, 1, traces, 1.0, False)
+        back_propagate(f.work, weights, 1, traces, 1.0, False, 0.0)
         return
     table, credit = _by_tile(f, traces), outputs_of(f.work)[2]
     for tile in f.tiles:

@@ -64,7 +64,7 @@ class GaussLearner(NetLearner):
             first_rate_scale=settings.first_pace,
         )
         super().__init__(settings, data, net, givens.seed)
-        self.name, self.seeded = settings.model, True
+        self.name, self.seeded, self.pull = settings.model, True, settings.pull
         if not all(map(len, self._taught_rows)):
             raise InputError(tr("With that part withheld, no training row is left."))
 

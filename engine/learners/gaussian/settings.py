@@ -114,6 +114,15 @@ class GaussSettings(TaskSettings, NetSettings):
         ),
     ] = ()
     gaussian_pace: GaussianPace = 0.0
+    pull: Annotated[
+        Real,
+        Field(ge=0, le=10),
+        About(
+            N_("Pull to the errors"),
+            N_("Draws each Gaussian to where its errors are, and narrows it; 0 is back-propagation alone."),
+            applies=lambda settings: has_gaussians(settings) and settings.gaussian_pace > 0,
+        ),
+    ] = 0.0
     first_pace: FirstPace = 1.0
     fit: Annotated[
         Literal["descent", "least-squares"],

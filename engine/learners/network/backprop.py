@@ -37,7 +37,13 @@ def forward(work: Workspace, weights: Floats, rows: int) -> None:
 
 @helper
 def back_propagate(
-    work: Workspace, weights: Floats, rows: int, gradient: Floats, scale: float, errors_are_deltas: bool
+    work: Workspace,
+    weights: Floats,
+    rows: int,
+    gradient: Floats,
+    scale: float,
+    errors_are_deltas: bool,
+    pull: float,
 ) -> None:
     """Back-propagation: from the outputs' ∂E/∂y, `gradient += scale × ∂E/∂w`, last layer first.
 
@@ -55,7 +61,9 @@ def back_propagate(
         if index > first:  # ∂E/∂x = δ·wᵀ
             multiply_by_transpose(delta, weights_of(layer, weights, False), input_errors(work, layer, rows))
         if layer.radial:
-            add_gaussian_gradient(x, gaussians_in(layer, weights), delta, gaussians_in(layer, gradient), step)
+            add_gaussian_gradient(
+                x, gaussians_in(layer, weights), delta, gaussians_in(layer, gradient), step, pull
+            )
         elif step != 0:  # ∂E/∂w = xᵀ·δ
             add_transpose_times(with_one(x, bias), delta, weights_of(layer, gradient, bias), step)
 

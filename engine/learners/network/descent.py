@@ -23,6 +23,7 @@ class Recipe(NamedTuple):
     batch: int
     shuffle: bool
     optimiser: Optimiser
+    pull: float  # of the Gaussians to their errors
     cross_entropy: bool
     squares: float  # the loss is this many times ½Σ(t − y)²
     summed: bool  # a batch's gradient is not averaged
@@ -77,7 +78,7 @@ def _train_epoch(
                 for k in range(outputs):
                     # y − t is ∂E/∂y for squared error and ∂E/∂z for cross-entropy.
                     store(errors, row, k, item(y, row, k) - item(t, order[top + row], k))
-            back_propagate(work, state, rows, into, scale, recipe.cross_entropy)
+            back_propagate(work, state, rows, into, scale, recipe.cross_entropy, recipe.pull)
         if not direct:
             optimise(optimiser, rate, state, scratch.gradient)
 

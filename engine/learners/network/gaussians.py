@@ -3,7 +3,7 @@
 from engine.kernels.compiler import helper, inlined
 from engine.kernels.exponential import exp
 from engine.kernels.matrices import Matrix, item, load, load_like, store
-from engine.kernels.simd import WIDE, WIDTH, Lanes, differs, padded, width_of, zeros
+from engine.kernels.simd import WIDE, WIDTH, Lanes, absolute, differs, padded, width_of, zeros
 
 Gaussians = tuple[Matrix, Matrix]  # μ and ln σ, each with a row for each input and a column for each unit
 
@@ -34,18 +34,24 @@ def distances(x: Matrix, gaussians: Gaussians, z: Matrix) -> None:
 
 @helper
 def add_gaussian_gradient(
-    x: Matrix, gaussians: Gaussians, delta: Matrix, gradient: Gaussians, scale: float
+    x: Matrix, gaussians: Gaussians, delta: Matrix, gradient: Gaussians, scale: float, pull: float
 ) -> None:
-    """∂E/∂ln σ = δ·u², and σ²·∂E/∂μ = δ·(x − μ): the σ² frees a centre's step from the data's units."""
+    """∂E/∂ln σ = δ·u², and σ²·∂E/∂μ = δ·(x − μ): the σ² frees a centre's step from the data's units.
+
+    With `pull`, each Gaussian also climbs the log-likelihood of the rows, weighted by pull·|δ|.
+    That draws it to its errors and narrows it round them.
+    """
     (centres, log_sigmas), (by_centres, by_widths) = gaussians, gradient
     for j in range(0, delta.columns, WIDTH):
         for d in range(x.columns):
             centre, sharpness = load(centres, d, j), exp(0 - load(log_sigmas, d, j))
-            by_centre = by_width = zeros(WIDTH)
+            by_centre = by_width = drawn = zeros(WIDTH)
             for row in range(x.rows):
-                offset = item(x, row, d) - centre
+                attraction = pull * absolute(load(delta, row, j))
+                push, offset = load(delta, row, j) - attraction, item(x, row, d) - centre
                 u = offset * sharpness
-                by_centre += load(delta, row, j) * offset
-                by_width += load(delta, row, j) * u * u
+                by_centre += push * offset
+                by_width += push * u * u
+                drawn += attraction
             store(by_centres, d, j, load(by_centres, d, j) + scale * by_centre)
-            store(by_widths, d, j, load(by_widths, d, j) + scale * by_width)
+            store(by_widths, d, j, load(by_widths, d, j) + scale * (by_width + drawn))

@@ -83,6 +83,7 @@ class NetWeights(ArrayLearner):
 
 class NetLearner(NetWeights):
     curve_label = N_("Loss")
+    pull = 0.0
 
     def __init__(self, settings: NetSettings, data: Dataset, net: Net, seed: int) -> None:
         self.settings, self.data, self.net, self.seed = settings, data, net, seed
@@ -136,6 +137,7 @@ class NetLearner(NetWeights):
             s.batch,
             s.shuffle,
             Optimiser(self._method.value, *constants, s.l1, s.l2, rate_scales, penalised),
+            pull=self.pull,
             cross_entropy=s.loss == "cross-entropy",
             squares=s.squares(data.outputs),
             summed=s.reduce == "sum",
@@ -235,6 +237,12 @@ class NetLearner(NetWeights):
         vars(other).pop("_recipe", None)
         return other
 
+    def _by_the_loss_alone(self, method: Method, **settings: Any) -> Self:
+        """With no penalty and no pull."""
+        other = self.varied(self.seed, l1=0.0, l2=0.0, **settings)
+        other._method, other.pull = method, 0.0
+        return other
+
     def unusable(self, key: str) -> Collection[Any]:
         return self.data.lacking if key == "features" else ()
 
@@ -263,10 +271,10 @@ class NetLearner(NetWeights):
     def gradient(self, state: Floats) -> Floats:
         """Of the mean loss, by the passes that train: a momentum of 0 remembers just the last gradient."""
         rows, size = self.probed, self.net.size
-        probe = self.varied(
-            self.seed, rate=0.0, momentum=0.0, l1=0.0, l2=0.0, batch=ALL_ROWS, reduce="mean", shuffle=False
+        probe = self._by_the_loss_alone(
+            Method.MOMENTUM, rate=0.0, momentum=0.0, batch=ALL_ROWS, reduce="mean", shuffle=False
         )
-        probe._method, start = Method.MOMENTUM, np.append(state[:size], np.zeros(size + 1))
+        start = np.append(state[:size], np.zeros(size + 1))
         found = probe._train(start, (np.arange(len(rows.x)), rows), 1, 1, ALL_ROWS).state[size:-1].copy()
         for layer, block in zip(self.net.layers, self.net.blocks(found), strict=True):
             block /= layer.rate_scale or 1
@@ -289,9 +297,7 @@ class NetLearner(NetWeights):
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
-        # An optimiser's memory and the penalties would move the net for other reasons than this point.
-        plain = self.varied(self.seed, l1=0.0, l2=0.0)
-        plain._method = Method.DESCENT
+        plain = self._by_the_loss_alone(Method.DESCENT)  # so that nothing but this point moves the net
         return plain._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:

@@ -98,7 +98,8 @@ def usual_rate(settings: DescentSettings, table: Table, optimiser: str) -> float
     x = with_ones(
         (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1) if settings.scale else x
     )
-    curvature = np.linalg.eigvalsh(x.T @ x / len(x))[-1] / (1 if settings.output == "linear" else 8)
+    is_straight = settings.output in ("linear", "relu", "leaky-relu")
+    curvature = np.linalg.eigvalsh(x.T @ x / len(x))[-1] / (1 if is_straight else 8)
     return float(f"{(0.2 if optimiser == 'momentum' else 0.3) / curvature:.1g}")
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import cast
 from weakref import ref
 
 import numpy as np
@@ -154,10 +153,10 @@ def fit(scene: DescentScene) -> Plot:
 
 def step(scene: DescentScene) -> Prose:
     frame, controls = chosen_frame(scene)
-    learner = scene.frames[scene.frames.index(frame)].learner
+    learner = frame.learner
     if not learner.settings.rate:
         return Prose(tr("The learning rate is 0, so nothing moves."))
-    working = _next_step(cast(Frame[Descender], frame))
+    working = _next_step(frame)
     rule, numbers = Arithmetic(learner, working, scene.view.digits).of(Phase("update", 0))
     return Prose(stages([(tr("The next step"), rule, numbers)]), controls=controls)
 
@@ -184,8 +183,12 @@ def caption(scene: DescentScene) -> str:
 
 
 def cause(scene: DescentScene, index: int) -> str:
-    """One sigmoid that stalls is not in a hollow, but on flat ground."""
-    found, learner = diagnosis.cause(scene, index), scene.frames[index].learner
+    """One unit that stalls is not in a hollow, but on flat ground."""
+    frame, found = scene.frames[index], diagnosis.cause(scene, index)
+    learner = frame.learner
+    is_off = learner.data.output == "relu" and not learner.net.values(frame.state, learner.probed.x).any()
+    if is_off and found != "good":
+        return "dead-units"
     is_flat = learner.data.output in UNIT_RANGES and learner.settings.loss != "cross-entropy"
     return "vanishing-gradient" if found == "local-minimum" and is_flat else found
 
@@ -202,6 +205,8 @@ def verdict(scene: DescentScene) -> Verdict:
                 tr("Each step overshoots by more than it gains, so the path climbs out. Lower the rate."),
                 "bad",
             )
+        if cause(scene, 0) == "dead-units":
+            return Verdict(tr("The ReLU is off on every row, so there is no slope. Start elsewhere."), "bad")
         if cause(scene, 0) == "vanishing-gradient":
             return Verdict(
                 tr("On a plateau: the sigmoid is flat where it is wrong. Try cross-entropy."), "bad"

@@ -9,11 +9,10 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.numerals import FINE_STEPS, nice_ceiling
 from engine.core.text import N_, language, tr
-from engine.experiment.scenario import Panel
+from engine.experiment.scenario import L, Panel, Scene
 from engine.figures.change import Change
 from engine.figures.charts import axes, relief
 from engine.figures.kinds import Control, Diagram, Figure, Line, Part, Plot, Points, Prose
-from engine.learners.network.learner import NetLearner
 from engine.learners.network.net import Net
 from engine.panels.network.arithmetic import weight_name
 from engine.panels.network.view_state import NetScene, NetViewState
@@ -31,7 +30,7 @@ def landmarks(last: int) -> list[int]:
     return [*found, last] if last else found
 
 
-def chosen_frame(scene: NetScene) -> tuple[Frame[NetLearner], list[Control]]:
+def chosen_frame(scene: Scene[L, NetViewState]) -> tuple[Frame[L], list[Control]]:
     labels = dict(enumerate(frame.learner.label for frame in scene.frames))
     choice = scene.view.choice(tr("Model"), labels, scene.view.run, lambda view, run: replace(view, run=run))
     return scene.frames[choice.value], [choice] if len(labels) > 1 else []

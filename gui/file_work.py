@@ -1,0 +1,64 @@
+"""What opening, saving and exporting share: asking for a path, and slow work with the window alive."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from engine.core.background import Result, in_background
+from engine.core.text import InputError, quoted, tr
+from engine.files.disk import Contents, Draft
+from gui import waiting
+from gui.desk import Desk
+
+
+class FileWork:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def _slowly(self, job: Callable[[], Result]) -> Result:
+        return waiting.awaited(in_background(job), self._desk)
+
+    def _write(self, path: Path, make: Callable[[], Contents]) -> str:
+        """Gives its fingerprint. The last step is taken here, so that after Cancel it never is."""
+        drafting = in_background(lambda: Draft(path, make()))
+        try:
+            draft = waiting.awaited(drafting, self._desk)
+        except InputError:
+            drafting.add_done_callback(lambda done: None if done.exception() else done.result().discard())
+            raise
+        draft.commit()
+        self._saved(path)
+        return draft.fingerprint
+
+    def _choose(
+        self, title: str, filters: dict[str, str], suggestion: str = "", folder: str = ""
+    ) -> Path | None:
+        """`filters` maps patterns to their names. With a suggested name, the dialog saves."""
+        memory = self._desk.memory
+        dialog = QFileDialog(self._desk, title, folder or memory.text("folder"))
+        patterns = {f"{name} ({pattern})": pattern for pattern, name in filters.items()}
+        dialog.setNameFilters(list(patterns))
+        label = QFileDialog.DialogLabel  # Qt's own Japanese lacks these
+        for part, text in {
+            label.LookIn: tr("Folder:"),
+            label.FileName: tr("File name:"),
+            label.FileType: tr("File type:"),
+        }.items():
+            dialog.setLabelText(part, text)
+        if suggestion:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            # Set here, not added afterwards, so that the dialog asks before overwriting.
+            dialog.setDefaultSuffix(next(iter(filters))[2:])
+            dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(patterns[chosen][2:]))
+            dialog.selectFile(suggestion)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path and not memory.holds(path):
+            memory.preferences.setValue("folder", str(path.parent))
+        return path
+
+    def _saved(self, path: Path) -> None:
+        self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
