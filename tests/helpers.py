@@ -2,7 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import KDTree
 
+from engine.core.geometry import grid
 from engine.core.numerals import show_to
 from engine.experiment.calculation import answer_key
 from engine.experiment.experiment import Experiment
@@ -67,3 +69,20 @@ def filled_in(calculation, written=None):
         answer_key(place): show_to(value, calculation.decimals)
         for place, value in (cells | (written or {})).items()
     }
+
+
+def narrowing(frame):
+    """The Gaussians' median width, as a share of what it was at the start."""
+    net = frame.learner.net
+    return np.median(net.sigmas(frame.state) / net.sigmas(frame.state_at(0)))
+
+
+def distances_to_an_edge(frame):
+    """The Gaussians' median distance from a jump of the target: at the start, and now."""
+    points = grid(frame.learner.table.canvas, 160).reshape(160, 160, 2)
+    heights = frame.learner.truth(points.reshape(-1, 2)).reshape(160, 160)
+    edges = KDTree(points[np.hypot(*np.gradient(heights)) > 0])
+    return [
+        np.median(edges.query(frame.learner.net.centres(state))[0])
+        for state in (frame.state_at(0), frame.state)
+    ]

@@ -11,27 +11,27 @@ _REACH = 300.0
 _ROUNDER = 1.5 * 2.0**52 + 1023
 _LOG2_E = 1 / math.log(2)
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
+# Padé's approximant of degree 6 is within 10⁻¹⁸ of eʳ, and a sigmoid has to divide anyway.
+_PADE = tuple(math.comb(6, power) / math.perm(12, power) for power in range(7))
 
 
 @inlined
-def exp_parts(x: Lanes) -> tuple[Lanes, Lanes]:
-    """(2ᵏ, eʳ − 1) with x = k·ln 2 + r."""
+def exp_parts(x: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """(2ᵏ, even, odd), such that eˣ = 2ᵏ·(even + odd)/(even − odd)."""
     x = if_above(-_REACH, x, -_REACH, x)
     x = if_above(x, _REACH, _REACH, x)
     rounded = x * _LOG2_E + _ROUNDER
     k = rounded - _ROUNDER
     r = x - k * _LN2_HIGH - k * _LN2_LOW
-    c, r2 = _TAYLOR, r * r
-    r4 = r2 * r2
-    # Estrin's grouping: the three brackets are computed side by side.
-    low = c[2] + c[3] * r + r2 * (c[4] + c[5] * r)
-    middle = c[6] + c[7] * r + r2 * (c[8] + c[9] * r)
-    high = c[10] + c[11] * r + r2 * (c[12] + c[13] * r)
-    return as_exponent(rounded), r + r2 * (low + r4 * middle + r4 * r4 * high)
+    c, r2 = _PADE, r * r
+    return (
+        as_exponent(rounded),
+        1 + r2 * (c[2] + r2 * (c[4] + r2 * c[6])),
+        r * (c[1] + r2 * (c[3] + r2 * c[5])),
+    )
 
 
 @inlined
 def exp(x: Lanes) -> Lanes:
-    power, rest = exp_parts(x)
-    return power * rest + power
+    power, even, odd = exp_parts(x)
+    return power * (even + odd) / (even - odd)

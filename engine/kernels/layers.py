@@ -9,7 +9,7 @@ from engine.core.arrays import Floats
 from engine.kernels.compiler import inlined
 from engine.kernels.matrices import Matrix, matrix
 
-BLOCK = 32
+BLOCK = 64
 LAYER = np.dtype(
     [
         ("radial", np.bool_),  # z = −½Σ((x − μ)/σ)², not bias + Σw·x

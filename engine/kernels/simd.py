@@ -16,6 +16,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from engine.kernels.compiler import inlined
 
 WIDTH = 4  # layers are padded to whole vectors of this many
+CACHE_LINE = 8  # and whole networks to this many
 WIDE = 16  # enough independent lanes to keep the processor busy through a long formula
 Lanes: TypeAlias = Any
 DOUBLE, INDEX, BITS = ir.DoubleType(), ir.IntType(32), ir.IntType(64)

@@ -20,13 +20,33 @@ def _flat(trial):
     return {key: value for key, value in trial.items() if key != "size"} | trial.get("size", {})
 
 
-def search(space, score, trials, finalists=8, play_off_seeds=4, admits=lambda _settings: True):
-    """Of the settings that it `admits`, those with the lowest `score(settings, seed)`, and that score."""
+def _polished(random, space, parent):
+    """About three of its settings change."""
+    changing = (key for key in space if random.random() < 3 / len(space))
+    return parent | {
+        key: _drawn(random, space[key], None if isinstance(space[key], list) else parent[key])
+        for key in changing
+    }
+
+
+def search(space, score, trials, finalists=8, play_off_seeds=4, admits=lambda _settings: True, start=None):
+    """Of the settings that it `admits`, those with the lowest `score(settings, seed)`, and that score.
+
+    With a `start`, the trials are all small changes to that, and then to the best so far.
+    """
     random, tried = np.random.default_rng(0), []
     for number in range(trials):
-        parent = tried[random.integers(min(6, len(tried)))][1] if number >= 0.4 * trials else {}
-        trial = {key: _drawn(random, options, parent.get(key)) for key, options in space.items()}
-        tried.append((score(_flat(trial), FIRST_SEED), trial))
+        if start:
+            trial = start
+            while any(trial == earlier for _score, earlier in tried):
+                trial = _polished(random, space, tried[random.integers(min(3, len(tried)))][1])
+        else:
+            parent = tried[random.integers(min(6, len(tried)))][1] if number >= 0.4 * trials else {}
+            trial = {key: _drawn(random, options, parent.get(key)) for key, options in space.items()}
+        found = score(_flat(trial), FIRST_SEED)
+        if start and sum(earlier < found for earlier, _trial in tried) < 3 and not admits(_flat(trial)):
+            found += 1  # so that it has no offspring
+        tried.append((found, trial))
         tried.sort(key=lambda entry: entry[0])
     seeds = range(FIRST_SEED + 1, FIRST_SEED + 1 + play_off_seeds)
     final = [

@@ -25,7 +25,7 @@ NETS = [  # hidden layers, batch, and about a second's epochs
     ([128] * 3, 50, 700),
 ]
 MODELS = {"mlp": 1500, "rbf": 1000, "softmax": 1500, "gauss-sigmoid": 1500}
-LANES = 32 if HAS_WIDE_REGISTERS else 12  # four of these fill the processor, and fit its registers
+LANES = 32 if HAS_WIDE_REGISTERS else 8  # four of these fill the processor, and fit its registers
 DIGITS = {"dataset": "digits", "hidden": [40], "batch": 16, "optimiser": "adam", "test_share": 0}
 
 

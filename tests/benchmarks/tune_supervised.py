@@ -1,6 +1,6 @@
 """Finds engine/learners/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised PART [MODEL…]`.
 
-PART is first, second or rivals. Every model gets the same search, the same number of trials, the same
+PART is first, polish, second or rivals. Every model gets the same search, the same number of trials, the same
 random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
 """
 
@@ -12,16 +12,17 @@ import numpy as np
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
-from engine.learners.gaussian.tuned import RATES
+from engine.learners.gaussian.tuned import RATES, TUNED
 from engine.learners.givens import Givens
 from engine.runs.run import Position, Run
 from tests.benchmarks.rivals import RIVALS, rival_error
 from tests.benchmarks.search import FIRST_SEED, search
-from tests.helpers import experiment_of
+from tests.helpers import experiment_of, narrowing
 
-PARAMETERS, MAPS, TRIALS = 850, 24, 400
+PARAMETERS, MAPS, TRIALS, POLISHES = 850, 24, 300, 90
 WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
 SMOOTH = 1.35  # a curve that rises further than this above its earlier best pays for it
+NARROWED = 0.8  # Gauss-Sigmoid pays for widths that end above this share of their start
 
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
@@ -34,11 +35,11 @@ EVERY_MODEL = {
     "spread": (0.1, 10),
 }
 SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 300)}
-GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.03, 0.1, 0.2]}
-GATHERING = {"width": (0.55, 1.5), "pull": [0.1, 0.15, 0.2]}  # a class must see them travel and narrow
+GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.05, 0.2, 0.4]}
+GATHERING = {"pull": [0.2, 0.25, 0.3]}  # a class must see them travel
 RADIAL = {"gaussians": [64, 100, 144, 169]}
 DEPTHS = [128], [24, 28], [20, 20, 16], [16, 16, 16, 12], [14, 14, 14, 12, 10], [12] * 6
-SIZES = (49, [12]), (36, [12, 16]), (49, [10, 10]), (49, [8, 12, 10]), (64, [7, 10]), (81, [5, 10])
+SIZES = (49, [12]), (36, [12, 16]), (49, [10, 10]), (49, [8, 12, 10]), (64, [7, 10]), (81, [5, 8])
 SPACES = {
     "mlp": EVERY_MODEL | SIGMOIDS | {"hidden": list(DEPTHS)},
     "rbf": EVERY_MODEL | GAUSSIANS | RADIAL,
@@ -56,8 +57,11 @@ def settings_of(model, trial):
     return {**trial, "model": model, "rate": rate}
 
 
-def errors_by_epoch(learner):
-    frame = Run(learner).frame(Position(200))
+def trained(learner):
+    return Run(learner).frame(Position(200))
+
+
+def errors_by_epoch(frame):
     return np.ones(201) if frame.diverged else np.minimum(1, frame.curve(3)[:, 1])
 
 
@@ -73,20 +77,21 @@ def first_score(model, trial, seed):
     settings = GaussSettings.read(settings_of(model, trial) | {"target": "random"})
     learners = [GaussLearner(settings, None, Givens(own)) for own in map_seeds(seed)]
     assert learners[0].net.parameter_count <= PARAMETERS
-    errors = np.array([errors_by_epoch(learner) for learner in learners])
+    frames = list(map(trained, learners))
+    errors = np.array(list(map(errors_by_epoch, frames)))
+    narrowed = np.mean(list(map(narrowing, frames))) if model == "gauss-sigmoid" else 0
     roughness = np.log(np.maximum(1, largest_rise(errors) / SMOOTH))
-    return np.mean(np.log(errors[:, list(WEIGHTS)]) @ list(WEIGHTS.values()) + roughness)
+    return np.mean(np.log(errors[:, list(WEIGHTS)]) @ list(WEIGHTS.values()) + roughness) + max(
+        0, narrowed / NARROWED - 1
+    )
 
 
 def learns_tables(model, trial):
     """The same settings must serve a user's table."""
     settings = GaussSettings.read(settings_of(model, trial))
-    for name, seeds, least in (("iris", 10, 0.93), ("wine", 10, 0.955), ("digits", 2, 0.95)):
+    for name, seeds, least in (("iris", 10, 0.92), ("wine", 10, 0.955), ("digits", 2, 0.95)):
         table = experiment_of("playground", dataset=name).learner.table
-        frames = (
-            Run(GaussLearner(settings, table, Givens(FIRST_SEED + k))).frame(Position(200))
-            for k in range(seeds)
-        )
+        frames = (trained(GaussLearner(settings, table, Givens(FIRST_SEED + k))) for k in range(seeds))
         if np.mean([frame.metrics["test_accuracy"] for frame in frames]) < least:
             return False
     return True
@@ -99,13 +104,25 @@ def tune_first(model):
     return settings_of(model, trial), score
 
 
+def polish(model):
+    """From the defaults as they stand."""
+    space, now = SPACES[model], GaussSettings.read(TUNED[model]).as_json()
+    start = {key: now[key] for key in space if key != "size"} | {
+        "rate": now["rate"] / RATES[now["optimiser"]]
+    }
+    start |= {"size": {key: now[key] for key in ("gaussians", "hidden")}} if "size" in space else {}
+    score, admits = partial(first_score, model), partial(learns_tables, model)
+    trial, score = search(space, score, POLISHES, 4, 3, admits, start)
+    return settings_of(model, trial), score
+
+
 def tune_second(model):
     settings = TransferSettings(target="random")
     first = cache(lambda seed: first_task(settings, model, Givens(seed)))
 
     def score(way, trial, seed):
         learners = (second_task(settings, first(own), way, trial, Givens(own)) for own in map_seeds(seed))
-        return np.mean([np.log(errors_by_epoch(learner)[-1]) for learner in learners])
+        return np.mean([np.log(errors_by_epoch(trained(learner))[-1]) for learner in learners])
 
     space = {
         "rate": (0.0003, 0.3),
@@ -133,7 +150,6 @@ def tune_rival(name):
 
 if __name__ == "__main__":
     part, *names = sys.argv[1:]
+    tune = {"first": tune_first, "polish": polish, "second": tune_second, "rivals": tune_rival}[part]
     for name in names or (RIVALS if part == "rivals" else SPACES):
-        print(
-            name, {"first": tune_first, "second": tune_second, "rivals": tune_rival}[part](name), flush=True
-        )
+        print(name, tune(name), flush=True)

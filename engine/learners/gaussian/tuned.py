@@ -9,15 +9,23 @@ from engine.learners.network.settings import TableSettings
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (16, 16, 16, 12), "activation": "tanh", "spread": 1.7, "first_pace": 0.82}
-    | {"optimiser": "rmsprop", "rate": 0.0035, "anneal": 200, "batch": 5, "l2": 1.2e-9},
+    "mlp": {"hidden": (16, 16, 16, 12), "activation": "centred-sigmoid", "spread": 4.5, "first_pace": 2}
+    | {
+        "optimiser": "adam",
+        "rate": 0.021,
+        "beta1": 0.97,
+        "beta2": 0.99,
+        "anneal": 200,
+        "batch": 50,
+        "l2": 4.2e-9,
+    },
     "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.15, "gaussian_pace": 2.8}
     | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
     | {"optimiser": "adam", "rate": 0.0095, "anneal": 200, "batch": 20, "l2": 8.5e-6},
-    "gauss-sigmoid": {"gaussians": 49, "width": 0.6, "spread": 4, "gaussian_pace": 2}
-    | {"hidden": (10, 10), "activation": "centred-sigmoid", "first_pace": 120}
-    | {"optimiser": "adam", "rate": 0.0009, "anneal": 200, "batch": 50, "l2": 4.4e-8},
+    "gauss-sigmoid": {"gaussians": 64, "width": 0.7, "spread": 2, "gaussian_pace": 1.4, "pull": 0.2}
+    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 50}
+    | {"optimiser": "adam", "rate": 0.002, "anneal": 200, "batch": 50, "l2": 1.2e-7},
 }
 RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
 

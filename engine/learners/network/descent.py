@@ -48,7 +48,9 @@ def _forward_rows(work: Workspace, state: Floats, x: Floats, order: Ints, top: i
     inputs, given = inputs_of(work), as_matrix(x)
     for row in range(rows):
         chosen = order[top + row] if len(order) else top + row
-        for d in range(x.shape[1]):
+        for d in range(0, x.shape[1] & -WIDTH, WIDTH):
+            store(inputs, row, d, load(given, chosen, d))
+        for d in range(x.shape[1] & -WIDTH, x.shape[1]):
             store(inputs, row, d, item(given, chosen, d))
     forward(work, state, rows)
 

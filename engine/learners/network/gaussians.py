@@ -38,10 +38,11 @@ def add_gaussian_gradient(
 ) -> None:
     """∂E/∂ln σ = δ·u², and σ²·∂E/∂μ = δ·(x − μ): the σ² frees a centre's step from the data's units.
 
-    With `pull`, each Gaussian also climbs the log-likelihood of the rows, weighted by pull·|δ|.
+    With `pull`, each Gaussian also climbs the rows' log-likelihood per input, weighted by pull·|δ|.
     That draws it to its errors and narrows it round them.
     """
     (centres, log_sigmas), (by_centres, by_widths) = gaussians, gradient
+    pull /= x.columns
     for j in range(0, delta.columns, WIDTH):
         for d in range(x.columns):
             centre, sharpness = load(centres, d, j), exp(0 - load(log_sigmas, d, j))

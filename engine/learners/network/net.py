@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.kernels.layers import BLOCK, LAYER, Workspace
-from engine.kernels.simd import WIDTH, whole_vectors
+from engine.kernels.simd import CACHE_LINE, WIDTH, whole_vectors
 from engine.learners.network.backprop import read_units
 from engine.learners.network.units import CODES
 
@@ -32,7 +32,7 @@ def gaussians(count: int, *, normalised: bool = False, rate_scale: float = 0.0) 
 def aligned_zeros(*shape: int) -> Floats:
     """Zeros that start on a cache line, so that no vector straddles two."""
     size = math.prod(shape)
-    spare = np.zeros(size + 8)
+    spare = np.zeros(size + CACHE_LINE)
     first = -spare.ctypes.data % 64 // 8
     return spare[first : first + size].reshape(shape)
 
@@ -73,6 +73,7 @@ class Net:
                 layer.rate_scale,
             )
             self.size += (2 * fan_in if layer.radial else 1 + whole_vectors(fan_in)) * _stride(layer.units)
+        self.size += -self.size % CACHE_LINE
 
     def workspace(self) -> Workspace:
         """Scratch space for the passes. Threads must not share one."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from engine.core.arrays import Floats
 from engine.kernels.compiler import also_compiled, helper, inlined, kernel
-from engine.kernels.matrices import as_row, load, matrix, store
-from engine.kernels.simd import WIDTH, Lanes, if_above, sqrt, zeros
+from engine.kernels.matrices import as_row, load_like, matrix, store
+from engine.kernels.simd import CACHE_LINE, Lanes, if_above, sqrt, zeros
 
 LEAST_EPSILON = 1e-60  # with a book's ε = 0, an unused weight's step would be 0/0
 
@@ -73,7 +73,7 @@ def annealed(rate: float, anneal: int, epoch: int) -> float:
 def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
     """w −= rate × step, and clear the gradient."""
     size, method, epsilon = len(gradient), optimiser.method, optimiser.epsilon
-    weights, slopes = as_row(state), as_row(gradient)
+    weights, slopes, zero = as_row(state), as_row(gradient), zeros(CACHE_LINE)
     memory = matrix(state, size, size, 2, size)
     rate_scales, penalised = as_row(optimiser.rate_scales), as_row(optimiser.penalised)
     if method == Method.ADAM:
@@ -82,25 +82,29 @@ def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats)
         correction = math.sqrt(1 - optimiser.beta2 ** state[-1])
         rate *= correction / (1 - optimiser.beta1 ** state[-1])
         epsilon *= 1 if optimiser.epsilon_hat else correction
-    for j in range(0, size, WIDTH):
-        w = load(weights, 0, j)
-        step = g = load(slopes, 0, j) + load(penalised, 0, j) * _penalty_slope(w, optimiser.l1, optimiser.l2)
+    for j in range(0, size, CACHE_LINE):
+        w = load_like(weights, 0, j, zero)
+        step = g = load_like(slopes, 0, j, zero) + load_like(penalised, 0, j, zero) * _penalty_slope(
+            w, optimiser.l1, optimiser.l2
+        )
         if method == Method.MOMENTUM:
-            step = optimiser.momentum * load(memory, 0, j) + g
+            step = optimiser.momentum * load_like(memory, 0, j, zero) + g
             store(memory, 0, j, _flushed(step))
         elif method == Method.ADAM:
-            mean = _running_mean(load(memory, 0, j), optimiser.beta1, g)
-            square = _running_square(load(memory, 1, j), optimiser.beta2, g)
+            mean = _running_mean(load_like(memory, 0, j, zero), optimiser.beta1, g)
+            square = _running_square(load_like(memory, 1, j, zero), optimiser.beta2, g)
             store(memory, 0, j, _flushed(mean))
             store(memory, 1, j, _flushed(square))
-            step = load(rate_scales, 0, j) * mean / (sqrt(square) + epsilon)  # the ratio has lost g's scale
+            step = (
+                load_like(rate_scales, 0, j, zero) * mean / (sqrt(square) + epsilon)
+            )  # the ratio has lost g's scale
         elif method != Method.DESCENT:
-            old = load(memory, 0, j)
+            old = load_like(memory, 0, j, zero)
             square = old + g * g if method == Method.ADAGRAD else _running_square(old, optimiser.beta2, g)
             store(memory, 0, j, _flushed(square))
-            step = load(rate_scales, 0, j) * g / (sqrt(square) + epsilon)
+            step = load_like(rate_scales, 0, j, zero) * g / (sqrt(square) + epsilon)
         store(weights, 0, j, _flushed(w - rate * step))
-        store(slopes, 0, j, zeros(WIDTH))
+        store(slopes, 0, j, zero)
 
 
 @kernel

@@ -38,17 +38,17 @@ def level_of(y: Any, activation: str) -> Any:
 
 @inlined
 def activate(activation: int, z: Lanes) -> Lanes:
-    if activation in (TANH, CENTRED, BIPOLAR, SIGMOID, GAUSSIAN, EXP):
-        # One shared exponential, since the compiler would copy it into every branch.
-        factor = 2.0 if activation == TANH else -1.0 if activation == SIGMOID else 1.0
-        power, rest = exp_parts(0 - z * z if activation == GAUSSIAN else factor * z)
-        if activation in (GAUSSIAN, EXP):
-            return power * rest + power
-        one_more = power * rest + (power + 1)
-        if activation == SIGMOID:
-            return 1 / one_more
+    if activation in (TANH, CENTRED, BIPOLAR):
         # tanh z = (e²ᶻ − 1)/(e²ᶻ + 1), accurate near 0 too; 2σ(z) − 1 = tanh(z/2).
-        return (0.5 if activation == CENTRED else 1.0) * (power * rest + (power - 1)) / one_more
+        power, even, odd = exp_parts((2.0 if activation == TANH else 1.0) * z)
+        less, more = power - 1, power + 1
+        return (
+            (0.5 if activation == CENTRED else 1.0) * (less * even + more * odd) / (more * even + less * odd)
+        )
+    if activation in (SIGMOID, GAUSSIAN, EXP):
+        power, even, odd = exp_parts(0 - z * z if activation == GAUSSIAN else z)
+        above, below = power * (even + odd), even - odd
+        return above / (above + below if activation == SIGMOID else below)  # σ(z) = eᶻ/(eᶻ + 1)
     if activation == RELU:
         return if_above(z, 0, z, 0)
     if activation == LEAKY_RELU:
