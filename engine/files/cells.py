@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Annotated
 from unicodedata import normalize
 
-import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 
-from engine.core.arrays import Floats
 from engine.core.numerals import LARGEST, as_number, plain
 from engine.core.table import MAX_CLASSES
 from engine.core.text import InputError, quoted, tr
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
+_ORDINARY = TypeAdapter(list[Annotated[float, Field(ge=-LARGEST, le=LARGEST, allow_inf_nan=False)]])
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
@@ -50,10 +51,10 @@ def number_text(value: float) -> str:
 
 def decimal_sign(cells: Sequence[str], separator: str) -> str | None:
     """The point or the comma; None where the cells are only the likes of 1,234 and so do not tell."""
-    cells = [bare(cell) for cell in cells]
     doubtful = ".," if separator == ";" else ","  # semicolons come from where 1.234 is over a thousand
-    if not any(sign in cell for cell in cells for sign in doubtful):
+    if not any(map(plain("".join(cells)).count, doubtful)):
         return "."
+    cells = [bare(cell) for cell in cells]
     sure = (sign for cell in cells for sign in ".," if sign in cell and not _GROUPED[sign].fullmatch(cell))
     return next((sign for sign, _count in Counter(sure).most_common(1)), None)
 
@@ -80,16 +81,17 @@ def number_in(cell: str, sign: str | None) -> Fraction:
     return value
 
 
-def plain_numbers(texts: list[str], sign: str | None) -> Floats | None:
-    """A row of ordinary numbers, read at C speed; None sends it to the careful path."""
+def plain_numbers(texts: list[str], sign: str | None) -> list[float] | None:
+    """A row of ordinary numbers, by pydantic's quick parser; None sends it to the careful path."""
     joined = "".join(texts)
     if "_" in joined or (sign != "." and "." in joined):
         return None
+    if not joined.isascii():
+        return plain_numbers(narrow, sign) if "".join(narrow := list(map(plain, texts))).isascii() else None
     try:
-        values = np.array([text.replace(",", ".") for text in texts] if sign == "," else texts, float)
-    except ValueError:
+        return _ORDINARY.validate_python([text.replace(",", ".") for text in texts] if sign == "," else texts)
+    except ValidationError:
         return None
-    return values if np.abs(values).max(initial=0) <= LARGEST else None
 
 
 def class_key(label: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from struct import Struct
 from typing import Self
 
 import numpy as np
@@ -57,16 +58,17 @@ class Cells:
         words, places = {column: list[str]() for column in worded}, [column.place for column in numeric]
         is_run = places and places == list(range(places[0], places[-1] + 1))
         span = slice(places[0], places[-1] + 1) if is_run else None
+        pack = Struct(f"{len(places)}d").pack
         for number, cells in rows:
             texts = cells[span] if span else [cells[at] for at in places]
             if (row := plain_numbers(texts, sign)) is None:
-                row = np.full(len(texts), np.nan)
+                row = [np.nan] * len(texts)
                 for at, (text, column) in enumerate(zip(texts, numeric, strict=True)):
                     if not (gaps and is_missing(text)):
-                        row[at] = exact = _number(text, sign, number, column)
+                        row[at] = float(exact := _number(text, sign, number, column))
                         fractions |= {(len(numbers), column): exact} if "/" in plain(text) else {}
             numbers.append(number)
-            values += row.data
+            values += pack(*row)
             for column, said in words.items():
                 said.append(unguarded(cells[column.place]))
                 if not gaps and _is_gap(said[-1]):

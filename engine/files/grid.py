@@ -111,7 +111,10 @@ def _separator(lines: list[str]) -> str:
 
 def text_grid(text: str) -> Grid:
     text = text.removeprefix("\ufeff").rstrip("\x1a")
-    if next(islice(re.finditer(r"\d[^\r\n]*", text), MAX_ROWS + TITLE_ROWS, None), None):
+    most = MAX_ROWS + TITLE_ROWS
+    if max(map(text.count, "\r\n")) >= most and next(
+        islice(re.finditer(r"\d[^\r\n]*", text), most, None), None
+    ):
         raise too_many_rows()
     if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
         text = re.sub("[，、]", ",", text)

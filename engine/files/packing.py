@@ -32,10 +32,17 @@ class Packed(Part):
         return read_only(np.frombuffer(data, "<f8").reshape(self.shape))
 
 
+class _Base64(str):
+    """Needs no escaping, which would take longer than making it."""
+
+
 def packed(array: Floats) -> dict[str, Any]:
     data = np.ascontiguousarray(array, "<f8").reshape(-1).view(np.uint8).data
     pieces = (data[first : first + PIECE_BYTES] for first in range(0, len(data), PIECE_BYTES))
-    return {"shape": list(array.shape), "float64": [base64.b64encode(piece).decode() for piece in pieces]}
+    return {
+        "shape": list(array.shape),
+        "float64": [_Base64(base64.b64encode(piece), "ascii") for piece in pieces],
+    }
 
 
 def readable(value: Any, indent: str = "") -> Iterator[str]:
@@ -48,7 +55,11 @@ def readable(value: Any, indent: str = "") -> Iterator[str]:
     ):
         entries, ends = [("", entry) for entry in value], "[]"
     else:
-        yield json.dumps(value, ensure_ascii=False, allow_nan=False)
+        yield (
+            f'"{value}"'
+            if isinstance(value, _Base64)
+            else json.dumps(value, ensure_ascii=False, allow_nan=False)
+        )
         return
     for index, (name, entry) in enumerate(entries):
         yield f"{',' if index else ends[0]}\n{inner}{name}"

@@ -31,7 +31,7 @@ _TOTAL = re.compile(r"((grand )?total|sum|average|mean|[合総小]?計|平均値
 
 def _is_rule(cells: Sequence[str]) -> bool:
     """A line that Markdown puts round a table or under its header."""
-    return all(_RULE.fullmatch(cell.strip()) for cell in cells if cell.strip())
+    return all(map(_RULE.fullmatch, filter(None, map(str.strip, cells))))
 
 
 class Source:

@@ -23,9 +23,9 @@ TUNED: dict[str, dict[str, Any]] = {
     | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
     | {"optimiser": "adam", "rate": 0.0095, "anneal": 200, "batch": 20, "l2": 8.5e-6},
-    "gauss-sigmoid": {"gaussians": 64, "width": 0.7, "spread": 2, "gaussian_pace": 1.4, "pull": 0.2}
-    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 50}
-    | {"optimiser": "adam", "rate": 0.002, "anneal": 200, "batch": 50, "l2": 1.2e-7},
+    "gauss-sigmoid": {"gaussians": 64, "width": 0.7, "spread": 2, "gaussian_pace": 3.8, "pull": 0.2}
+    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 100, "l2": 6.9e-8}
+    | {"optimiser": "adam", "rate": 0.001, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 50},
 }
 RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
 

@@ -137,9 +137,13 @@ class Dataset:
         if not self._scales or self.table.canvas:
             return Scaling.none(self.inputs)
         seen = self.x[self.training]
-        low, high, spread = seen.min(axis=0), seen.max(axis=0), seen.std(axis=0)
-        standard = Scaling(seen.mean(axis=0), np.where((high > low) & (spread > 0), spread, 1))
-        return Scaling.onto(low, high, (-1, 1)) if self._by_range else standard
+        low, high = seen.min(axis=0), seen.max(axis=0)
+        if self._by_range:
+            return Scaling.onto(low, high, (-1, 1))
+        mean = seen.mean(axis=0)
+        seen -= mean  # in place: `std` would make two more copies of a large table
+        spread = np.sqrt(np.square(seen, out=seen).mean(axis=0))
+        return Scaling(mean, np.where((high > low) & (spread > 0), spread, 1))
 
     def _output_activation(self, output: str, cross_entropy: bool) -> str:
         t = self.table.values[:, self.inputs :]
