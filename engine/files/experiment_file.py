@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import json.scanner
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -25,7 +24,7 @@ from engine.experiment.saved import Saved
 from engine.experiment.session import Session
 from engine.files.disk import check_writable, read_bytes, write_whole
 from engine.files.migration import as_they_were, upgraded
-from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, packed, readable
+from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, json_in_turns, packed, readable
 from engine.files.saved_table import SavedTable, table_contents
 from engine.learners.givens import Kept
 from engine.learners.learner import Learner
@@ -217,18 +216,10 @@ def save(session: Session, path: Path, tabs: Sequence[str] = ()) -> None:
     write_whole(path, encoded(saved, training_of(session)))
 
 
-class _SharingDecoder(json.JSONDecoder):
-    """In Python, since the C scanner would keep the window's thread waiting until it was done."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.scan_once = vars(json.scanner)["py_make_scanner"](self)
-
-
 def parsed(data: bytes) -> Any:
     try:
-        return json.loads(data, cls=_SharingDecoder if len(data) > LARGE_BYTES else None)
-    except (ValueError, RecursionError):
+        return json_in_turns(data) if len(data) > LARGE_BYTES else json.loads(data)
+    except (ValueError, IndexError, RecursionError):
         raise InputError(tr("It is damaged, or not an experiment file.")) from None
 
 

@@ -2,6 +2,9 @@
 
 import base64
 import json
+import json.scanner
+import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -12,6 +15,7 @@ from engine.core.arrays import Floats, read_only
 
 MOST_WRITTEN_OUT = 100_000  # numbers; packed, more take half the room and a twentieth of the time
 PIECE_BYTES = 3 * 2**18  # a piece at a time, so that other threads get their turn
+_PIECE = re.compile(rb'\n +"([A-Za-z0-9+/=]{10000,}+)"')
 
 
 class Part(BaseModel):
@@ -65,3 +69,17 @@ def readable(value: Any, indent: str = "") -> Iterator[str]:
         yield f"{',' if index else ends[0]}\n{inner}{name}"
         yield from readable(entry, inner)
     yield f"\n{indent}{ends[1]}"
+
+
+def json_in_turns(data: bytes) -> Any:
+    """`json.loads`, which would keep the window's thread waiting until it was done with a large file."""
+    pieces = deque[str]()
+
+    def set_aside(found: re.Match[bytes]) -> bytes:
+        pieces.append(found[1].decode())
+        return b"NaN"  # which no sound file holds
+
+    rest = _PIECE.sub(set_aside, data).decode(json.detect_encoding(data))
+    decoder = json.JSONDecoder(parse_constant=lambda _name: pieces.popleft())
+    vars(decoder)["scan_once"] = vars(json.scanner)["py_make_scanner"](decoder)
+    return decoder.decode(rest)

@@ -1,7 +1,7 @@
 """Finds engine/learners/gaussian/tuned.py: `python -m tests.benchmarks.tune_supervised PART [MODEL…]`.
 
-PART is first, polish, second or rivals. Every model gets the same search, the same number of trials, the same
-random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
+PART is first, polish, rates, second or rivals. Every model gets the same search, the same number of trials,
+the same random maps, and at most PARAMETERS learning parameters. Seeds below 1000 are never used here.
 """
 
 import sys
@@ -12,7 +12,7 @@ import numpy as np
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import GaussSettings
 from engine.learners.gaussian.transfer import TransferSettings, first_task, second_task
-from engine.learners.gaussian.tuned import RATES, TUNED
+from engine.learners.gaussian.tuned import TEXTBOOK, TUNED
 from engine.learners.givens import Givens
 from engine.runs.run import Position, Run
 from tests.benchmarks.rivals import RIVALS, rival_error
@@ -23,6 +23,7 @@ PARAMETERS, MAPS, TRIALS, POLISHES = 850, 24, 300, 90
 WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
 SMOOTH = 1.35  # a curve that rises further than this above its earlier best pays for it
 NARROWED = 0.8  # Gauss-Sigmoid pays for widths that end above this share of their start
+RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
 
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
@@ -116,6 +117,24 @@ def polish(model):
     return settings_of(model, trial), score
 
 
+def other_rates(model):
+    """The best of a ladder, on six maps, that also learns the tables; or else the best."""
+
+    def score(trial):
+        settings = GaussSettings.read(settings_of(model, trial) | {"target": "random"})
+        frames = (trained(GaussLearner(settings, None, Givens(seed))) for seed in map_seeds(FIRST_SEED, 6))
+        errors = np.array(list(map(errors_by_epoch, frames)))
+        return np.mean(np.log(errors[:, list(WEIGHTS)]) @ list(WEIGHTS.values()))
+
+    def best(optimiser):
+        ladder = (step * 10.0**power / RATES[optimiser] for power in range(-4, 1) for step in (1, 2, 5))
+        trials = [TUNED[model] | TEXTBOOK | {"optimiser": optimiser, "rate": rate} for rate in ladder]
+        trials.sort(key=score)
+        return settings_of(model, next(filter(partial(learns_tables, model), trials[:6]), trials[0]))["rate"]
+
+    return {optimiser: best(optimiser) for optimiser in RATES if optimiser != TUNED[model]["optimiser"]}
+
+
 def tune_second(model):
     settings = TransferSettings(target="random")
     first = cache(lambda seed: first_task(settings, model, Givens(seed)))
@@ -150,6 +169,12 @@ def tune_rival(name):
 
 if __name__ == "__main__":
     part, *names = sys.argv[1:]
-    tune = {"first": tune_first, "polish": polish, "second": tune_second, "rivals": tune_rival}[part]
+    tune = {
+        "first": tune_first,
+        "polish": polish,
+        "rates": other_rates,
+        "second": tune_second,
+        "rivals": tune_rival,
+    }[part]
     for name in names or (RIVALS if part == "rivals" else SPACES):
         print(name, tune(name), flush=True)

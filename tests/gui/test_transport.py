@@ -76,7 +76,7 @@ def test_gauss_sigmoid_learns_its_discs(launch):
         "orange",
     ]
     marks = user.view("centres").figure.marks
-    assert [mark.radii.shape for mark in marks if hasattr(mark, "radii")] == [(49, 2)]
+    assert [mark.radii.shape for mark in marks if hasattr(mark, "radii")] == [(64, 2)]
 
 
 def test_the_hill_car_learns_and_is_animated(launch):

@@ -9,25 +9,30 @@ from engine.learners.network.settings import TableSettings
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (16, 16, 16, 12), "activation": "centred-sigmoid", "spread": 4.5, "first_pace": 2}
-    | {
-        "optimiser": "adam",
-        "rate": 0.021,
-        "beta1": 0.97,
-        "beta2": 0.99,
-        "anneal": 200,
-        "batch": 50,
-        "l2": 4.2e-9,
-    },
+    "mlp": {
+        "hidden": (20, 20, 16),
+        "activation": "centred-sigmoid",
+        "spread": 10,
+        "first_pace": 2,
+        "l2": 1.3e-8,
+    }
+    | {"optimiser": "adam", "rate": 0.011, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 20},
     "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.15, "gaussian_pace": 2.8}
     | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
-    | {"optimiser": "adam", "rate": 0.0095, "anneal": 200, "batch": 20, "l2": 8.5e-6},
-    "gauss-sigmoid": {"gaussians": 64, "width": 0.7, "spread": 2, "gaussian_pace": 3.8, "pull": 0.2}
-    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 100, "l2": 6.9e-8}
-    | {"optimiser": "adam", "rate": 0.001, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 50},
+    | {"optimiser": "adam", "rate": 0.0074, "anneal": 200, "batch": 20, "l2": 1e-4},
+    "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 5.5, "pull": 0.23}
+    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 170, "l2": 5e-7}
+    | {"optimiser": "adam", "rate": 0.0004, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
 }
-RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  # that go about equally far
+# Each model's best rate with the optimisers that it was not tuned with.
+OTHER_RATES = {
+    "mlp": {"descent": 0.5, "momentum": 0.5, "adagrad": 0.5, "rmsprop": 0.05},
+    "rbf": {"descent": 0.05, "momentum": 0.005, "adagrad": 0.02, "rmsprop": 0.002},
+    "softmax": {"descent": 1.0, "momentum": 1.0, "adagrad": 0.2, "rmsprop": 0.002},
+    "gauss-sigmoid": {"descent": 0.1, "momentum": 0.02, "adagrad": 0.01, "rmsprop": 0.0005},
+}
+TEXTBOOK: dict[str, Any] = {"beta1": 0.9, "beta2": None, "pull": 0}
 
 # For the second task of `transfer`: the rates of each way to begin it.
 SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
@@ -68,12 +73,11 @@ def task_for(settings: TableSettings, table: Table | None) -> dict[str, Any]:
 
 
 def suited(settings: GaussSettings, table: Table | None) -> dict[str, Any]:
-    """A model's defaults, with its rate carried over to another optimiser."""
-    found = model_defaults(settings.model)
-    rate = found["rate"] * RATES[settings.optimiser] / RATES[found["optimiser"]]
-    if settings.model == "gauss-sigmoid" and settings.optimiser in ("descent", "momentum"):
-        rate *= 10  # its gradients are small, and these two do not scale them up
-    return found | task_for(settings, table) | {"rate": float(f"{rate:.2g}")}
+    """A model's defaults. With another optimiser than its own it takes a textbook's steps."""
+    found = model_defaults(settings.model) | task_for(settings, table)
+    if settings.optimiser == found["optimiser"]:
+        return found
+    return found | TEXTBOOK | {"rate": OTHER_RATES[settings.model][settings.optimiser]}
 
 
 def model_defaults(model: str) -> dict[str, Any]:

@@ -130,10 +130,10 @@ def _trails(lens: Lens, frame: Frame[Any]) -> list[Mark]:
     first = 1 + len(frame.learner.metrics) + len(frame.learner.watched_names)
     if history.shape[1] == first or len(history) < 2:
         return []
-    rows = history[np.unique(np.geomspace(1, len(history), 14).astype(int)) - 1, first:]
+    rows = history[np.unique(np.geomspace(1, len(history), 8).round().astype(int)) - 1, first:]
     centres = lens.scaling.outward(rows.reshape(len(rows), -1, net.inputs))
     ends = np.stack([centres[:-1], centres[1:]], axis=2).reshape(-1, net.inputs)
-    return [Line(lens.projected(ends), "ink", 1, pairs=True)]
+    return [Line(lens.projected(ends), "muted", 1, opacity=0.7, pairs=True)]
 
 
 def _drawn_share(lens: Lens, frame: Frame[Any]) -> int:
@@ -161,9 +161,9 @@ def centre_map(
     radii = lens.projected(sigmas) if net.inputs > 1 else xy(sigmas[:, 0], 0.4 * (lens.box[3] - lens.box[2]))
     share = 1 if whole else _drawn_share(lens, frame)
     marks = [
+        *_trails(lens, frame),
         *behind,
         Ellipses(lens.projected(centres), radii / share, (weights, scale)),
-        *_trails(lens, frame),
     ]
     plot = lens.plot(marks, scale, tr("Each ring is drawn at σ/{n}.", n=share) if share > 1 else "")
     x, y = (

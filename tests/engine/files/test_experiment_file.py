@@ -286,7 +286,9 @@ def test_a_question_saved_with_its_answers_hidden_reopens_so(version):
     assert "".join(cells(figure(reopened(json.dumps(contents).encode()), "steps"))[-1][5:]) == "?????"
 
 
-def test_a_large_table_is_packed_and_comes_back_whole():
+@pytest.mark.parametrize("large_bytes", [0, 10**9])
+def test_a_large_table_is_packed_and_comes_back_whole(large_bytes, monkeypatch):
+    monkeypatch.setattr(experiment_file, "LARGE_BYTES", large_bytes)
     rng = np.random.default_rng(0)
     values = np.c_[rng.normal(size=(3000, 40)), rng.integers(0, 2, 3000)]
     table = Table(default_names(41), values, ("no", "yes"), file_rows=np.arange(3000) + 2).with_cells(
@@ -296,6 +298,8 @@ def test_a_large_table_is_packed_and_comes_back_whole():
     again = experiment_file.decoded(data).experiment.table
     assert len(data) < 1.5 * values.nbytes
     assert (table_rows(again), again.file_rows.tolist()) == (table_rows(table), table.file_rows.tolist())
+    with pytest.raises(InputError, match="damaged"):
+        experiment_file.decoded(data.replace(b'"seed": 0', b'"seed": NaN'))
     assert 2 * 8 * MAX_ROWS * MAX_COLUMNS < experiment_file.MAX_BYTES
 
 

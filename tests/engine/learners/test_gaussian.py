@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
+from scipy.stats import norm
 
 from engine.core.table import Table
 from engine.experiment.report import report
-from tests.helpers import frame_of, session_of
+from engine.files.experiment_file import load
+from tests.helpers import ROOT, distances_to_an_edge, frame_of, narrowing, session_of
 
 
 @pytest.mark.parametrize(("epoch", "share"), [(1, 1), (3, 0.505), (5, 0.01), (9, 0.01)])
@@ -25,7 +28,43 @@ def test_a_random_map_follows_its_seed():
     assert first == again != other
 
 
-def test_by_default_the_gaussians_move_and_some_narrow():
-    start, end = (report(session_of("gauss-sigmoid", at))["final"] for at in (0, 200))
-    assert np.median(np.linalg.norm(np.subtract(end["centres"], start["centres"]), axis=1)) > 0.02
-    assert np.min(end["widths"]) < 0.9 * np.min(start["widths"])
+@pytest.mark.parametrize("target", ["discs", "random"])
+def test_by_default_the_gaussians_travel_to_the_edges_and_narrow(target):
+    frame = frame_of("gauss-sigmoid", 200, target=target)
+    before, after = distances_to_an_edge(frame)
+    assert after < 0.7 * before
+    assert narrowing(frame) < 0.95
+
+
+def test_the_pull_climbs_the_likelihood_of_the_errors():
+    rng = np.random.default_rng(0)
+    table, given = Table.of(rng.normal(size=(12, 4))), {"model": "rbf", "gaussians": 5, "gaussian_pace": 1}
+    given |= {"optimiser": "descent", "rate": 1, "batch": 12, "l2": 0, "spread": 1}
+    plain, pulled = (frame_of("gauss-sigmoid", 1, table=table, pull=pull, **given) for pull in (0, 0.6))
+    net, start, (x, t) = plain.learner.net, plain.origin, plain.learner.training
+    sizes = np.abs((net.values(start, x) - t) * net.block(start, 1)[0, 1:] * net.values(start, x, 0))
+
+    def likelihood(block):
+        densities = norm.logpdf(x[:, None], block[:, :3], np.exp(block[:, 3:])).mean(axis=2)
+        return 0.6 * (sizes * densities).sum() / len(x)
+
+    block = net.block(start, 0)
+    slopes = approx_fprime(block.ravel(), lambda flat: likelihood(flat.reshape(block.shape))).reshape(
+        block.shape
+    )
+    slopes[:, :3] *= net.sigmas(start) ** 2
+    assert net.block(pulled.state - plain.state, 0) == pytest.approx(slopes, abs=1e-8)
+    assert np.abs(slopes).max() > 1e-4
+    assert pulled.learner.gradient(start) == pytest.approx(plain.learner.gradient(start))
+
+
+@pytest.mark.parametrize("optimiser", ["descent", "momentum", "adagrad", "rmsprop"])
+@pytest.mark.parametrize("model", ["mlp", "rbf", "softmax", "gauss-sigmoid"])
+def test_every_model_learns_with_every_optimiser(model, optimiser):
+    errors = frame_of("gauss-sigmoid", 60, model=model, optimiser=optimiser, anneal=60).curve(3)[:, 1]
+    assert errors[-1] < 0.05  # the variance is 0.12
+
+
+def test_a_file_from_before_the_pull_has_none():
+    old = load(ROOT / "tests" / "data" / "format-1" / "gauss-sigmoid.epochlab").experiment
+    assert (old.settings.pull, old.learner.pull) == (0, 0)

@@ -5,6 +5,7 @@ import pytest
 
 from engine.core.table import Table
 from engine.core.text import InputError
+from engine.experiment.report import report
 from engine.experiment.snapshot import snapshot_of
 from engine.figures.change import Change
 from engine.figures.kinds import Arrows, Heat, Line
@@ -119,3 +120,9 @@ def test_a_pinned_run_stays_on_the_curves(name):
     apply(session, Change(seed=1))
     ghost = snapshot_of(session, ["error"]).figures["error"].marks[0]
     assert (ghost.name, ghost.points.tolist()) == ("Seed 0", before.points.tolist())
+
+
+@pytest.mark.parametrize(("weights", "cause"), [([-1, -1], "dead-units"), ([1, 0.5], "good")])
+def test_one_relu_is_dead_only_where_it_is_off_on_every_row(weights, cause):
+    found = report(session_of("descent", 1000, data="far", output="relu", weights=[[weights]]))
+    assert (found["diagnosis"], "ReLU is off" in found["verdict"]) == (cause, cause == "dead-units")
