@@ -1,4 +1,4 @@
-"""The tables of docs/claims.md, from `epochlab sweep` on seeds below 140, which tuning never saw."""
+"""The tables of docs/claims.md, from `epochlab sweep` on seeds below 1000, which tuning never saw."""
 
 import os
 
@@ -9,10 +9,16 @@ from engine.learners.control.settings import APPROXIMATORS
 from tests.benchmarks.rivals import RIVALS, rival_error
 from tests.benchmarks.timing import command, header, row
 from tests.benchmarks.tune_supervised import largest_rise
-from tests.helpers import session_of
+from tests.helpers import distances_to_an_edge, frame_of, narrowing, session_of
 
 SHAPES = "discs,ring,terraces,checks,crescent,triangle"
 CARRIED = "random,discs,terraces"
+MAP_SEEDS = range(300, 400)
+VARIANTS = {
+    "gauss-sigmoid with no pull": {"pull": 0},
+    "the rough sigmoid net": {"model": "mlp", "hidden": [16, 16, 16, 12], "activation": "tanh", "spread": 1.7}
+    | {"optimiser": "rmsprop", "rate": 0.0035, "first_pace": 0.82, "batch": 5},
+}
 MODELS = ("gauss-sigmoid", "softmax", "rbf", "mlp")
 
 
@@ -33,37 +39,25 @@ def geometric(values):
 
 
 def random_maps():
-    """Forty of them. A rise is the most that a curve ever stands above its own earlier best."""
-    frames = [
-        session_of("compare", 200, seed=seed, target="random").scene().frames for seed in range(100, 140)
-    ]
-    rivals = {name: geometric([rival_error(name, each[0].learner) for each in frames]) for name in RIVALS}
-    header(
-        "Model",
-        "10 epochs",
-        "200 epochs",
-        "× the best of scikit-learn's",
-        "Lowest on",
-        "Largest rise",
-        "Of the mean curve",
-    )
-    curves = np.array([[frame.curve(3)[:, 1] for frame in each] for each in frames])
-    for index, model in enumerate(MODELS):
-        own = curves[:, index]
-        early, last = geometric(own[:, [10, 200]])
-        rise = np.median(largest_rise(own))
-        wins = np.sum(curves[:, :, -1].argmin(axis=1) == index)
-        row(
-            model,
-            f"{early:.4f}",
-            f"{last:.4f}",
-            f"{last / min(rivals.values()):.2f}",
-            wins,
-            f"{rise:.2f}",
-            f"{largest_rise(geometric(own)):.2f}",
-        )
+    """A rise is the most that a curve ever stands above its own earlier best."""
+    compared = [session_of("compare", 200, seed=seed, target="random").scene().frames for seed in MAP_SEEDS]
+    runs = dict(zip(MODELS, zip(*compared, strict=True), strict=True))
+    for name, settings in VARIANTS.items():
+        runs[name] = [
+            frame_of("gauss-sigmoid", 200, seed=seed, target="random", **settings) for seed in MAP_SEEDS
+        ]
+    rivals = {name: geometric([rival_error(name, each[0].learner) for each in compared]) for name in RIVALS}
+    header("Model", "10 epochs", "200 epochs", "× the best of scikit-learn's", "Rise", "To an edge", "Width")
+    for name, frames in runs.items():
+        curves = np.array([frame.curve(3)[:, 1] for frame in frames])
+        early, last = geometric(curves[:, [10, 200]])
+        ratios = [last / min(rivals.values()), np.median(largest_rise(curves))]
+        if frames[0].learner.net.layers[0].radial:
+            before, after = np.mean(list(map(distances_to_an_edge, frames)), axis=0)
+            ratios += [after / before, np.mean(list(map(narrowing, frames)))]
+        row(name, f"{early:.4f}", f"{last:.4f}", *(f"{ratio:.2f}" for ratio in ratios))
     for name, error in rivals.items():
-        row(name, "", f"{error:.4f}", f"{error / min(rivals.values()):.2f}", "", "", "")
+        row(name, "", f"{error:.4f}", f"{error / min(rivals.values()):.2f}")
 
 
 def shapes():

@@ -27,7 +27,7 @@ RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  
 
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
-    "rate": (0.001, 0.1),
+    "rate": (0.0002, 0.1),
     "beta1": [0.9, 0.97, 0.99],
     "beta2": [0.99, 0.999],
     "batch": [10, 20, 50, 100],
@@ -35,7 +35,7 @@ EVERY_MODEL = {
     "l2": (1e-9, 1e-4),
     "spread": (0.1, 10),
 }
-SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 300)}
+SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 400)}
 GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.05, 0.2, 0.4]}
 GATHERING = {"pull": [0.2, 0.25, 0.3]}  # a class must see them travel
 RADIAL = {"gaussians": [64, 100, 144, 169]}

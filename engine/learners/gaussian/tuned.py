@@ -21,9 +21,9 @@ TUNED: dict[str, dict[str, Any]] = {
     | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
     | {"optimiser": "adam", "rate": 0.0074, "anneal": 200, "batch": 20, "l2": 1e-4},
-    "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 5.5, "pull": 0.23}
-    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 170, "l2": 5e-7}
-    | {"optimiser": "adam", "rate": 0.0004, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
+    "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 7, "pull": 0.23}
+    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 330, "l2": 4e-7}
+    | {"optimiser": "adam", "rate": 0.00025, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
 }
 # Each model's best rate with the optimisers that it was not tuned with.
 OTHER_RATES = {
