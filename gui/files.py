@@ -56,7 +56,11 @@ class Files(FileWork):
         if path := self._choose(
             tr("Open an experiment"), {"*.epochlab": tr("Experiments"), "*": tr("All files")}, folder=folder
         ):
-            self.open_experiment(path)
+            is_table = (
+                experiment_file.SUFFIX not in path.name.lower()
+                and f"*{path.suffix.lower()}" in TABLE_PATTERNS.split()
+            )
+            (self.open_any if is_table else self.open_experiment)(path)
 
     def open_any(self, path: Path, *more: Path) -> None:
         if path.is_dir() or (more and path.suffix.lower() == experiment_file.SUFFIX):

@@ -1,5 +1,6 @@
 """The Lesson tab: a lesson's steps, and for the teacher's own the means to change them."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -16,9 +17,17 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.text import tr
+from engine.experiment.lessons import Lesson
 from gui import themes, widgets
 from gui.lecture import Lecture
 from gui.widgets import Chooser
+
+
+def _listed(lesson: Lesson) -> list[str]:
+    """Steps with no name of their own go by their text."""
+    uses = Counter(step.name for step in lesson)
+    own = (step.name if step.name and uses[step.name] == 1 else step.text or step.name for step in lesson)
+    return [f"{number}  {' '.join(name.split())}" for number, name in enumerate(own, 1)]
 
 
 class _Words(QPlainTextEdit):
@@ -67,7 +76,7 @@ class LessonPanel(QWidget):
         self.text, self.conclusion = widgets.label(""), widgets.label("", "note")
         self.reveal = widgets.push_button(tr("Show what happens"), lecture.conclude)
         self.copy = widgets.push_button(tr("Copy it to my lesson"), doing(lecture.copy_guide))
-        self.add = widgets.push_button(tr("Add this as a step"), doing(self._add))
+        self.add = widgets.push_button(tr("Add this as a step"), doing(self.add_step))
         self.editor = self._editor()
         for part in (
             self.which,
@@ -115,17 +124,16 @@ class LessonPanel(QWidget):
             layout.addWidget(part)
         return editor
 
-    def _add(self) -> None:
+    def add_step(self) -> None:
         self._lecture.add(self._enlarged())
-        self.words.setFocus()
+        if self.isVisible():  # not when presenting
+            self.words.setFocus()
 
     def refresh(self) -> None:
         lecture, theme = self._lecture, themes.current()
         step, is_own = lecture.step, lecture.uses_own
         self.which.show_value(is_own)
-        names = [
-            f"{n}  {each.name or ' '.join(each.text.split())}" for n, each in enumerate(lecture.lesson, 1)
-        ]
+        names = _listed(lecture.lesson)
         if names != [self.steps.item(row).text() for row in range(self.steps.count())]:
             self.steps.clear()
             self.steps.addItems(names)

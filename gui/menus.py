@@ -103,8 +103,8 @@ class Menus:
         self._desk.side.show_lesson()
 
     def _add_step(self) -> None:
-        self._desk.lecture.add(self._desk.enlarged)
         self._desk.side.show_lesson()
+        self._desk.side.lesson.add_step()
 
     def _edit(self, menu: QMenu) -> None:
         desk = self._desk

@@ -42,6 +42,7 @@ class Stage(QWidget):
         line = FittedMaths if scenario.is_by_hand else FittedText
         self.question, self.premise = FittedText(1, 1.35, bold=True), line(1, 1.0, "muted")
         self.caption, self.verdict = line(2, 1.08), FittedText(1, 1.08, bold=True)
+        self._squeeze = 0.98 if themes.current().least else 1.25  # a projector's type cannot shrink
         if not themes.current().least:  # a long one takes two smaller lines
             self.verdict.setFixedHeight(round(1.5 * self.verdict.height()))
         self.verdict.clicked.connect(self._show_proof)
@@ -171,6 +172,14 @@ class Stage(QWidget):
             self.verdict.set_text(
                 self.snapshot.verdict.text, "good" if self.snapshot.success else self.snapshot.verdict.tone
             )
+        # Room for a second line is kept once it has been needed, so that the views do not jump.
+        if (
+            self.isVisible()
+            and self.verdict.lines < 2
+            and self.verdict.lines_needed(int(self.width() * self._squeeze)) > 1
+        ):
+            self.verdict.set_lines(2)
+            self.progress.setFixedHeight(self.verdict.height())
 
     @property
     def drawn(self) -> bool:

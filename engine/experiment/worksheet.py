@@ -52,8 +52,11 @@ def worksheet(experiment: Experiment) -> list[str]:
         number=student.number or "_" * 16,
         name=student.name or "_" * 28,
     )
+    spare_note = tr("You may not need every line.") if calculation.open_end else ""
     opening = "".join(
-        f"<p style='white-space: pre-wrap'>{escape(text)}</p>" for text in (blanks, experiment.note) if text
+        f"<p style='white-space: pre-wrap'>{escape(text)}</p>"
+        for text in (blanks, experiment.note, spare_note)
+        if text
     )
     end, empty = calculation.open_end, [""] * len(calculation.asked)
     lines = [line for line in calculation.key if not end or line.epoch <= MAX_PRINTED_EPOCHS]

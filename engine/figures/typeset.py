@@ -11,7 +11,7 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _INDEX = r"[0-9]+(?:\.[0-9]+)?"
 _INDEXED = re.compile(rf"(?<![A-Za-z0-9_])([wxyhgt])({_INDEX})(?![A-Za-z0-9_])")
 _LETTER = re.compile(r"(?<![A-Za-z0-9_'’&/])([wxyzhgtbEVQδηθσμγαε])(?![A-Za-z0-9_'’])")
-_UNBROKEN = "\u00a0"
+_UNBROKEN, _JOINER = "\u00a0", "\u2060"
 _STRUT = "<sub>&#8288;</sub>"  # unseen; it keeps cells with and without subscripts on one baseline
 
 
@@ -36,8 +36,8 @@ def about(part: Part, html: str) -> str:
 
 
 def unbroken(term: str) -> str:
-    """Its own spaces, not those within its tags."""
-    return re.sub(r" (?![^<]*>)", _UNBROKEN, term)
+    """Its own spaces, not those within its tags; and Japanese words, which have none."""
+    return re.sub("(?<=[一-鿿])(?=[一-鿿])", _JOINER, re.sub(r" (?![^<]*>)", _UNBROKEN, term))
 
 
 def chained(terms: list[str], sign: str = "+") -> str:
@@ -55,7 +55,7 @@ class Equation(NamedTuple):
         html = (
             " = ".join(filter(None, self)).replace("<sub>", "(").replace("</sub>", ")").replace("<sup>", "^")
         )
-        return unescape(re.sub("<[^>]*>", "", html))
+        return unescape(re.sub(f"<[^>]*>|{_JOINER}", "", html))
 
 
 def aligned(equations: list[Equation], style: str) -> str:

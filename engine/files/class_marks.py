@@ -1,5 +1,6 @@
 """A class's files, marked against the hand-out."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -49,12 +50,19 @@ def _is_handed_in(path: Path) -> bool:
     return SUFFIX in path.name.lower() and not path.name.startswith(".") and path.is_file()
 
 
+def _in_counting_order(path: Path) -> str:
+    """s2 before s10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).casefold())
+
+
 def handed_in(paths: Sequence[Path], handout: Path | None) -> list[Path]:
     """Folders are searched to any depth, as a course's site makes one for each student."""
     found: list[Path] = []
     for path in paths:
         within = (
-            sorted(islice(filter(_is_handed_in, path.rglob("*")), MAX_FILES + 1)) if path.is_dir() else None
+            sorted(islice(filter(_is_handed_in, path.rglob("*")), MAX_FILES + 1), key=_in_counting_order)
+            if path.is_dir()
+            else None
         )
         found += (
             [path]
@@ -107,6 +115,8 @@ def _script(handout: Experiment, path: Path) -> Script:
         )
     marks = marked(ours.calculation, answers)
     remarks = [marks.comment(ours.calculation) if answers else tr("No cell is filled in.")]
+    if answers and not marks.slips and marks.score < marks.total:
+        remarks = [tr("Unfinished, but right as far as it goes.")]
     if carried := list(marks.results.values()).count("carried"):
         remarks.append(
             trn("{n} cell follows from an earlier error.", "{n} cells follow from an earlier error.", carried)

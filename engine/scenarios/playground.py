@@ -29,6 +29,7 @@ SPIRALS = {
     "optimiser": "adam",
     "loss": "cross-entropy",
 }
+OVERFIT = SPIRALS | {"dataset": "moons", "points": 100, "noise": 0.5, "hidden": [32, 32]}
 
 SCENARIO = Scenario[Playground, NetLearner, NetViewState](
     "playground",
@@ -44,11 +45,8 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
             Preset(
                 "features", N_("No hidden layer, good features"), {"hidden": [], "features": ["x1^2", "x2^2"]}
             ),
-            Preset(
-                "overfit",
-                N_("Overfitting"),
-                SPIRALS | {"dataset": "moons", "points": 100, "noise": 0.5, "hidden": [32, 32]},
-            ),
+            Preset("overfit", N_("Overfitting"), OVERFIT),
+            Preset("best-epoch", N_("Stopping at the best epoch"), OVERFIT | {"validation_share": 0.3}),
             Preset("vanishing", N_("Eight sigmoid layers"), DEEP | {"activation": "sigmoid"}),
             Preset("mended", N_("Eight ReLU layers"), DEEP | {"activation": "relu"}),
             Preset(

@@ -20,10 +20,10 @@ from engine.panels.control import fitted
 
 # As tests/benchmarks/tune_fitted.py found them.
 NETWORKS: dict[str, dict[str, Any]] = {
-    "mlp": {"hidden": (12, 12), "activation": "tanh", "rate": 0.079, "first_pace": 58},
-    "rbf": {"grid": 8, "width": 1.2, "rate": 0.049},
-    "softmax": {"grid": 8, "width": 0.51, "rate": 0.001},
-    "gauss-sigmoid": {"grid": 8, "width": 1, "hidden": (4,), "rate": 0.027, "first_pace": 74, "spread": 0.83},
+    "mlp": {"hidden": (12, 12), "activation": "tanh", "rate": 0.066, "first_pace": 23, "spread": 0.62},
+    "rbf": {"grid": 4, "width": 1.1, "rate": 0.006},
+    "softmax": {"grid": 4, "width": 0.85, "rate": 0.029},
+    "gauss-sigmoid": {"grid": 8, "width": 1.1, "hidden": (4,), "rate": 0.036, "first_pace": 65},
 }
 
 

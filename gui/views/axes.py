@@ -17,6 +17,7 @@ from engine.figures.typeset import subscripted
 from gui import themes
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
+from gui.widgets import LINE_HEIGHT
 
 TICK_FONT, LABEL_FONT, MOST_LEGEND_LINES = 0.88, 0.92, 4
 SHORT_NAME = 22
@@ -126,7 +127,12 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._end_name = name if is_short and figure.equal and not figure.scale else ""
         self._end_room = theme.size(18) + named if self._end_name else 0
         self._bottom.label.setVisible(not self._end_name)
-        left, bottom = theme.size(24) + max(widest, theme.size(22)), theme.size(20 if self._end_name else 37)
+        left = theme.size(24) + max(widest, theme.size(22))
+        # pyqtgraph leaves out numbers that have no room, and a projector's least type needs more.
+        line = LINE_HEIGHT * theme.font(TICK_FONT).pixelSize()
+        bottom = round(
+            max(theme.size(20), line + 2) + (0 if self._end_name else max(theme.size(17), 0.8 * line))
+        )
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
         self.mapping = Mapping(rect, figure.x, figure.y)
         self._left.setWidth(left)
@@ -141,10 +147,9 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
     def _place_legend(self, figure: Plot, names: Sequence[str], room: QRectF) -> QRectF:
         """Returns what is left for the marks, beside the legend and the colour bar."""
         theme = themes.current()
-        bar, side = (
-            max(keys.bar_width(figure.scale), self._end_room),
-            theme.size(keys.SIDE_LEGEND),
-        )
+        widest = max(map(QFontMetrics(theme.font(keys.LEGEND_FONT)).horizontalAdvance, names), default=0)
+        bar = max(keys.bar_width(figure.scale), self._end_room)
+        side = max(theme.size(keys.SIDE_LEGEND), min(widest, theme.size(keys.LONGEST_NAME)) + theme.size(12))
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
         if (
             names

@@ -39,7 +39,7 @@ SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 400)}
 GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.05, 0.2, 0.4]}
 GATHERING = {"pull": [0.2, 0.25, 0.3]}  # a class must see them travel
 RADIAL = {"gaussians": [64, 100, 144, 169]}
-DEPTHS = [128], [24, 28], [20, 20, 16], [16, 16, 16, 12], [14, 14, 14, 12, 10], [12] * 6
+DEPTHS = [128], [24, 28], [20, 20, 16], [24, 18, 12], [16, 16, 16, 12], [14, 14, 14, 12, 10], [12] * 6
 SIZES = (49, [12]), (36, [12, 16]), (49, [10, 10]), (49, [8, 12, 10]), (64, [7, 10]), (81, [5, 8])
 SPACES = {
     "mlp": EVERY_MODEL | SIGMOIDS | {"hidden": list(DEPTHS)},
@@ -148,7 +148,6 @@ def tune_second(model):
         "first_pace": (0.01, 100),
         "gaussian_pace": (0.001, 10),
         "l2": (1e-9, 0.1),
-        "pull": [0],
     }
     return {
         way: search(space, partial(score, way), 60, play_off_seeds=2)

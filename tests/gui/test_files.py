@@ -215,3 +215,10 @@ def test_a_hand_out_can_leave_out_the_teachers_answers(launch, tmp_path):
     assert (saved["answers"], saved["other_answers"]) == ({}, {})
     user.press(Key.Key_Z, CONTROL)
     assert list(user.window.desk.player.experiment.other_answers) == ["or"]
+
+
+def test_open_takes_a_table_too(launch, csv_file):
+    user, path = launch("perceptron"), csv_file([(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)])
+    user.window.files._choose = lambda *_asked, **_where: path
+    user.menu("open", lambda preview: preview.ok.click())
+    assert user.window.desk.player.experiment.table.values[:, -1].tolist() == [1, 1, 1, 0]

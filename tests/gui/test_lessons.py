@@ -124,3 +124,13 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     assert user.view("practice").figure.tone(0, 6) == "bad"
     user.answering(dialog.export.click, tmp_path / "marks.csv")
     assert "'007,Sato,4,120" in (tmp_path / "marks.csv").read_text("utf-8-sig")
+
+
+def test_a_new_steps_text_is_typed_at_once_and_tells_it_from_its_namesake(launch):
+    user = launch("and")
+    for text in ("one two", "three"):
+        user.press(Key.Key_E, CONTROL)
+        QTest.keyClicks(user.window.focusWidget(), text)
+    steps = user.window.desk.side.lesson.steps
+    assert [steps.item(row).text() for row in range(2)] == ["1  one two", "2  three"]
+    assert not user.window.desk.player.playing

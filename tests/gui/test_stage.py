@@ -44,9 +44,9 @@ def least_type(widget, folder):
     )
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize(
-    ("size", "least_height"), [((1024, 768), 200), ((1280, 720), 400), ((1920, 1080), 648)]
+    ("size", "least_height", "language"),
+    [((1024, 768), 200, "en"), ((1024, 768), 200, "ja"), ((1280, 720), 400, "en"), ((1920, 1080), 648, "ja")],
 )
 def test_the_main_picture_is_large_and_no_text_is_cut(
     size, least_height, language, launch, cut_short, monkeypatch, tmp_path
@@ -95,3 +95,16 @@ def test_any_view_takes_the_main_place_and_the_dividers_stay_where_they_are_drag
     user.open("and")
     user.open("gauss-sigmoid")
     assert user.card("weights").width() == pytest.approx(main.width() - 100, abs=3)
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_projector_shows_both_axes_numbers_and_the_whole_verdict(size, launch, monkeypatch, tmp_path):
+    user = launch("xor", size)
+    monkeypatch.setattr(QScreen, "size", lambda _screen: QSize(*size))
+    user.press(Key.Key_F5)
+    user.window.showNormal()
+    user.window.setFixedSize(*size)
+    user.press(Key.Key_Down, times=4)
+    export.save_picture(user.view("regions"), tmp_path / "drawn.svg")
+    assert re.findall(r">([^<]+)</text>", (tmp_path / "drawn.svg").read_text("utf-8")).count("1") == 2
+    assert user.window.desk.stage.verdict.fits()

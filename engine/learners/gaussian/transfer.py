@@ -114,7 +114,9 @@ def second_task(
 ) -> SecondTask:
     name = settings.target if settings.second == "related" else UNRELATED[settings.target]
     points = settings.few + TEST_POINTS
-    own = GaussSettings.read({**dict(first.learner.settings), **tuning})
+    own = GaussSettings.read(
+        {**dict(first.learner.settings), **tuning, "pull": 0}
+    )  # so few points show no edges
     own = own.model_copy(update={"test_share": TEST_POINTS / points, "rate": own.rate * settings.rate_factor})
     learner = SecondTask(own, sampled(name, points, 0.0, givens, new=True), givens, first, way)
     learner.truth = (shape := shape_of(name, givens)) and shape.new_values

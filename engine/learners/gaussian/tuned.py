@@ -9,56 +9,51 @@ from engine.learners.network.settings import TableSettings
 
 # `gaussians` is the count for two or more inputs.
 TUNED: dict[str, dict[str, Any]] = {
-    "mlp": {
-        "hidden": (20, 20, 16),
-        "activation": "centred-sigmoid",
-        "spread": 10,
-        "first_pace": 2,
-        "l2": 1.3e-8,
-    }
+    "mlp": {"hidden": (24, 18, 12), "activation": "centred-sigmoid", "spread": 10}
+    | {"first_pace": 2, "l2": 5e-7}
     | {"optimiser": "adam", "rate": 0.011, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 20},
-    "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.15, "gaussian_pace": 2.8}
-    | {"optimiser": "adam", "rate": 0.0018, "anneal": 200, "batch": 50, "l2": 8.9e-7},
+    "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.1, "gaussian_pace": 3, "pull": 0.05}
+    | {"optimiser": "adam", "rate": 0.0016, "anneal": 200, "batch": 50, "l2": 1.3e-6},
     "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
     | {"optimiser": "adam", "rate": 0.0074, "anneal": 200, "batch": 20, "l2": 1e-4},
-    "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 7, "pull": 0.23}
-    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 330, "l2": 4e-7}
-    | {"optimiser": "adam", "rate": 0.00025, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
+    "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 2.9, "pull": 0.23}
+    | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 125, "l2": 4e-7}
+    | {"optimiser": "adam", "rate": 0.0006, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
 }
 # Each model's best rate with the optimisers that it was not tuned with.
 OTHER_RATES = {
-    "mlp": {"descent": 0.5, "momentum": 0.5, "adagrad": 0.5, "rmsprop": 0.05},
-    "rbf": {"descent": 0.05, "momentum": 0.005, "adagrad": 0.02, "rmsprop": 0.002},
+    "mlp": {"descent": 1.0, "momentum": 0.5, "adagrad": 0.5, "rmsprop": 0.02},
+    "rbf": {"descent": 1.0, "momentum": 0.2, "adagrad": 0.02, "rmsprop": 0.002},
     "softmax": {"descent": 1.0, "momentum": 1.0, "adagrad": 0.2, "rmsprop": 0.002},
-    "gauss-sigmoid": {"descent": 0.1, "momentum": 0.02, "adagrad": 0.01, "rmsprop": 0.0005},
+    "gauss-sigmoid": {"descent": 0.2, "momentum": 0.2, "adagrad": 0.01, "rmsprop": 0.001},
 }
 TEXTBOOK: dict[str, Any] = {"beta1": 0.9, "beta2": None, "pull": 0}
 
 # For the second task of `transfer`: the rates of each way to begin it.
 SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
     "mlp": {
-        "afresh": {"rate": 0.004, "first_pace": 52.0, "l2": 0.00035},
-        "kept": {"rate": 0.00041, "first_pace": 0.059, "l2": 0.0021},
-        "frozen": {"rate": 0.0037, "l2": 0.026},
-        "whole": {"rate": 0.0021, "first_pace": 0.12, "l2": 0.015},
+        "afresh": {"rate": 0.014, "first_pace": 100.0, "l2": 0.00012},
+        "kept": {"rate": 0.0037, "first_pace": 0.026, "l2": 0.026},
+        "frozen": {"rate": 0.043, "l2": 0.01},
+        "whole": {"rate": 0.011, "first_pace": 0.034, "l2": 0.1},
     },
     "rbf": {
-        "afresh": {"rate": 0.007, "gaussian_pace": 10.0, "l2": 0.031},
-        "kept": {"rate": 0.016, "gaussian_pace": 0.059, "l2": 0.003},
-        "frozen": {"rate": 0.14, "l2": 0.011},
-        "whole": {"rate": 0.05, "gaussian_pace": 0.046, "l2": 0.0066},
+        "afresh": {"rate": 0.012, "gaussian_pace": 10.0, "l2": 0.0099},
+        "kept": {"rate": 0.095, "gaussian_pace": 0.013, "l2": 0.0018},
+        "frozen": {"rate": 0.0071, "l2": 0.014},
+        "whole": {"rate": 0.07, "gaussian_pace": 0.015, "l2": 0.0019},
     },
     "softmax": {
-        "afresh": {"rate": 0.017, "gaussian_pace": 0.75, "l2": 0.0071},
-        "kept": {"rate": 0.0041, "gaussian_pace": 0.061, "l2": 8.1e-09},
-        "frozen": {"rate": 0.0034, "l2": 2.2e-09},
-        "whole": {"rate": 0.09, "gaussian_pace": 0.013, "l2": 0.0054},
+        "afresh": {"rate": 0.24, "gaussian_pace": 0.11, "l2": 0.0078},
+        "kept": {"rate": 0.0041, "gaussian_pace": 0.042, "l2": 5.8e-08},
+        "frozen": {"rate": 0.0032, "l2": 4.4e-08},
+        "whole": {"rate": 0.12, "gaussian_pace": 0.001, "l2": 0.0028},
     },
     "gauss-sigmoid": {
-        "afresh": {"rate": 0.0058, "first_pace": 14.0, "gaussian_pace": 0.14, "l2": 0.0013},
-        "kept": {"rate": 0.033, "first_pace": 0.11, "gaussian_pace": 0.0025, "l2": 6.2e-09},
-        "frozen": {"rate": 0.023, "l2": 0.0041},
-        "whole": {"rate": 0.2, "first_pace": 0.01, "gaussian_pace": 0.0063, "l2": 3.1e-05},
+        "afresh": {"rate": 0.056, "first_pace": 0.98, "gaussian_pace": 0.13, "l2": 0.0019},
+        "kept": {"rate": 0.08, "first_pace": 0.01, "gaussian_pace": 0.001, "l2": 1e-09},
+        "frozen": {"rate": 0.045, "l2": 0.0018},
+        "whole": {"rate": 0.16, "first_pace": 0.011, "gaussian_pace": 0.001, "l2": 1e-09},
     },
 }
 

@@ -94,7 +94,7 @@ class Adaline(Hebb):
 
     def text(self, number: Number) -> str:
         whole = show_exact(number)
-        return whole if len(whole) <= SHOWN_LENGTH else show(float(number), 7)
+        return whole if len(whole) <= SHOWN_LENGTH else show(float(number), 4)
 
     def weights(self, state: PerceptronState) -> list[Any]:
         written = zip(super().weights(state), self.floats(state.values).tolist(), strict=True)

@@ -14,6 +14,8 @@ from engine.learners.grid.settings import GridSettings, learns_by_episodes
 from engine.panels.grid.shown import ARROWS, GridScene, Update, update_of
 from engine.runs.run import Frame
 
+SHORT_TERM = 20  # characters, which fit on any line
+
 
 def _joined(terms: Iterable[str]) -> str:
     return ", ".join(terms)
@@ -29,7 +31,7 @@ def rules(settings: GridSettings) -> list[Equation]:
             "Q(s, a)": worth,
             "V(s)": "max Q(s, a)" if settings.method == "value-iteration" else "Σ Q(s, a) / 4",
         }
-    return [Equation(typeset(left), unbroken(typeset(right))) for left, right in said.items()]
+    return [Equation(typeset(left), chained(typeset(right).split(" + ", 1))) for left, right in said.items()]
 
 
 def _backup(
@@ -76,6 +78,7 @@ def _td(
     later = bracketed(number(later_value(q, there, following)))
     if following == GREEDY and not model.is_exit[there]:
         later = f"max({_joined(map(number, q[there]))})"
+        later = unbroken(later) if len(later) <= SHORT_TERM else later
     target, old = result(td_target(model, q, cell, went, following)), number(q[cell, action])
     moved = chained([old, f"{number(learner.settings.rate)} × ({target} − {bracketed(old)})"])
     return [

@@ -138,7 +138,7 @@ def _learner_marks(scene: GridScene, frame: Frame[GridLearner], shows_q: bool, c
         trail = grid.places([*moves[:, CELL], grid.model.leads[update.cell, moves[-1, WENT]]])
         marks += [
             Line(trail, colour, 3, opacity=0.35),
-            _agent(trail[-1:] + np.array([0.3, -0.3]), colour, grid),
+            _agent(trail[-1:] + np.array([0.33, 0.33]), colour, grid),
         ]
     elif isinstance(learner, Walking) and not update:
         marks.append(_agent(grid.places(path[0]), colour, grid))

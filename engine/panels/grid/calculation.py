@@ -100,7 +100,7 @@ def _work(learner: GridLearner, first: int, state: Floats) -> Callable[[Paper, i
 
 def constants(settings: GridSettings) -> str:
     walks = learns_by_episodes(settings)
-    named = {"γ": settings.discount, tr("step"): settings.step_reward}
+    named = {"γ": settings.discount, tr("step reward"): settings.step_reward}
     named |= {tr("slip"): settings.slip} if settings.slip and not (walks and settings.moves) else {}
     named |= {"α": settings.rate} if walks else {}
     named |= {"ε": settings.exploration} if walks and not settings.moves else {}

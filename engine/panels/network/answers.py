@@ -11,7 +11,6 @@ from engine.core.geometry import principal_plane, span, xy
 from engine.core.text import tr
 from engine.figures.change import Change
 from engine.figures.kinds import (
-    SHAPES,
     Axis,
     Button,
     Colour,
@@ -72,7 +71,7 @@ def projection(scene: NetScene) -> Plot:
         Points(
             places[answers == index],
             maps.class_colour(data, index),
-            SHAPES[index % len(SHAPES)],
+            maps.class_shape(data, index),
             size,
             name=name if index < 10 else "",
         )
@@ -99,7 +98,7 @@ def _against_truth(scene: NetScene) -> Plot:
 
 
 def _choosing(scene: NetScene, cell: tuple[int, int] | None) -> Change:
-    return scene.view.asking(lambda view: replace(view, cell=cell))
+    return scene.view.asking(lambda view: replace(view, cell=cell, cell_of=len(scene.learner.data.table)))
 
 
 def _matrix(scene: NetScene, counts: Ints, note: str) -> Sheet:
@@ -162,9 +161,10 @@ def answers(scene: NetScene) -> Figure:
     if not data.classes:
         return _against_truth(scene)
     y = _outputs(scene, data.judged)
-    if scene.view.cell is None or not all(0 <= index < data.classes for index in scene.view.cell):
+    cell = scene.view.cell if scene.view.cell_of in (None, len(data.table)) else None
+    if cell is None or not all(0 <= index < data.classes for index in cell):
         return _matrix(scene, data.confusion(y), _whose(data))
-    true, answer = scene.view.cell
+    true, answer = cell
     chosen = (data.class_of_row[data.judged] == true) & (data.classes_of(y) == answer)
     note = tr(
         "Truly {true}, answered {answer}: {count}, each with its row and probability.",

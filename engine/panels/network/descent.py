@@ -176,7 +176,7 @@ def caption(scene: DescentScene) -> str:
     learner, state = scene.learner, scene.frame.state
     names, gradient = map(subscripted, _names(learner)), learner.gradient(state)
     parts = (
-        f"{name} = {show(state[at], 4)},  ∂E/∂{name} = {show(gradient[at], 4)}"
+        f"{name} = {show(state[at], 4)},  ∂E/∂{name} = {show(round(gradient[at], 12), 4)}"
         for name, at in zip(names, learner.free, strict=True)
     )
     return f"E = {show(scene.frame.metrics['loss'], 4)}\n{';     '.join(parts)}"

@@ -19,6 +19,7 @@ from engine.figures.kinds import (
     Plot,
     Points,
     Scale,
+    Shape,
 )
 from engine.learners.network.dataset import Dataset
 from engine.learners.network.learner import NetLearner
@@ -71,6 +72,10 @@ def class_colour(data: Dataset, index: int) -> Colour:
     return ("low", "high")[index] if data.is_binary else index
 
 
+def class_shape(data: Dataset, index: int) -> Shape:
+    return SHAPES[1 - index if data.classes == 2 else index % len(SHAPES)]
+
+
 def sample(rows: Ints, most: int = POINTS_DRAWN) -> Ints:
     return rows[:: -(-len(rows) // most) or 1]
 
@@ -84,7 +89,7 @@ def row_marks(
         return [Points(points, shape="diamond" if test else "circle", size=size, shades=shades)]
     marks: list[Mark] = []
     for index, name in enumerate(data.class_names):
-        shape = SHAPES[1 - index if data.classes == 2 else index % len(SHAPES)]
+        shape = class_shape(data, index)
         chosen, label = points[data.class_of_row[rows] == index], name if data.table.labels else f"t = {name}"
         # Where both classes fall on one spot, the square shows round the circle.
         larger = 1.25 if shape == "square" and data.classes == 2 and size > 10 else 1

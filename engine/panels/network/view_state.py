@@ -33,6 +33,7 @@ class NetViewState(UnitsViewState):
     probe: int = -1  # the layer whose sums are set on its activation; otherwise the gradients over time
     shows_gradient: bool = False  # on the diagram
     cell: Pair | None = None  # of the confusion matrix, whose rows are listed
+    cell_of: int | None = None  # the table's length then: other data bring the matrix back
     digits: Literal[4, 6, 9] = 4
     points: str = "training"
     brush: float | str = "none"  # a target to paint, or a tool's name

@@ -56,8 +56,6 @@ def _output_slips(z: Any, t: Any, book: Convention) -> Found:
 
 def _weight_slips(step: Step, x: Vector, t: Any, index: int, book: Convention) -> Found:
     w, xi, rate, sign = step.before[index], x[index], book.rate, 1 if t == 1 else -1
-    if _is_tie(step.z, book) and book.rule in ("error", "target"):
-        yield w + rate * teaching(t, step.z, 1 + book.low - step.y, False, book)[1] * xi, _tie_hint(book)
     if book.rule in ("hebb", "delta") and step.y == t:
         yield w, tr("this rule updates on every row, even a right one")
     if book.rule == "hebb":
@@ -73,6 +71,9 @@ def _weight_slips(step: Step, x: Vector, t: Any, index: int, book: Convention) -
     if abs(step.factor) == 2 and book.rule == "error":
         yield w + rate * sign * xi, tr("with ±1 outputs, t − y is ±2")
     yield rate * step.factor * xi, tr("this is the change; write the new weight")
+    # Last, since a student who took the tie the other way would have slipped at y already.
+    if _is_tie(step.z, book) and book.rule in ("error", "target"):
+        yield w + rate * teaching(t, step.z, 1 + book.low - step.y, False, book)[1] * xi, _tie_hint(book)
 
 
 def _work(learner: Perceptron, paper: Paper, epochs: int) -> None:

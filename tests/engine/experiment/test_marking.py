@@ -140,3 +140,11 @@ def test_an_error_that_ends_the_run_at_once_earns_only_what_was_worked():
     calculation = experiment_of("and").calculation
     assert marked(calculation, {"4,2": "1"}).score == 0
     assert marked(calculation, filled_in(calculation, {(3, 1): Fraction(1)})).score == 19
+
+
+def test_a_bias_left_alone_on_a_tie_is_not_first_taken_for_another_tie_rule():
+    typed = ["0", "0", "0", "0", "0", "0", "0", "0", "0", "1"]
+    answers = {f"{1 + at // 5},{1 + at % 5}": text for at, text in enumerate(typed)}
+    assert marked(experiment_of("perceptron").calculation, answers).hint.startswith(
+        "the bias was not updated"
+    )

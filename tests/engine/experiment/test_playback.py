@@ -78,6 +78,7 @@ def test_a_step_after_an_edit_starts_from_the_place_that_the_edit_keeps():
 def test_a_far_jump_back_goes_in_pieces_and_stopping_it_leaves_the_picture(monkeypatch):
     monkeypatch.setattr(checkpoints, "MOST", 2)
     monkeypatch.setattr(run, "MAX_CHUNK", 2)
+    monkeypatch.setattr(run, "KERNEL_CHUNK_SECONDS", 60)  # so that a busy machine does not shorten a piece
     playback = playback_of("compare", 200, points=40)
     session, shown, left = playback.session, states(playback.session), []
     playback.go(Position(120))

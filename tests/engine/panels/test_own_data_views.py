@@ -5,7 +5,8 @@ import pytest
 
 from engine.core.table import Table
 from engine.experiment.snapshot import snapshot_of
-from tests.helpers import figure, look_at, session_of
+from engine.figures.change import Change
+from tests.helpers import apply, figure, look_at, session_of
 
 X = np.linspace(0, 3, 40, endpoint=False)
 THREE_CLASSES = Table(("a", "b", "kind"), np.c_[X, np.arange(40) % 5, X // 1], ("cat", "dog", "emu"))
@@ -45,3 +46,11 @@ def test_withheld_rows_are_hollow_and_not_counted():
     assert taught.points[:, 0].max() < withheld.points[:, 0].min()
     assert withheld.hollow
     assert snapshot_of(session, []).premise.startswith(f"{len(taught.points)} training rows")
+
+
+def test_other_data_bring_the_confusion_matrix_back():
+    session = session_of("playground", 5, dataset="iris")
+    apply(session, figure(session, "answers").click_cell(0, 1))
+    assert figure(session, "answers").headings[-1] != "recall"
+    apply(session, Change({"dataset": "wine"}))
+    assert figure(session, "answers").headings[-1] == "recall"
