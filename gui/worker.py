@@ -15,7 +15,7 @@ from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot, snapshot_of
 from engine.runs.run import Position
 
-PICTURE_SECONDS = 1 / 36  # flat out, from one picture to the next, while training keeps half of the time
+PICTURE_SECONDS = 1 / 40  # flat out, from one picture to the next, while training keeps half of the time
 LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
 REST_EVERY, REST_SECONDS = 0.005, 0.00005
 

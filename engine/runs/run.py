@@ -52,7 +52,7 @@ class Edit:
     saved: list[Any] | None = None  # every weight, as an experiment file has them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frame(Generic[AnyLearner]):
     """One run at one position."""
 

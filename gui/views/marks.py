@@ -40,7 +40,7 @@ from engine.figures.typeset import subscripted
 from gui import themes
 
 FAR = 20_000  # pixels; Qt's rasteriser slows down or overflows beyond
-MANY_SEGMENTS = 40
+MANY_SEGMENTS, MANY_POINTS = 40, 12
 _CORNERS: dict[str, list[tuple[float, float]]] = {
     "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
     "triangle": [(0, -1.2), (1.15, 0.85), (-1.15, 0.85)],
@@ -180,7 +180,7 @@ def paint_points(painter: QPainter, mark: Points, pixels: Floats) -> None:
         if mark.shades
         else [theme.colour(mark.colour).rgba()] * len(pixels)
     )
-    if len(pixels) > MANY_SEGMENTS and _is_raster(painter):
+    if len(pixels) > MANY_POINTS and _is_raster(painter):
         sprites = {rgb: _sprite(mark.shape, size, rgb, mark.hollow, edge, ratio) for rgb in set(colours)}
         corners, draw = np.round(pixels - math.ceil(0.7 * size + 2)).astype(int).tolist(), painter.drawPixmap
         for (x, y), rgb in zip(corners, colours, strict=True):

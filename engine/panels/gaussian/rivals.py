@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.background import side_by_side
 from engine.core.geometry import span, xy
 from engine.core.numerals import show
 from engine.core.text import tr
@@ -104,7 +102,7 @@ def gallery(scene: GaussScene) -> Gallery:
         marks = _tile_marks(frame, maps.lens_of(scene, frame=frame), mode.value, point)
         return Tile(frame.learner.label, marks + line)
 
-    tiles = side_by_side([partial(tile, frame) for frame in scene.frames])
+    tiles = list(map(tile, scene.frames))
     scales = {"output": maps.output_scale(data), "error": error_scale(scene.learner)}
     scale = _moved_scale() if teaching else scales[mode.value]
     figure = Gallery(tiles, *first.axes, scale, click, controls=[*first.controls, mode])

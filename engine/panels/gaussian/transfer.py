@@ -1,13 +1,14 @@
 """What carrying a hidden layer over gains."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from engine.core.numerals import show
 from engine.core.text import tr
 from engine.experiment.scenario import Scene
-from engine.figures.kinds import Gallery, Line, Plot, Sheet, Tile, Verdict
-from engine.learners.gaussian.transfer import SecondTask
+from engine.figures.kinds import Gallery, Heat, Line, Plot, Sheet, Tile, Verdict
+from engine.learners.gaussian.transfer import FirstTask, SecondTask
 from engine.learners.network.settings import MODEL_NAMES
 from engine.panels.gaussian import rivals
 from engine.panels.gaussian.panels import target_marks
@@ -38,13 +39,14 @@ def _gains(scene: TransferScene) -> list[tuple[str, float]]:
     ]
 
 
-def _first_tiles(scene: TransferScene) -> list[Tile]:
-    def tile(frame: Frame[SecondTask]) -> Tile:
-        first = frame.learner.first
-        lens = maps.lens_of(scene, first.state, frame)
-        return Tile(_model(frame), [maps.output_map(first.learner, lens, most=FIRST_SIDE)])
+@lru_cache(4)
+def _first_map(first: FirstTask) -> Heat:
+    learner = first.learner
+    return maps.output_map(learner, maps.plane_of(learner, first.state), most=FIRST_SIDE)
 
-    return [tile(frame) for frame in scene.frames[::2]]
+
+def _first_tiles(scene: TransferScene) -> list[Tile]:
+    return [Tile(_model(frame), [_first_map(frame.learner.first)]) for frame in scene.frames[::2]]
 
 
 def first_maps(scene: TransferScene) -> Gallery:

@@ -1,6 +1,7 @@
 """Views of one update as far as it has been revealed: its formulas, its changes and its lit diagram."""
 
 from dataclasses import replace
+from functools import cache, lru_cache
 from html import escape
 
 import numpy as np
@@ -23,7 +24,7 @@ from engine.panels.network.diagram import building, diagram_of
 from engine.panels.network.maps import regions
 from engine.panels.network.surface import pickable
 from engine.panels.network.view_state import DIGITS, NetViewState
-from engine.runs.run import Position
+from engine.runs.run import Frame, Position
 
 HandScene = Scene[HandLearner, NetViewState]
 
@@ -32,12 +33,18 @@ def phase_count(learner: HandLearner, view: NetViewState) -> int:
     return len(phases_of(learner, view.hide))
 
 
+@lru_cache(1)
+def _working(frame: Frame[HandLearner]) -> Working:
+    """Every view of a frame asks for it."""
+    return frame.learner.working(frame.origin, frame.position.epoch, frame.step)
+
+
 def worked(scene: HandScene) -> tuple[Working | None, list[Phase]]:
     """The step in hand, and its phases up to the one on show."""
     frame, phases = scene.frame, phases_of(scene.learner, scene.view.hide)
     if not frame.step:
         return None, []
-    working = scene.learner.working(frame.origin, frame.position.epoch, frame.step)
+    working = _working(frame)
     *past, now = phases[: len(phases) - frame.position.unrevealed]
     return working, [*(phase for phase in past if not phase.asking), now]
 
@@ -85,17 +92,24 @@ def changes(scene: HandScene) -> Sheet:
         unit, index = divmod(row - int(ends[layer]), old[layer].shape[1])
         return layer, unit, index
 
-    def cell(row: int, column: int) -> str:
+    @cache
+    def line(row: int) -> list[str]:
         layer, unit, index = part_of(row)
         was, becomes = old[layer][unit, index], new[layer][unit, index]
         texts = change_texts(
             was, becomes, max(scene.view.digits, learner.settings.round_stages * learner.settings.places + 1)
         )
         known = texts[1:] if Phase("update", layer) in done else ("", "")
-        return [subscripted(weight_name(learner, layer, unit, index)), texts[0], *known][column]
+        return [subscripted(weight_name(learner, layer, unit, index)), texts[0], *known]
 
     updating = int(ends[done[-1].layer + 1]) - 1 if done and done[-1].kind == "update" else None
-    return Sheet(["", tr("before"), "Δ", tr("after")], int(ends[-1]), cell, updating, part_of=part_of)
+    return Sheet(
+        ["", tr("before"), "Δ", tr("after")],
+        int(ends[-1]),
+        lambda row, column: line(row)[column],
+        updating,
+        part_of=part_of,
+    )
 
 
 def signal_diagram(scene: HandScene) -> Diagram:

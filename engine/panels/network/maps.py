@@ -32,20 +32,21 @@ from engine.runs.run import Frame
 POINTS_DRAWN = 1000
 
 
-def lens_of(scene: NetScene, weights: Floats | None = None, frame: Frame[NetLearner] | None = None) -> Lens:
-    """Of the first run, unless another's frame is given."""
-    frame, view = frame or scene.frame, scene.view
-    data = frame.learner.data
-    state = frame.state if weights is None else weights
-    if data.inputs == 1:
-        box, dimensions, controls = (*data.box(0, 0)[:2], -1.0, 1.0), [0], list[Control]()
-    else:
-        across, up, controls = view.two_of(
-            data.names, view.slice, lambda view, pair: replace(view, slice=pair)
-        )
-        box, dimensions = data.box(across, up), [across, up]
+def plane_of(learner: NetLearner, weights: Floats, across: int = 0, up: int = 1) -> Lens:
+    data = learner.data
+    box = (*data.box(0, 0)[:2], -1.0, 1.0) if data.inputs == 1 else data.box(across, up)
     inputs = data.names, data.x_scaling, data.encode, data.middle
-    return Lens(frame.learner.net, state, box, *inputs, dimensions, controls)
+    return Lens(learner.net, weights, box, *inputs, [across, up][: data.inputs])
+
+
+def lens_of(scene: NetScene, weights: Floats | None = None, frame: Frame[NetLearner] | None = None) -> Lens:
+    """Over the inputs that the user chose, and of the first run unless another's frame is given."""
+    frame, view = frame or scene.frame, scene.view
+    state, names = frame.state if weights is None else weights, frame.learner.data.names
+    if len(names) == 1:
+        return plane_of(frame.learner, state)
+    across, up, controls = view.two_of(names, view.slice, lambda view, pair: replace(view, slice=pair))
+    return replace(plane_of(frame.learner, state, across, up), controls=controls)
 
 
 def shown_output(data: Dataset, view: NetViewState) -> tuple[int, list[Control]]:
