@@ -33,6 +33,7 @@ def test_random_actions_then_closing_in_mid_run(seed, launch):
     monkey = Monkey(window, seed)
     for _ in range(min(A_WINDOW, ACTIONS - (seed - FIRST_SEED) * A_WINDOW)):
         monkey.act()
+    own = window.desk.lecture.own
     window.desk.player.play()
     if seed % 2:
         assert window.close()
@@ -48,5 +49,5 @@ def test_random_actions_then_closing_in_mid_run(seed, launch):
     for document in (document for player in window.desk.players.values() for document in player.documents):
         if document.edited and not document.state.experiment.is_opening:
             assert made_by_hand(document.state.experiment) in kept
-    if own := window.desk.lecture.own:
+    if own:
         assert [step.text for step in own] in [[step.text for step in lesson] for lesson in lessons]
