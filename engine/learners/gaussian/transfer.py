@@ -13,7 +13,7 @@ from engine.core.text import N_, tr
 from engine.learners.gaussian.learner import GaussLearner
 from engine.learners.gaussian.settings import ABOUT_TARGET, GaussSettings, Jumpy, RateFactor
 from engine.learners.gaussian.shapes import sampled, shape_of
-from engine.learners.gaussian.tuned import SECOND_TASK, TUNED, model_defaults
+from engine.learners.gaussian.tuned import SECOND_TASK, TEXTBOOK, TUNED, model_defaults
 from engine.learners.givens import Givens
 from engine.learners.network.net import Net
 from engine.learners.network.settings import MODEL_NAMES
@@ -114,9 +114,8 @@ def second_task(
 ) -> SecondTask:
     name = settings.target if settings.second == "related" else UNRELATED[settings.target]
     points = settings.few + TEST_POINTS
-    own = GaussSettings.read(
-        {**dict(first.learner.settings), **tuning, "pull": 0}
-    )  # so few points show no edges
+    # So few points show no edges to pull to, and on one batch a long momentum would only swing.
+    own = GaussSettings.read({**dict(first.learner.settings), **tuning, **TEXTBOOK})
     own = own.model_copy(update={"test_share": TEST_POINTS / points, "rate": own.rate * settings.rate_factor})
     learner = SecondTask(own, sampled(name, points, 0.0, givens, new=True), givens, first, way)
     learner.truth = (shape := shape_of(name, givens)) and shape.new_values

@@ -32,10 +32,10 @@ TEXTBOOK: dict[str, Any] = {"beta1": 0.9, "beta2": None, "pull": 0}
 # For the second task of `transfer`: the rates of each way to begin it.
 SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
     "mlp": {
-        "afresh": {"rate": 0.014, "first_pace": 100.0, "l2": 0.00012},
-        "kept": {"rate": 0.0037, "first_pace": 0.026, "l2": 0.026},
-        "frozen": {"rate": 0.043, "l2": 0.01},
-        "whole": {"rate": 0.011, "first_pace": 0.034, "l2": 0.1},
+        "afresh": {"rate": 0.0052, "first_pace": 68.0, "l2": 0.0013},
+        "kept": {"rate": 0.0054, "first_pace": 0.027, "l2": 0.0036},
+        "frozen": {"rate": 0.054, "l2": 0.0084},
+        "whole": {"rate": 0.026, "first_pace": 0.13, "l2": 0.017},
     },
     "rbf": {
         "afresh": {"rate": 0.012, "gaussian_pace": 10.0, "l2": 0.0099},
@@ -50,10 +50,10 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
         "whole": {"rate": 0.12, "gaussian_pace": 0.001, "l2": 0.0028},
     },
     "gauss-sigmoid": {
-        "afresh": {"rate": 0.056, "first_pace": 0.98, "gaussian_pace": 0.13, "l2": 0.0019},
-        "kept": {"rate": 0.08, "first_pace": 0.01, "gaussian_pace": 0.001, "l2": 1e-09},
-        "frozen": {"rate": 0.045, "l2": 0.0018},
-        "whole": {"rate": 0.16, "first_pace": 0.011, "gaussian_pace": 0.001, "l2": 1e-09},
+        "afresh": {"rate": 0.0043, "first_pace": 100.0, "gaussian_pace": 0.02, "l2": 0.0012},
+        "kept": {"rate": 0.046, "first_pace": 0.01, "gaussian_pace": 0.0044, "l2": 8.7e-07},
+        "frozen": {"rate": 0.083, "l2": 0.0012},
+        "whole": {"rate": 0.18, "first_pace": 0.01, "gaussian_pace": 0.005, "l2": 7.7e-06},
     },
 }
 

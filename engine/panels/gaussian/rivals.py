@@ -78,7 +78,8 @@ def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats
         )
         return [moved, Points(point[None], "ink", "cross", 14)]
     few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
-    return [maps.output_map(learner, lens, most=SIDE), *few]
+    dots_only = (replace(mark, size=5) for mark in few if isinstance(mark, Points))  # a tile is small
+    return [maps.output_map(learner, lens, most=SIDE), *dots_only]
 
 
 def gallery(scene: GaussScene) -> Gallery:
