@@ -152,7 +152,9 @@ class Desk(QWidget):
         self.stage.transport.new_seed.connect(self._next_seed)
         self.stage.transport.refused.connect(self.stage.tell)
         lesson = LessonPanel(self.lecture, self.guarded, lambda: self.enlarged)
-        self.side = SidePanel(self.player, self.attempt, lesson, self.open_sweep)
+        self.side = SidePanel(
+            self.player, self.attempt, lesson, self.open_sweep, partial(self.guarded, self.player.pin)
+        )
         self.side.form.editor_wanted.connect(self.stage.open_editor)
         self._row.addWidget(self.stage, 1)
         self._row.addWidget(self.side)

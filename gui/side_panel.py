@@ -33,7 +33,12 @@ class _Page(QScrollArea):
 
 class SidePanel(QTabWidget):
     def __init__(
-        self, player: Player, attempt: Attempt, lesson: LessonPanel, open_sweep: Callable[[], None]
+        self,
+        player: Player,
+        attempt: Attempt,
+        lesson: LessonPanel,
+        open_sweep: Callable[[], None],
+        pin: Callable[[], object],
     ) -> None:
         super().__init__()
         self.setObjectName("side")
@@ -42,7 +47,7 @@ class SidePanel(QTabWidget):
         self._player = player
         self.form, self.lesson = Form(player, attempt), lesson
         self.many_seeds = widgets.push_button(tr("Many seeds…"), open_sweep)
-        self.pin = widgets.push_button(tr("Pin this run"), player.pin)
+        self.pin = widgets.push_button(tr("Pin this run"), pin)
         self.unpin = widgets.push_button(tr("Unpin"), player.unpin)
         self.pin.setToolTip(tr("Keep this run in view as a ghost while you change a setting."))
         self.addTab(_Page(self.form, self.many_seeds, self.pin, self.unpin), tr("Settings"))

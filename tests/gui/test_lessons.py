@@ -134,3 +134,11 @@ def test_a_new_steps_text_is_typed_at_once_and_tells_it_from_its_namesake(launch
     steps = user.window.desk.side.lesson.steps
     assert [steps.item(row).text() for row in range(2)] == ["1  one two", "2  three"]
     assert not user.window.desk.player.playing
+
+
+def test_a_pin_that_comes_before_its_button_has_gone_is_refused_in_words(launch):
+    user = launch("and")
+    desk = user.window.desk
+    desk.player.swap(desk.player.experiment.on_terms(True, True, False), Position())
+    desk.side.pin.click()
+    assert (user.verdict, desk.player.experiment.pins) == ("The teacher has withheld the answers.", ())
