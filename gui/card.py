@@ -28,7 +28,7 @@ VIEWS: dict[type[Figure], type[View[Any]]] = {
     Sheet: SheetView,
     Prose: ProseView,
 }
-TAB_PADDING = 13  # as the style sheet has it
+TAB_PADDING = 11  # as the style sheet has it
 
 
 def _tab_font(compact: bool) -> QFont:
