@@ -30,6 +30,12 @@ def _number(text: str, sign: str | None, row: int, column: Column) -> Fraction:
         ) from None
 
 
+def _run_of(places: list[int]) -> slice | None:
+    """If they lie side by side, which is quicker to copy."""
+    is_run = places and places == list(range(places[0], places[-1] + 1))
+    return slice(places[0], places[-1] + 1) if is_run else None
+
+
 def _is_gap(word: str) -> bool:
     return is_missing(word) and plain(word) != "-"  # a class may be named + or -
 
@@ -56,8 +62,7 @@ class Cells:
     ) -> Self:
         numbers, values, fractions = list[int](), bytearray(), dict[tuple[int, Column], Fraction]()
         words, places = {column: list[str]() for column in worded}, [column.place for column in numeric]
-        is_run = places and places == list(range(places[0], places[-1] + 1))
-        span = slice(places[0], places[-1] + 1) if is_run else None
+        span = _run_of(places)
         pack = Struct(f"{len(places)}d").pack
         for number, cells in rows:
             texts = cells[span] if span else [cells[at] for at in places]
@@ -113,7 +118,8 @@ class Cells:
         plain_columns = [column for column, each in inputs if not each.categories]
         there, here = [starts[each] for each in plain_columns], list(map(self.numeric.index, plain_columns))
         for top in range(0, len(values), ROWS_COPIED):  # by rows, as they lie in memory
-            values[top : top + ROWS_COPIED, there] = self.values[top : top + ROWS_COPIED, here]
+            some = slice(top, top + ROWS_COPIED)
+            values[some, _run_of(there) or there] = self.values[some, _run_of(here) or here]
         values[:, at:] = t
         starts |= {column: index for index, column in enumerate(targets, at)}
         fractions = {(row, starts[column]): exact for (row, column), exact in self.fractions.items()}

@@ -24,7 +24,7 @@ from engine.experiment.saved import Saved
 from engine.experiment.session import Session
 from engine.files.disk import check_writable, read_bytes, write_whole
 from engine.files.migration import as_they_were, upgraded
-from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, json_in_turns, packed, readable
+from engine.files.packing import MOST_WRITTEN_OUT, Packed, Part, json_in_turns, packed, piece_text, readable
 from engine.files.saved_table import SavedTable, table_contents
 from engine.learners.givens import Kept
 from engine.learners.learner import Learner
@@ -109,7 +109,8 @@ def _checksum(contents: Mapping[str, Any], table: Table | None) -> str:
     keys = ["scenario", "seed", "settings", "edits", "weights"] + ["tuned", "drawn", "runs"] * (
         contents["version"] > 2
     )
-    digest = hashlib.sha256(json.dumps([contents.get(key) for key in keys], sort_keys=True).encode())
+    text = json.dumps([contents.get(key) for key in keys], sort_keys=True, default=piece_text)
+    digest = hashlib.sha256(text.encode())
     if table:
         digest.update(np.ascontiguousarray(table.values, "<f8").data)
     return digest.hexdigest()[:16]

@@ -36,17 +36,21 @@ class Packed(Part):
         return read_only(np.frombuffer(data, "<f8").reshape(self.shape))
 
 
-class _Base64(str):
-    """Needs no escaping, which would take longer than making it."""
-
-
 def packed(array: Floats) -> dict[str, Any]:
+    """Its pieces are views, which become text only as they are written."""
     data = np.ascontiguousarray(array, "<f8").reshape(-1).view(np.uint8).data
-    pieces = (data[first : first + PIECE_BYTES] for first in range(0, len(data), PIECE_BYTES))
-    return {
-        "shape": list(array.shape),
-        "float64": [_Base64(base64.b64encode(piece), "ascii") for piece in pieces],
-    }
+    pieces = [data[first : first + PIECE_BYTES] for first in range(0, len(data), PIECE_BYTES)]
+    return {"shape": list(array.shape), "float64": pieces}
+
+
+def piece_text(piece: memoryview) -> str:
+    return base64.b64encode(piece).decode()
+
+
+def _needs_a_line(entry: Any) -> bool:
+    if isinstance(entry, list | dict):
+        return True
+    return len(entry if isinstance(entry, memoryview) else str(entry)) > 749
 
 
 def readable(value: Any, indent: str = "") -> Iterator[str]:
@@ -54,16 +58,13 @@ def readable(value: Any, indent: str = "") -> Iterator[str]:
     inner = indent + "  "
     if isinstance(value, dict) and value:
         entries, ends = [(f"{json.dumps(key)}: ", entry) for key, entry in value.items()], "{}"
-    elif (
-        isinstance(value, list) and value and (isinstance(value[0], list | dict) or len(str(value[0])) > 999)
-    ):
+    elif isinstance(value, list) and value and _needs_a_line(value[0]):
         entries, ends = [("", entry) for entry in value], "[]"
+    elif isinstance(value, memoryview):
+        yield f'"{piece_text(value)}"'  # it needs no escaping, which would take longer than making it
+        return
     else:
-        yield (
-            f'"{value}"'
-            if isinstance(value, _Base64)
-            else json.dumps(value, ensure_ascii=False, allow_nan=False)
-        )
+        yield json.dumps(value, ensure_ascii=False, allow_nan=False, default=piece_text)
         return
     for index, (name, entry) in enumerate(entries):
         yield f"{',' if index else ends[0]}\n{inner}{name}"

@@ -128,9 +128,10 @@ class Source:
         for count, (number, cells) in enumerate(self._rows_from(self.row_numbers[0])):
             if count == MAX_ROWS:
                 raise too_many_rows()
-            cells += [""] * (self._length - len(cells))
-            if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
-                raise _too_long(number)
+            if self._blank or len(cells) != self._length:
+                cells += [""] * (self._length - len(cells))
+                if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
+                    raise _too_long(number)
             yield number, cells
         label = next(filter(str.strip, cells))
         if _TOTAL.fullmatch(plain(label)) and sum(column.cells.count(label) for column in self.columns) <= 1:

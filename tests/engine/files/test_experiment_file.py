@@ -260,7 +260,7 @@ def test_saved_states_win_over_a_replay_that_rounds_otherwise():
     last = contents["runs"][0]["states"][-1]
     last["state"] = packed(Packed(**last["state"]).array() * (1 + 1e-9))
     contents["checksum"] = experiment_file._checksum(contents, None)
-    again = reopened(json.dumps(contents).encode())
+    again = reopened(b"".join(experiment_file.file_bytes(contents)))
     saved = states(again)
     again.seek(Position())
     again.seek(Position(50), to_goal=True)
