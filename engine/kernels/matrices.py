@@ -46,7 +46,7 @@ def from_row(a: Matrix, row: int) -> Matrix:
     return Matrix(a.address + 8 * row * a.down, a.down, a.across, a.rows - row, a.columns)
 
 
-def _pointer(builder: Any, a: Any, row: Any, column: Any, target: Any) -> Any:
+def pointer(builder: Any, a: Any, row: Any, column: Any, target: Any) -> Any:
     address, down, across = cgutils.unpack_tuple(builder, a)[:3]
     # Vectors lie along a row, so only scalars need `across`.
     along = builder.mul(column, across) if target == DOUBLE else column
@@ -58,7 +58,7 @@ def _pointer(builder: Any, a: Any, row: Any, column: Any, target: Any) -> Any:
 def _reader(result: Any, *arguments: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         a, row, column = values[:3]
-        return builder.load(_pointer(builder, a, row, column, context.get_value_type(result)), align=8)
+        return builder.load(pointer(builder, a, row, column, context.get_value_type(result)), align=8)
 
     return result(*arguments), emit
 
@@ -87,7 +87,7 @@ def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
         a, row, column, value = values
-        builder.store(value, _pointer(builder, a, row, column, value.type), align=8)
+        builder.store(value, pointer(builder, a, row, column, value.type), align=8)
 
     stored = value if isinstance(value, LanesType) else types.float64
     return types.void(a, types.intp, types.intp, stored), emit
@@ -95,7 +95,7 @@ def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
 
 def _pointers_down(builder: Any, place: Any, count: int) -> list[Any]:
     a, row, column = place
-    return [_pointer(builder, a, builder.add(row, BITS(k)), column, DOUBLE) for k in range(count)]
+    return [pointer(builder, a, builder.add(row, BITS(k)), column, DOUBLE) for k in range(count)]
 
 
 @builtin

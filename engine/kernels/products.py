@@ -16,6 +16,7 @@ from engine.kernels.matrices import (
     transposed,
 )
 from engine.kernels.simd import WIDE, WIDTH, Lanes, halves, joined, padded, totals, zeros
+from engine.kernels.tiles import Tile, plus_outer, tile_of
 
 
 @inlined
@@ -24,21 +25,23 @@ def _write(c: Matrix, i: int, j: int, product: Lanes, scale: float, add: bool) -
 
 
 @inlined
-def _four_rows(
-    a: Matrix, b: Matrix, c: Matrix, i: int, j: int, depth: int, zero: Lanes, scale: float, add: bool
+def _tile(a: Matrix, b: Matrix, c: Matrix, i: int, j: int, tile: Tile, scale: float, add: bool) -> None:
+    """The part of the product at [i, j], in the shape of a tile of zeros."""
+    for k in range(b.rows):
+        tile = plus_outer(tile, a, i, k, load_like(b, k, j, tile[0]))
+    for row in range(len(tile)):
+        _write(c, i + row, j, tile[row], scale, add)
+
+
+@inlined
+def _strip(
+    a: Matrix, b: Matrix, c: Matrix, j: int, fives: int, fours: int, zero: Lanes, scale: float, add: bool
 ) -> None:
-    """The tile of `multiply` at [i, j], as wide as `zero`."""
-    first = second = third = fourth = zero
-    for k in range(depth):
-        shared = load_like(b, k, j, zero)
-        first += item(a, i, k) * shared
-        second += item(a, i + 1, k) * shared
-        third += item(a, i + 2, k) * shared
-        fourth += item(a, i + 3, k) * shared
-    _write(c, i, j, first, scale, add)
-    _write(c, i + 1, j, second, scale, add)
-    _write(c, i + 2, j, third, scale, add)
-    _write(c, i + 3, j, fourth, scale, add)
+    """Columns from j, as many as `zero` is wide: tiles of five rows up to `fives`, and of four from there."""
+    for i in range(0, fives, 5):
+        _tile(a, b, c, i, j, tile_of(5, zero), scale, add)
+    for i in range(fives, fours, 4):
+        _tile(a, b, c, i, j, tile_of(4, zero), scale, add)
 
 
 @inlined
@@ -62,19 +65,21 @@ def _narrow_product(a: Matrix, b: Matrix, i: int, j: int, depth: int) -> Lanes:
 def _product(a: Matrix, b: Matrix, c: Matrix, scale: float, add: bool) -> None:
     """c += scale·a·b, or c = a·b without `add`."""
     rows, depth, columns = c.rows, b.rows, padded(c.columns)
-    in_fours = rows & -4
-    if in_fours:
+    # Five rows keep the processor busier than four, and together the two leave hardly a row over.
+    fives = rows - rows % 5
+    while fives and (rows - fives) % 4:
+        fives -= 5
+    fours = fives + ((rows - fives) & -4)
+    if fours:
         wide = columns & -WIDE if HAS_WIDE_REGISTERS else 0  # a tile's size does not change any sum
         for j in range(0, wide, WIDE):
-            for i in range(0, in_fours, 4):
-                _four_rows(a, b, c, i, j, depth, zeros(WIDE), scale, add)
+            _strip(a, b, c, j, fives, fours, zeros(WIDE), scale, add)
         for j in range(wide, columns & -8, 8):
-            for i in range(0, in_fours, 4):
-                _four_rows(a, b, c, i, j, depth, zeros(8), scale, add)
-        for i in range(0, in_fours if columns % 8 else 0, 4):
-            _four_rows(a, b, c, i, columns - 4, depth, zeros(WIDTH), scale, add)
+            _strip(a, b, c, j, fives, fours, zeros(8), scale, add)
+        if columns % 8:
+            _strip(a, b, c, columns - 4, fives, fours, zeros(WIDTH), scale, add)
     # A row alone needs a wide tile to keep the processor busy.
-    for i in range(in_fours, rows):
+    for i in range(fours, rows):
         for j in range(0, columns & -32, 32):
             product = zeros(32)
             for k in range(depth):

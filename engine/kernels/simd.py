@@ -42,7 +42,7 @@ def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(INDEX, len(picks)), picks))
 
 
-def _widen(context: Any, builder: Any, value: Any, given: Any, wanted: LanesType) -> Any:
+def widened(context: Any, builder: Any, value: Any, given: Any, wanted: LanesType) -> Any:
     """A scalar beside a vector stands in every lane, as in numpy."""
     if isinstance(given, LanesType):
         return value
@@ -59,7 +59,7 @@ def _lowered(emit: Callable[..., Any]) -> Callable[..., Any]:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         wanted = _lanes_among(signature.args)
         pairs = zip(values, signature.args, strict=True)
-        return emit(builder, *(_widen(context, builder, value, kind, wanted) for value, kind in pairs))
+        return emit(builder, *(widened(context, builder, value, kind, wanted) for value, kind in pairs))
 
     return lower
 

@@ -17,10 +17,11 @@ from engine.learners.givens import Givens
 from engine.learners.learner import Metrics, Stretch
 from engine.learners.network.dataset import Dataset
 from engine.learners.network.descent import Rows
-from engine.learners.network.learner import NetLearner, record_count
+from engine.learners.network.learner import NetLearner
 from engine.learners.network.models import build, random_weights, set_gaussians
 from engine.learners.network.net import Layer
 from engine.learners.network.point_clouds import XOR
+from engine.learners.network.records import record_count
 from engine.learners.network.settings import MODEL_NAMES, has_gaussians
 
 MIDDLE = 0.22  # the withheld region's half-width, as a share of each range

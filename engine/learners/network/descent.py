@@ -11,11 +11,10 @@ from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
 from engine.learners.network.backprop import back_propagate, forward
 from engine.learners.network.optimisers import Method, Optimiser, annealed, optimise
+from engine.learners.network.records import RECORD_EVERY
 from engine.learners.network.units import SOFTMAX
 
 BLOWN_UP = 1e100
-RECORD_ALL_UNTIL, RECORD_EVERY = 1000, 8
-METRICS = 4  # loss and score on the training rows, then on the test rows
 
 
 class Recipe(NamedTuple):
@@ -133,6 +132,7 @@ def train(
     recipe: Recipe,
     training: Rows,
     test: Rows,
+    validation: Rows,
     scratch: Scratch,
     state: Floats,
     first_epoch: int,
@@ -143,32 +143,39 @@ def train(
     watched: Ints,
     records: Floats,
 ) -> int:
-    """Train `state` in place for `count` epochs. A record holds the metrics, then the watched weights.
+    """Train `state` in place for `count` epochs.
 
+    A record holds the loss and score on the training rows, the same on the test rows, the loss on any
+    validation rows, and then the watched weights. Records with no room spare the measuring.
     Returns the epochs done, fewer if the loss reaches `goal`; or −n if the n-th blew up.
     A short `rows_per_epoch` stops part of the way through, and 0 only measures.
-    Measuring costs a third of training, so past `all_until` only one epoch in RECORD_EVERY
-    and the last have a record; a curve that long is thinned anyway.
     """
     in_order, filled = scratch.order[:0], 0
     for done in range(count):
         _train_epoch(work, recipe, training, scratch, state, first_epoch + done, rows_per_epoch)
-        epoch, record = first_epoch + done, records[filled]
+        epoch, record, losses = first_epoch + done, records[filled], 0.0
         due = epoch <= all_until or epoch % RECORD_EVERY == 0 or done + 1 == count
         filled += due
         if not due and goal < 0:
             continue
-        record[0], record[1] = _measure(work, recipe, training, in_order, state, math.inf if due else goal)
-        if not due and record[0] > goal:
-            continue
-        record[2] = record[3] = 0
-        if len(test.x):
-            record[2], record[3] = _measure(work, recipe, test, in_order, state, math.inf)
-        for index in range(len(watched)):
-            record[METRICS + index] = state[watched[index]]
-        if not record[0] + record[2] + _squared_length(state, len(scratch.gradient)) < BLOWN_UP:
+        if len(record):
+            record[0], record[1] = _measure(
+                work, recipe, training, in_order, state, math.inf if due else goal
+            )
+            if not due and record[0] > goal:
+                continue
+            record[2] = record[3] = 0
+            if len(test.x):
+                record[2], record[3] = _measure(work, recipe, test, in_order, state, math.inf)
+            if len(validation.x):
+                loss = _measure(work, recipe, validation, in_order, state, math.inf)[0]
+                record[4] = loss if loss < BLOWN_UP else BLOWN_UP
+            for index in range(len(watched)):
+                record[len(record) - len(watched) + index] = state[watched[index]]
+            losses = record[0] + record[2]
+        if not losses + _squared_length(state, len(scratch.gradient)) < BLOWN_UP:
             return -(done + 1)
-        if record[0] <= goal:
+        if len(record) and record[0] <= goal:
             return done + 1
     return count
 

@@ -2,7 +2,7 @@
 
 from engine.kernels.compiler import helper, inlined
 from engine.kernels.exponential import exp
-from engine.kernels.matrices import Matrix, item, load, load_like, store
+from engine.kernels.matrices import Matrix, item, load_like, store
 from engine.kernels.simd import WIDE, WIDTH, Lanes, absolute, differs, padded, width_of, zeros
 
 Gaussians = tuple[Matrix, Matrix]  # μ and ln σ, each with a row for each input and a column for each unit
@@ -32,6 +32,33 @@ def distances(x: Matrix, gaussians: Gaussians, z: Matrix) -> None:
     _distances(x, gaussians, z, width & -WIDE, width, zeros(WIDTH))
 
 
+@inlined
+def _add_gradient(
+    x: Matrix,
+    gaussians: Gaussians,
+    delta: Matrix,
+    gradient: Gaussians,
+    scale: float,
+    pull: float,
+    j: int,
+    zero: Lanes,
+) -> None:
+    """For as many units from j as `zero` is wide."""
+    (centres, log_sigmas), (by_centres, by_widths) = gaussians, gradient
+    for d in range(x.columns):
+        centre, by_centre, spread, drawn = load_like(centres, d, j, zero), zero, zero, zero
+        for row in range(x.rows):
+            attraction = pull * absolute(load_like(delta, row, j, zero))
+            offset = item(x, row, d) - centre
+            push = (load_like(delta, row, j, zero) - attraction) * offset
+            by_centre += push
+            spread += push * offset
+            drawn += attraction
+        by_width = spread * exp(-2 * load_like(log_sigmas, d, j, zero)) + drawn
+        store(by_centres, d, j, load_like(by_centres, d, j, zero) + scale * by_centre)
+        store(by_widths, d, j, load_like(by_widths, d, j, zero) + scale * by_width)
+
+
 @helper
 def add_gaussian_gradient(
     x: Matrix, gaussians: Gaussians, delta: Matrix, gradient: Gaussians, scale: float, pull: float
@@ -41,18 +68,8 @@ def add_gaussian_gradient(
     With `pull`, each Gaussian also climbs the rows' log-likelihood per input, weighted by pull·|δ|.
     That draws it to its errors and narrows it round them.
     """
-    (centres, log_sigmas), (by_centres, by_widths) = gaussians, gradient
-    pull /= x.columns
-    for j in range(0, delta.columns, WIDTH):
-        for d in range(x.columns):
-            centre, sharpness = load(centres, d, j), exp(0 - load(log_sigmas, d, j))
-            by_centre = by_width = drawn = zeros(WIDTH)
-            for row in range(x.rows):
-                attraction = pull * absolute(load(delta, row, j))
-                push, offset = load(delta, row, j) - attraction, item(x, row, d) - centre
-                u = offset * sharpness
-                by_centre += push * offset
-                by_width += push * u * u
-                drawn += attraction
-            store(by_centres, d, j, load(by_centres, d, j) + scale * by_centre)
-            store(by_widths, d, j, load(by_widths, d, j) + scale * (by_width + drawn))
+    width = padded(delta.columns)
+    for j in range(0, width & -8, 8):
+        _add_gradient(x, gaussians, delta, gradient, scale, pull / x.columns, j, zeros(8))
+    if width % 8:
+        _add_gradient(x, gaussians, delta, gradient, scale, pull / x.columns, width - WIDTH, zeros(WIDTH))

@@ -17,9 +17,6 @@ from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network import descent
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
 from engine.learners.network.descent import (
-    METRICS,
-    RECORD_ALL_UNTIL,
-    RECORD_EVERY,
     Recipe,
     Rows,
     Scratch,
@@ -30,9 +27,10 @@ from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
 from engine.learners.network.models import dense_weights, random_weights, set_dense, watched_weights
 from engine.learners.network.net import Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import LEAST_EPSILON, MEMORIES, Method, Optimiser
+from engine.learners.network.records import RECORD_ALL_UNTIL, record_count, recorded_epochs
 from engine.learners.network.settings import NetSettings
 
-ALL_ROWS, ROWS_PROBED = MAX_ROWS, 1000
+ALL_ROWS, ROWS_PROBED, PATIENCE = MAX_ROWS, 1000, 50
 
 
 class _Tools(NamedTuple):
@@ -49,17 +47,6 @@ class _Trained(NamedTuple):
 
     def stretch(self, *, diverged: bool = False) -> Stretch[Floats]:
         return Stretch(self.state, self.records, diverged, self.done - len(self.records))
-
-
-def _recorded(first: int, last: int, all_until: int) -> Ints:
-    sparse_from = max(first, all_until + 1)
-    sparse = np.arange(sparse_from + -sparse_from % RECORD_EVERY, last + 1, RECORD_EVERY)
-    return np.append(np.arange(first, min(last, all_until) + 1), sparse)
-
-
-def record_count(first: int, epochs: int, all_until: int = RECORD_ALL_UNTIL) -> int:
-    """In a stretch from epoch `first`: those that go into the history, and always the last."""
-    return len(_recorded(first, first + epochs - 2, all_until)) + (epochs > 0)
 
 
 class NetWeights(ArrayLearner):
@@ -95,6 +82,8 @@ class NetLearner(NetWeights):
         score = "accuracy" if data.classes else "mse" if data.outputs == 1 else ""
         tested = ("test_loss", score and f"test_{score}") if len(data.test) else ("", "")
         self.metrics = ("loss", score, *tested)
+        if len(data.validation):  # by their loss a run stops at its best epoch
+            self.metrics, self.patience = (*self.metrics, "validation_loss"), PATIENCE
         if len(data.test):
             self.curve, self.curve_label = 2, N_("Test loss")
         self.standard = Standard(data, settings.squares(data.outputs))
@@ -117,6 +106,10 @@ class NetLearner(NetWeights):
     @cached_property
     def test(self) -> Rows:
         return self.rows(self.data.test)
+
+    @cached_property
+    def _validation(self) -> Rows:
+        return self.rows(self.data.validation)
 
     def rows_in(self, epoch: int) -> tuple[Ints, Rows]:
         """The numbers of the rows that an epoch trains on, and all training rows with those first."""
@@ -160,10 +153,11 @@ class NetLearner(NetWeights):
         stop: int,
         goal: float = -1.0,
         all_until: int = RECORD_ALL_UNTIL,
+        measured: bool = True,
     ) -> _Trained:
         (numbers, rows), (work, scratch, watched) = taught, self._tools
         state = aligned_copy(state)
-        records = np.empty((record_count(epoch, count, all_until), METRICS + len(watched)))
+        records = np.empty((record_count(epoch, count, all_until), self.record_size * measured))
         scratch = scratch._replace(order=np.arange(len(numbers)))
         stop = min(stop, len(numbers))
         done = train(
@@ -171,6 +165,7 @@ class NetLearner(NetWeights):
             self._recipe,
             rows,
             self.test,
+            self._validation,
             scratch,
             state,
             epoch,
@@ -186,6 +181,11 @@ class NetLearner(NetWeights):
         if abs(done) < count:
             records = records[: record_count(epoch, abs(done), all_until)]
         return _Trained(read_only(state), records, done, scratch.order)
+
+    def _unmeasured(
+        self, state: Floats, taught: tuple[Ints, Rows], epoch: int, count: int, stop: int
+    ) -> _Trained:
+        return self._train(state, taught, epoch, count, stop, all_until=0, measured=False)
 
     def initial_weights(self) -> Floats:
         return random_weights(self.net, self.seed, self.settings.spread)
@@ -211,7 +211,7 @@ class NetLearner(NetWeights):
         return self._train(state, taught, epoch, -measured.done - 1, ALL_ROWS).stretch(diverged=True)
 
     def recorded(self, first: int, last: int) -> Ints:
-        return _recorded(first, last, RECORD_ALL_UNTIL)
+        return recorded_epochs(first, last)
 
     def measure(self, state: Floats) -> Floats:
         records = self._train(state, self.rows_in(0), 0, 1, 0).records
@@ -255,11 +255,11 @@ class NetLearner(NetWeights):
         return -(-len(self.rows_in(epoch)[0]) // self.settings.batch)
 
     def partway(self, state: Floats, epoch: int, steps: int) -> Floats:
-        return self._train(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch).state
+        return self._unmeasured(state, self.rows_in(epoch), epoch, 1, steps * self.settings.batch).state
 
     def batches(self, state: Floats, epoch: int) -> list[Ints]:
         """That epoch's, in order, as places among the training rows."""
-        order, size = self._train(state, self.rows_in(epoch), epoch, 1, 0).order, self.settings.batch
+        order, size = self._unmeasured(state, self.rows_in(epoch), epoch, 1, 0).order, self.settings.batch
         return np.split(order, range(size, len(order), size))
 
     @cached_property
@@ -275,7 +275,7 @@ class NetLearner(NetWeights):
             Method.MOMENTUM, rate=0.0, momentum=0.0, batch=ALL_ROWS, reduce="mean", shuffle=False
         )
         start = np.append(state[:size], np.zeros(size + 1))
-        found = probe._train(start, (np.arange(len(rows.x)), rows), 1, 1, ALL_ROWS).state[size:-1].copy()
+        found = probe._unmeasured(start, (np.arange(len(rows.x)), rows), 1, 1, ALL_ROWS).state[size:-1].copy()
         for layer, block in zip(self.net.layers, self.net.blocks(found), strict=True):
             block /= layer.rate_scale or 1
             if layer.radial:  # its centres' steps are σ² times their gradient
@@ -298,12 +298,12 @@ class NetLearner(NetWeights):
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""
         plain = self._by_the_loss_alone(Method.DESCENT)  # so that nothing but this point moves the net
-        return plain._train(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
+        return plain._unmeasured(state, (np.arange(1), Rows(np.array([x]), np.array([t]))), 1, 1, 1).state
 
     def refitted(self, weights: Floats, targets: Floats, epoch: int, count: int) -> Floats:
         """The weights after some epochs towards any targets on the same rows, quickly and with no records."""
         taught = self.data.training, Rows(self.training.x, targets)
-        return self._train(weights, taught, epoch, count, ALL_ROWS, all_until=0).state
+        return self._unmeasured(weights, taught, epoch, count, ALL_ROWS).state
 
     def outputs(self, state: Floats, x: Floats) -> Floats:
         """In the user's units; with three or more classes, a score for each."""

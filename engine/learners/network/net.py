@@ -43,6 +43,10 @@ def aligned_copy(array: Floats) -> Floats:
     return copy
 
 
+def _whole_lines(count: int) -> int:
+    return count + -count % CACHE_LINE
+
+
 def _stride(units: int) -> int:
     """Rows a large power of two apart would compete for the same few places in the cache."""
     return whole_vectors(units) + 8 * (whole_vectors(units) % 32 == 0)
@@ -55,10 +59,11 @@ class Net:
         self.inputs, self.layers, self.outputs = inputs, tuple(layers), layers[-1].units
         self.widths = [inputs, *(layer.units for layer in layers)]
         self._records = np.zeros(len(layers), LAYER)
-        # One spare vector before each layer's columns ends in the 1 that biases multiply.
-        *self._columns, self._pitch = accumulate(
-            (whole_vectors(n) + WIDTH for n in self.widths), initial=WIDTH
+        # A spare vector before each layer's columns ends in the 1 that biases multiply.
+        *self._columns, end = accumulate(
+            (_whole_lines(whole_vectors(n) + WIDTH) for n in self.widths), initial=CACHE_LINE
         )
+        self._pitch = end | CACHE_LINE  # an odd number of lines spreads the rows over the whole cache
         self.size = 0
         for index, layer in enumerate(layers):
             fan_in, (source, column) = self.widths[index], self._columns[index : index + 2]
@@ -73,7 +78,7 @@ class Net:
                 layer.rate_scale,
             )
             self.size += (2 * fan_in if layer.radial else 1 + whole_vectors(fan_in)) * _stride(layer.units)
-        self.size += -self.size % CACHE_LINE
+        self.size = _whole_lines(self.size)
 
     def workspace(self) -> Workspace:
         """Scratch space for the passes. Threads must not share one."""

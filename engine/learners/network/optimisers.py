@@ -73,6 +73,7 @@ def annealed(rate: float, anneal: int, epoch: int) -> float:
 def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
     """w −= rate × step, and clear the gradient."""
     size, method, epsilon = len(gradient), optimiser.method, optimiser.epsilon
+    l1, l2 = optimiser.l1, optimiser.l2
     weights, slopes, zero = as_row(state), as_row(gradient), zeros(CACHE_LINE)
     memory = matrix(state, size, size, 2, size)
     rate_scales, penalised = as_row(optimiser.rate_scales), as_row(optimiser.penalised)
@@ -84,9 +85,10 @@ def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats)
         epsilon *= 1 if optimiser.epsilon_hat else correction
     for j in range(0, size, CACHE_LINE):
         w = load_like(weights, 0, j, zero)
-        step = g = load_like(slopes, 0, j, zero) + load_like(penalised, 0, j, zero) * _penalty_slope(
-            w, optimiser.l1, optimiser.l2
-        )
+        g = load_like(slopes, 0, j, zero)
+        if l1 or l2:
+            g += load_like(penalised, 0, j, zero) * _penalty_slope(w, l1, l2)
+        step = g
         if method == Method.MOMENTUM:
             step = optimiser.momentum * load_like(memory, 0, j, zero) + g
             store(memory, 0, j, _flushed(step))

@@ -9,7 +9,6 @@ from engine.learners.network.learner import NetLearner
 from engine.learners.network.models import build
 from engine.learners.network.net import Layer, Net
 from engine.learners.network.settings import NetSettings
-from engine.learners.network.validated import ValidatedLearner
 
 
 def data_and_net(
@@ -44,7 +43,7 @@ def plain_net(
     validation_share: float = 0,
 ) -> NetLearner:
     data, net = data_and_net(settings, table, givens, features, validation_share)
-    return (ValidatedLearner if len(data.validation) else NetLearner)(settings, data, net, givens.seed)
+    return NetLearner(settings, data, net, givens.seed)
 
 
 def on_table(default: Table) -> Callable[[NetSettings, Table | None, Givens], list[NetLearner]]:

@@ -55,3 +55,12 @@ def test_a_built_in_table_and_its_confusion_matrix(name, load):
     assert (data.x.tolist(), data.class_of_row.tolist()) == (x.tolist(), t.tolist())
     answers = frame.learner.outputs(frame.state, x[data.test]).argmax(axis=1)
     assert report(session)["final"]["confusion"] == metrics.confusion_matrix(t[data.test], answers).tolist()
+
+
+def test_the_validation_loss_is_that_of_the_validation_rows():
+    frame = session_of("playground", 7, table=Table.of(np.c_[X, T])).scene().frame
+    data = frame.learner.data
+    errors = (
+        frame.learner.outputs(frame.state, X[data.validation])[:, 0] - T[data.validation]
+    ) / data.t_scaling.size
+    assert frame.metrics["validation_loss"] == pytest.approx(np.mean(errors**2) / 2)
