@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QTextOption
+from PySide6.QtGui import QResizeEvent, QTextOption
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout
 
 from engine.core.text import tr
@@ -23,7 +23,8 @@ class ProseView(View[Prose]):
         self._rest.timeout.connect(self.hold_still)
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setAccessibleName(tr("Text"))
-        self.browser.setFont(font := theme.maths_font(1.15))
+        self._font = font = theme.maths_font(1.15)
+        self.browser.setFont(font)
         self.browser.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
         self.browser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.browser.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # never within a number
@@ -57,6 +58,18 @@ class ProseView(View[Prose]):
         if figure := self.figure:
             self._show(figure.in_full() if figure.in_full else figure.html)
 
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self.browser.setFont(self._font)
+        self._fit()
+
+    def _fit(self) -> None:
+        """A term is never broken, so in a narrow place the type gives way."""
+        font, least = self.browser.font(), themes.current().maths_font(0.8).pixelSize()
+        document, viewport = self.browser.document(), self.browser.viewport()
+        while font.pixelSize() > least and document.size().width() > viewport.width():
+            font.setPixelSize(font.pixelSize() - 1)
+            self.browser.setFont(font)
+
     def _show(self, html: str) -> None:
         if html == self._html:
             return
@@ -64,5 +77,6 @@ class ProseView(View[Prose]):
         bar, scrolls = Qt.ScrollBarPolicy, self.browser.verticalScrollBar().maximum() > 0
         self.browser.setVerticalScrollBarPolicy(bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAsNeeded)
         self.browser.setHtml(html)
+        self._fit()
         self.browser.scrollToAnchor("now")
         self._html = html

@@ -108,3 +108,13 @@ def test_a_projector_shows_both_axes_numbers_and_the_whole_verdict(size, launch,
     export.save_picture(user.view("regions"), tmp_path / "drawn.svg")
     assert re.findall(r">([^<]+)</text>", (tmp_path / "drawn.svg").read_text("utf-8")).count("1") == 2
     assert user.window.desk.stage.verdict.fits()
+
+
+@pytest.mark.parametrize("preset", ["cliff", "russell-norvig"])
+def test_arithmetic_fits_across_a_small_window(preset, launch):
+    user = launch("gridworld", (1024, 768))
+    user.window.desk.attempt(lambda: SCENARIOS["gridworld"].setup.preset(preset).change)
+    user.press(Key.Key_Down, times=3)
+    browser = user.view("formulas").browser
+    assert "×" in browser.toPlainText()
+    assert browser.document().size().width() <= browser.viewport().width()

@@ -60,7 +60,7 @@ class GridWorld:
             settings.slip,
             settings.discount,
         )
-        self._check()
+        self._check(chooses=settings.method != "policy-evaluation")
 
     def _start(self, needed: bool) -> int | None:
         if self.cells.count("S") > 1:
@@ -78,7 +78,8 @@ class GridWorld:
             else cell
         )
 
-    def _check(self) -> None:
+    def _check(self, *, chooses: bool) -> None:
+        """Only a policy that `chooses` its moves can stay away from an exit that it could reach."""
         model, gets_out = self.model, self.model.is_exit.copy()
         while (found := self.free[gets_out[model.leads[self.free]].any(axis=1) & ~gets_out[self.free]]).size:
             gets_out[found] = True
@@ -86,7 +87,7 @@ class GridWorld:
             raise InputError(tr(NO_WAY_OUT))
         if model.discount < 1:
             return
-        if (model.rewards[self.free][~model.is_exit[model.leads[self.free]]] > 0).any():
+        if chooses and (model.rewards[self.free][~model.is_exit[model.leads[self.free]]] > 0).any():
             raise InputError(
                 tr(
                     "The values are unbounded: with γ = 1, walking for ever earns without end. "

@@ -296,6 +296,14 @@ def _solved_for(frame: NetFrame) -> Finding:
         return Finding(
             cause, tr("Least squares leaves the hidden layers untrained, and fits poorly. Try descent.")
         )
+    levels = np.unique(t := learner.training.t)
+    if len(levels) == 2 and np.array_equal(
+        learner.net.values(frame.state, learner.training.x) > levels.mean(), t > levels.mean()
+    ):
+        text = tr(
+            "Every row is on the right side, but some are far from their targets. Move or widen a Gaussian."
+        )
+        return Finding("unfinished", text)
     return Finding(
         cause, tr("Even the best weights fit poorly with these Gaussians. Move, widen or add one.")
     )

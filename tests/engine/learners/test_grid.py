@@ -105,3 +105,8 @@ def test_a_map_that_cannot_work_says_why(settings, said):
 @pytest.mark.parametrize("typed", ['["S . +1", "# . C-9"]', "s. ＋1; #. c−9", "S\t.\t+1\r\n#\t.\tC-9\r\n"])
 def test_a_map_may_be_typed_in_any_usual_way(typed):
     assert experiment_of("gridworld", map=typed).settings.map == ("S . +1", "# . C-9")
+
+
+def test_a_random_walk_that_earns_1_a_step_counts_its_steps():
+    frame = frame_of("gridworld", 400, map="S . +1", step_reward=1, discount=1, method="policy-evaluation")
+    assert frame.state[:2] == pytest.approx([12, 8])  # a = 4 + b, and b = 1 + (a + 2b)/4

@@ -167,3 +167,10 @@ def test_the_rate_advised_after_a_divergence_does_not_diverge(result):
 
 def test_a_single_row_that_is_met_is_a_success(result):
     assert [result("backprop-step", "--epochs", epochs)["success"] for epochs in (1, 10_000)] == [False, True]
+
+
+def test_xor_with_every_row_on_its_side_is_not_called_a_poor_fit():
+    settings = SCENARIOS["rbf"].setup.preset("xor").settings | {"centres": [[0.8, 0.9], [0, 0.1]]}
+    near, wide = (report(session_of("rbf", 1, **settings | more)) for more in ({}, {"widths": [[1.5, 1.5]]}))
+    assert "right side" in near["verdict"]
+    assert "fit poorly" in wide["verdict"]
