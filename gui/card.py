@@ -28,7 +28,6 @@ VIEWS: dict[type[Figure], type[View[Any]]] = {
     Sheet: SheetView,
     Prose: ProseView,
 }
-TAB_PADDING = 11  # as the style sheet has it
 
 
 def _tab_font(compact: bool) -> QFont:
@@ -189,9 +188,9 @@ class Card(QFrame):
             fill(getattr(control, "value", None))
 
     def width_for_tabs(self, *, compact: bool) -> int:
-        metrics = QFontMetrics(_tab_font(compact))
+        metrics, padding = QFontMetrics(_tab_font(compact)), 2 * themes.current().size(themes.TAB_SIDE) + 1
         names = sum(
-            metrics.horizontalAdvance(self.tabs.tabText(at)) + TAB_PADDING for at in range(self.tabs.count())
+            metrics.horizontalAdvance(self.tabs.tabText(at)) + padding for at in range(self.tabs.count())
         )
         return names + self.promote.sizeHint().width() * (not self.promote.isHidden()) + 18
 

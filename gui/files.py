@@ -24,9 +24,10 @@ from engine.files.reader import Source
 from engine.files.reading import Reading
 from engine.files.writer import sheet_bytes
 from engine.runs.run import Position
-from gui import waiting
+from engine.scenarios import FOR_ANY_TABLE
+from gui import waiting, widgets
 from gui.desk import Desk
-from gui.dialogs.columns import ColumnsDialog
+from gui.dialogs.columns import ELSEWHERE, ColumnsDialog
 from gui.dialogs.handout import HandoutDialog
 from gui.dialogs.marks import MarksDialog
 from gui.dialogs.unsaved import wants_both, wants_saving
@@ -148,9 +149,15 @@ class Files(FileWork):
             path = None if both else path
         return path or choose()
 
+    def save_what_is_in_hand(self) -> None:
+        """With a changed lesson on show, a scenario that has no file is only one of its steps."""
+        desk, lecture = self._desk, self._desk.lecture
+        is_writing = desk.side.lesson.isVisible() and lecture.uses_own and lecture.unsaved and lecture.own
+        (self.save_lesson if is_writing and not desk.player.document.path else self.save)()
+
     def save(self, *, ask: bool = False) -> bool:
         desk = self._desk
-        desk.window().setFocus()  # commits a value that is still being typed
+        widgets.commit_typing(desk.window())
         player, document = desk.player, desk.player.document
         choose = partial(
             self._choose, tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
@@ -182,7 +189,7 @@ class Files(FileWork):
     def _settle_documents(self) -> bool:
         """Offers to save each file that has changed, and any work that could not be kept automatically."""
         desk, memory, given_up = self._desk, self._desk.memory, []
-        desk.window().setFocus()  # commits a value that is still being typed
+        widgets.commit_typing(desk.window())
         for dialog in filter(QWidget.isVisible, desk.findChildren(HandoutDialog)):
             dialog.apply_if_changed()
         waiting.awaited(memory.written(), desk)
@@ -201,11 +208,12 @@ class Files(FileWork):
                     return False
                 given_up += [] if answer else [document]
         lecture = desk.lecture
-        if (lecture.path and lecture.unsaved and lecture.own) or memory.lesson_at_risk:
+        if (lecture.unsaved and lecture.own) if lecture.path else memory.lesson_at_risk:
             answer = wants_saving(lecture.path.name if lecture.path else tr("My lesson"), desk)
             if answer is None or (answer and not self.save_lesson()):
                 return False
-            memory.set_lesson_aside()
+            if not answer:
+                memory.set_lesson_aside()
         for document in given_up:
             memory.forget(document)
         return True
@@ -239,9 +247,14 @@ class Files(FileWork):
         is_example = player.experiment.is_opening and player.scenario.setup.example()
         how = Reading(player.scenario.is_by_hand, targets=settings.get("targets", 1))
         dialog = ColumnsDialog(read, convert, how, self._desk)
-        dialog.exec()
+        if how.by_hand:
+            dialog.offer(tr("Open it in {scenario}", scenario=tr(FOR_ANY_TABLE.heading.title)))
+        answer = dialog.exec()
         dialog.deleteLater()
-        if table := dialog.table:
+        if answer == ELSEWHERE:
+            self._desk.show_scenario(FOR_ANY_TABLE)
+            self._import(grid)
+        elif table := dialog.table:
             targets, before = dialog.source.having("target"), player.document.state
             task = "classes" if targets[-1].kind == "category" and not table.labels else "auto"
             changes = {"targets": len(targets), "task": task} if "targets" in settings else {}

@@ -105,7 +105,7 @@ class Lecture(QObject):
 
     def saved_as(self, path: Path) -> None:
         self.path, self.unsaved = path, False
-        self._memory.keep_lesson(())
+        self._memory.keep_lesson(self.own)  # still, so that F5 finds it tomorrow
         self.changed.emit()
 
     def revise(self, steps: Sequence[LessonStep], index: int, *, undoable: bool = True) -> None:

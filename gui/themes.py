@@ -36,6 +36,7 @@ _ROLES = {  # light, dark
 }
 # After Okabe and Ito's palette, which survives the common kinds of colour blindness.
 _SERIES = ("#0f7fc4", "#e08a00", "#009e73", "#cc5fa0", "#d55e00", "#56b4e9", "#8d7bd8", "#8c8c3a", "#8a94a0")
+TAB_SIDE = 5  # pixels on each side of a tab's name
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,12 @@ def style_sheet() -> str:
     template = Template((ASSETS / "style.qss").read_text("utf-8"))
     sizes = {
         name: _current.size(pixels)
-        for name, pixels in (("play_radius", 18), ("mark", 13), ("knob", 16), ("overhang", 5))
+        for name, pixels in (
+            ("play_radius", 18),
+            ("mark", 13),
+            ("knob", 16),
+            ("overhang", 5),
+            ("tab_side", TAB_SIDE),
+        )
     }
     return template.substitute(_roles(_current.dark) | sizes, tick=(ASSETS / "tick.svg").as_posix())

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QTableView,
     QToolButton,
     QWidget,
 )
@@ -201,6 +202,18 @@ def dialog_buttons(dialog: QDialog, accept: str) -> tuple[QDialogButtonBox, QPus
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     return box, ok
+
+
+def commit_typing(window: QWidget) -> None:
+    """Apply a value that is still being typed, and leave the keyboard where it was."""
+    focused = window.focusWidget()
+    # A cell's editor goes once it has lost the focus, so its table takes the keys.
+    table = next(
+        (each for each in window.findChildren(QTableView) if focused and each.isAncestorOf(focused)), None
+    )
+    window.setFocus()
+    if (back := table or focused) and back.isVisible():
+        back.setFocus()
 
 
 def paint_now() -> None:

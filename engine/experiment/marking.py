@@ -24,6 +24,7 @@ class Marks:
     score: int
     total: int
     first_wrong: str  # where it is
+    has_ended: bool  # the student's own run stops by itself, and is filled in to there
 
     @property
     def complete(self) -> bool:
@@ -112,4 +113,9 @@ def _marked(calculation: Calculation, answers: tuple[tuple[str, str], ...]) -> M
     for row, column in islice(slips, 1):
         name = (lines if row < len(lines) else key_lines)[row].name
         first = f"{name}{tr(', ')}{calculation.asked[column]}" if len(calculation.asked) > 1 else name
-    return Marks(results, slips, right, earned, len(asked), first)
+    has_ended = (
+        bool(calculation.open_end)
+        and own.keys() <= typed.keys()
+        and len(calculation.worked(written, epochs + 1)) == len(lines)
+    )
+    return Marks(results, slips, right, earned, len(asked), first, has_ended)

@@ -45,4 +45,4 @@ def data_text(data: dict[str, Any], most: int) -> str:
         parts.append(f"{count}: {first_few(rows, most)}.")
     if rows := data["rows_filled"]:
         parts.append(trn("{n} row's gaps were filled.", "{n} rows' gaps were filled.", len(rows)))
-    return " ".join(parts)
+    return " ".join(parts).replace("….", "…")

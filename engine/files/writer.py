@@ -5,6 +5,8 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
+from unicodedata import east_asian_width
 
 from engine.core.numerals import as_number, plain
 from engine.core.text import InputError, tr
@@ -13,6 +15,7 @@ Rows = Iterable[Sequence[object]]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 SHEET_SUFFIXES = (".csv", ".xlsx")
 XLSX_ROWS, XLSX_COLUMNS, XLSX_DIGITS = 1_048_576, 16_384, 15  # Excel's limits
+ROWS_MEASURED = 100
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
@@ -67,6 +70,11 @@ def _for_workbook(cell: object) -> object:
     return cell if cell is None or (isinstance(cell, int | float) and math.isfinite(cell)) else str(cell)
 
 
+def _width(cell: object) -> int:
+    """Of a text, in digits. A number fits itself to its column."""
+    return sum(1 + (east_asian_width(sign) in "WF") for sign in cell) if isinstance(cell, str) else 0
+
+
 def _xlsx_bytes(rows: Rows) -> bytes:
     import xlsxwriter  # here, to keep it out of the start-up
 
@@ -74,7 +82,10 @@ def _xlsx_bytes(rows: Rows) -> bytes:
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for row, cells in enumerate(rows):
+        first = list(islice(rows := iter(rows), ROWS_MEASURED))
+        for column, down in enumerate(zip_longest(*first)):
+            sheet.set_column(column, column, min(max(9, *map(_width, down)) + 1, 60))
+        for row, cells in enumerate(chain(first, rows)):
             if row >= XLSX_ROWS or len(cells) > XLSX_COLUMNS:
                 raise InputError(tr("The table is larger than a workbook's sheet. Write it as CSV."))
             for column, cell in enumerate(map(_for_workbook, cells)):

@@ -69,7 +69,7 @@ def _length(calculation: Calculation, marks: Marks, filled: Collection[Place]) -
     if (end := calculation.open_end) is None:
         return len(calculation.key)
     begun = max((line for line, _column in filled), default=-1) // end.lines_an_epoch + 1
-    return min(MAX_LINES, end.lines_an_epoch * (begun + (not marks.complete)))
+    return min(MAX_LINES, end.lines_an_epoch * (begun + (not (marks.complete or marks.has_ended))))
 
 
 def practice(scene: AnyScene) -> Sheet:

@@ -27,6 +27,7 @@ _MODULES = (
 )
 _ALL: list[AnyScenario] = [import_module(f"{__name__}.{name}").SCENARIO for name in _MODULES]
 SCENARIOS = {scenario.id: scenario for scenario in _ALL}
+FOR_ANY_TABLE = SCENARIOS["playground"]  # it takes categories and gaps
 
 
 def find(name: str) -> AnyScenario:

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
+    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QTableWidget,
@@ -26,6 +27,7 @@ from gui import themes, widgets
 from gui.widgets import Chooser
 
 PREVIEW_ROWS, HEADER_ROWS, CHOOSER_ROWS = 12, 30, 2
+ELSEWHERE = 2  # the dialog's result beside accepted and rejected
 
 
 class ColumnsDialog(QDialog):
@@ -72,13 +74,17 @@ class ColumnsDialog(QDialog):
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.preview.setTabKeyNavigation(False)
         self.summary, self.problem = widgets.label("", "muted"), widgets.label("", "problem")
-        buttons, self.ok = widgets.dialog_buttons(self, tr("Use this table"))
+        self._buttons, self.ok = widgets.dialog_buttons(self, tr("Use this table"))
         layout = QVBoxLayout(self)
         layout.addLayout(top)
-        for part in (self.preview, self.summary, self.problem, buttons):
+        for part in (self.preview, self.summary, self.problem, self._buttons):
             layout.addWidget(part)
         self.resize(themes.current().size(780), themes.current().size(500))
         self._fill()
+
+    def offer(self, elsewhere: str) -> None:
+        button = self._buttons.addButton(elsewhere, QDialogButtonBox.ButtonRole.ResetRole)
+        button.clicked.connect(lambda: self.done(ELSEWHERE))
 
     def _again(self, how: Reading) -> None:
         try:
@@ -146,7 +152,7 @@ class ColumnsDialog(QDialog):
             self.kinds[at].show_value(column.kind)
             for row in range(CHOOSER_ROWS, self.preview.rowCount()):
                 if item := self.preview.item(row, at):
-                    item.setForeground(theme.colour("faint" if column.role == "skip" else "ink"))
+                    item.setForeground(theme.colour("muted" if column.role == "skip" else "ink"))
                     item.setBackground(theme.colour("lit" if column.role == "target" else "paper"))
         inputs, targets, skipped = (
             [quoted(source.label(column)) for column in source.having(role)]

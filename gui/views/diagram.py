@@ -45,6 +45,12 @@ def _level_colour(level: float) -> QColor:
     )
 
 
+def _shortened(metrics: QFontMetrics, name: str, width: int) -> str:
+    """A category, as in "Sex: female", is told from its neighbours by its end."""
+    modes = Qt.TextElideMode
+    return metrics.elidedText(name, modes.ElideLeft if ": " in name else modes.ElideMiddle, width)
+
+
 class _Numbers(NamedTuple):
     """Where a layer's weights are written."""
 
@@ -176,15 +182,24 @@ class DiagramView(View[Diagram]):
                 for source, (weight, start) in enumerate(zip(row, starts, strict=True)):
                     yield (layer, unit, source + 1), weight, QLineF(start, end)
 
+    def _is_packed(self, column: int) -> bool:
+        """Outputs with their names beside them, and no room for a bias between one and the next."""
+        first, *others = self._centres[column]
+        least = 2 * self._radius + themes.current().size(10)
+        is_last = column + 1 == len(self._centres)
+        return self._crowded and is_last and bool(others) and others[0].y() - first.y() < least
+
     def place_of(self, weight: Part) -> QPointF:
         """Where a weight's number stands."""
         layer, unit, index = weight
         end = self._centres[layer + 1][unit]
         if index == 0 and self._crowded and layer + 2 < len(self._centres):
             room = end.x() - self._centres[layer][0].x() - 2 * self._radius
-            return end + QPointF(
-                self._radius + themes.current().size(16 if room > themes.current().size(31) else 4), 0
-            )
+            theme = themes.current()
+            aside = theme.type_size(11) * 1.45 if room > theme.size(31) else theme.size(4)
+            return end + QPointF(self._radius + aside, 0)
+        if index == 0 and self._is_packed(layer + 1):
+            return end - QPointF(self._radius + themes.current().size(4), 0)
         if index == 0:
             return end + QPointF(0, self._radius + themes.current().size(7))
         share = self._numbers[layer].share
@@ -274,7 +289,7 @@ class DiagramView(View[Diagram]):
             self._write(
                 painter, centre, ("b " if self._roomy else "") + figure.write(*place), "ink", gap, True
             )
-        elif gap - 2 * self._radius > theme.size(31):
+        elif gap - 2 * self._radius > theme.size(31) and not self._is_packed(place[0] + 1):
             self._write(painter, centre, show(round(bias, 2), 2), "ink", gap, True)
         else:
             box = QRectF(0, 0, theme.size(6), theme.size(6))
@@ -312,9 +327,7 @@ class DiagramView(View[Diagram]):
                     elif index in (0, last):
                         width = self._name_widths[index > 0]
                         aside = QPointF((self._radius + 2 + width / 2) * (1 if index else -1), 0)
-                        name = painter.fontMetrics().elidedText(
-                            unit.name, Qt.TextElideMode.ElideMiddle, int(width)
-                        )
+                        name = _shortened(painter.fontMetrics(), unit.name, int(width))
                         self._write(painter, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     self._write(

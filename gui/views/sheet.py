@@ -58,11 +58,7 @@ class SheetView(View[Sheet]):
 
     def draw(self, figure: Sheet) -> None:
         self.figure, old, table = figure, self.model.sheet, self.table
-        if (
-            table.state() == QAbstractItemView.State.EditingState
-            and figure.headings == old.headings
-            and figure.length < old.length
-        ):
+        if figure.headings == old.headings and table.is_typing_from(figure.length):
             return  # the row being typed in must not vanish
         self.model.show(figure)
         if figure.headings != old.headings:

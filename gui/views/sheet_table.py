@@ -4,20 +4,21 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QLineEdit, QTableView, QWidget
 
 from engine.figures.kinds import Sheet
 from engine.figures.typeset import subscripted
 from gui import themes
 from gui.keys import plain_key
 from gui.views.pointer import DIRECTIONS
-from gui.widgets import fit_text
+from gui.widgets import fit_text, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Key = Qt.Key
 _ROOT = QModelIndex()
 _SHOWN_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_TEXT, _EDIT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole
+_TEXT, _EDIT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole
+MAY_BE_CUT = 20  # characters
 
 
 class SheetModel(QAbstractTableModel):
@@ -57,7 +58,10 @@ class SheetModel(QAbstractTableModel):
         return subscripted(self.sheet.headings[section]) if is_column else str(section + 1)
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
-        return self.sheet.cell(index.row(), index.column()) if role in (_TEXT, _EDIT) else None
+        if role not in (_TEXT, _EDIT, _TIP):
+            return None
+        text = self.sheet.cell(index.row(), index.column())
+        return text if role != _TIP else tooltip(text) if len(text) > MAY_BE_CUT else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = self.sheet.edit and index.column() >= self.sheet.editable_from
@@ -77,6 +81,11 @@ class SheetTable(QTableView):
         super().__init__()
         self._model, self.was_refused = model, False
         self.setModel(model)
+
+    def is_typing_from(self, row: int) -> bool:
+        """Whether something has been typed, and not yet entered, in that row or a later one."""
+        editor = self.indexWidget(here := self.currentIndex())
+        return here.row() >= row and isinstance(editor, QLineEdit) and editor.isModified()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         sheet = self._model.sheet

@@ -1,5 +1,6 @@
 """The last two walks: a lecture of one's own, and homework."""
 
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
@@ -142,3 +143,46 @@ def test_a_pin_that_comes_before_its_button_has_gone_is_refused_in_words(launch)
     desk.player.swap(desk.player.experiment.on_terms(True, True, False), Position())
     desk.side.pin.click()
     assert (user.verdict, desk.player.experiment.pins) == ("The teacher has withheld the answers.", ())
+
+
+def test_ctrl_s_saves_the_lesson_that_is_being_written_and_f5_finds_it_next_day(launch, tmp_path):
+    user = launch("xor")
+    add_step(user, "Monday")
+    user.menu("save", tmp_path / "monday.epochlab")
+    assert [step.text for step in lesson_file.load(tmp_path / "monday.epochlab")] == ["Monday"]
+    user.window.close()
+    user = launch("and")
+    user.press(Key.Key_F5)
+    assert on_show(user) == ("xor", (0, 0, 0), "1/1   Monday")
+
+
+def type_cells(user, *texts):
+    for text in texts:
+        for key in (*text, Key.Key_Tab):
+            QTest.keyClick(user.window.focusWidget(), key)
+        user.settle()
+
+
+def test_a_student_types_on_after_saving(launch, tmp_path):
+    user = launch("and")
+    user.menu("save", tmp_path / "mine.epochlab")
+    user.window.activateWindow()
+    wait_until(user.window.isActiveWindow)
+    user.cell("practice", 0, 5)
+    type_cells(user, "0", "0")
+    user.menu("save")
+    type_cells(user, "1", "2")
+    assert user.view("practice").rows()[1][5:9] == ["0", "0", "1", "2"]
+
+
+@pytest.mark.parametrize("typo", [False, True])
+def test_the_practice_table_ends_where_the_students_run_does(typo, launch):
+    user = launch("and")
+    key = user.window.desk.player.experiment.calculation.key
+    lines = [[str(cell.value) for cell in line.cells] for line in key]
+    lines[9][0] = "7" if typo else lines[9][0]
+    *most, last = ("\t".join(line) for line in lines)
+    user.paste(user.view("practice"), 0, 5, "\n".join(most))
+    user.cell("practice", 23, 5)
+    type_cells(user, *last.split())
+    assert [row[5:] for row in user.view("practice").rows()[1:]] == lines

@@ -1,10 +1,13 @@
 """Lesson 5: a table as it was downloaded, and the digits."""
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.figures.change import Change
 from engine.figures.kinds import Gallery
+from engine.runs.run import Position
 from tests.gui.driver import LEFT, Key
 
 
@@ -47,9 +50,9 @@ def test_a_download_is_previewed_mended_trained_and_read(launch, csv_file):
     user.play_through()
     star = next(mark for mark in user.view("error").figure.marks if mark.name == "lowest")
     assert (star.points[0, 0], "best epoch" in user.verdict) == (user.position[0], True)
-    head, no, yes, precision = user.view("answers").rows()
-    assert head == ["", "no", "yes", "recall"]
-    assert (no[3], precision[1]) == tuple(
+    head, no, yes = user.view("answers").rows()
+    assert head == ["true ↓  answer →", "no", "yes", "recall", "precision"]
+    assert (no[3], no[4]) == tuple(
         f"{int(no[1]) / (int(no[1]) + int(other)):.0%}" for other in (no[2], yes[1])
     )
     user.cell("answers", 0, 2)
@@ -88,7 +91,7 @@ def test_the_digits_are_projected_in_the_nets_own_answers_and_listed_as_images(l
     assert isinstance(figure, Gallery)
     assert figure.tiles[0].marks[0].values.shape == (8, 8)
     user.click(user.control("answers", "Back"))
-    assert len(user.view("answers").rows()) == 12
+    assert len(user.view("answers").rows()) == 11
 
 
 def test_a_perceptrons_many_inputs_are_placed_by_their_sum(launch):
@@ -99,3 +102,37 @@ def test_a_perceptrons_many_inputs_are_placed_by_their_sum(launch):
         mark for mark in user.view("regions").figure.marks if getattr(mark, "name", "").startswith("t =")
     )
     assert (sorted(high.points[:, 0]), sorted(low.points[:, 0])) == ([1, 1, 1, 2], [-1, 0, 0, 0])
+
+
+def test_a_download_dropped_on_a_perceptron_is_offered_to_the_playground(launch, csv_file):
+    rows = [
+        ["Age", "Sex", "Survived"],
+        *([age if age % 9 else "", "mf"[age % 2], int(age < 30)] for age in range(80)),
+    ]
+    user = launch("and")
+
+    def take_the_offer(dialog):
+        offer = next(
+            each for each in dialog.findChildren(QPushButton) if each.text() == "Open it in Playground"
+        )
+        QTimer.singleShot(0, accept_the_next)
+        QTest.mouseClick(offer, LEFT)
+
+    def accept_the_next():
+        if hasattr(dialog := QApplication.activeModalWidget(), "ok"):
+            dialog.accept()
+        else:
+            QTimer.singleShot(10, accept_the_next)
+
+    user.answering(lambda: user.window.files.open_any(csv_file(rows)), take_the_offer)
+    assert user.window.desk.player.scenario.id == "playground"
+    assert user.view("data").rows()[0] == ["Age", "Sex: f", "Sex: m", "Survived"]
+
+
+def test_all_ten_digits_stay_in_view_in_a_small_window(launch):
+    user = launch("playground", (1024, 768))
+    user.window.desk.attempt(lambda: Change({"dataset": "digits"}, position=Position(20)))
+    user.settle()
+    view = user.view("answers")
+    assert any("100%" in row for row in view.rows())
+    assert view.table.horizontalHeader().length() <= view.table.viewport().width()

@@ -55,8 +55,8 @@ class Standard:
         """The loss is `squares` times ½Σ(t − y)²."""
         self._data, self._squares = data, squares
         commonest = np.bincount(data.class_of_row).max() if data.classes else 0
-        self._guess_wrong = 1 - int(commonest) / len(data.table)  # by always naming that class
-        self.is_lopsided = 0 < self._guess_wrong / 2 < MOST_WRONG
+        self.guess_wrong = 1 - int(commonest) / len(data.table)  # by always naming that class
+        self.is_lopsided = 0 < self.guess_wrong / 2 < MOST_WRONG
 
     @property
     def label(self) -> str:
@@ -116,14 +116,14 @@ class Standard:
 
     def _within(self, metrics: Metrics, side: Side, slack: float = 1) -> bool:
         if self._data.classes:
-            return 1 - metrics[f"{side}accuracy"] <= slack * min(MOST_WRONG, self._guess_wrong / 2) + 1e-12
+            return 1 - metrics[f"{side}accuracy"] <= slack * min(MOST_WRONG, self.guess_wrong / 2) + 1e-12
         loss_of_the_mean = self._squares * self._data.variances[bool(side)] / 2
         return metrics[f"{side}loss"] <= slack * MOST_UNEXPLAINED * loss_of_the_mean
 
     def is_guessing(self, metrics: Metrics) -> bool:
         """On the training rows, since the test rows may lack a rare class."""
         if self._data.classes:
-            return 0 < GUESSING * self._guess_wrong <= 1 - metrics["accuracy"]
+            return 0 < GUESSING * self.guess_wrong <= 1 - metrics["accuracy"]
         return 0 < GUESSING * self._squares * self._data.variances[0] / 2 <= metrics["loss"]
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.geometry import principal_plane, span, xy
-from engine.core.text import tr
+from engine.core.text import quoted, tr
 from engine.figures.change import Change
 from engine.figures.kinds import (
     Axis,
@@ -30,7 +30,7 @@ from engine.panels.network import maps
 from engine.panels.network.view_state import NetScene
 
 ROWS_FITTED, IMAGES, LEAST_SIDE = 2000, 48, 5
-LONGEST_NAME = 14
+LONGEST_NAME, FEW_CLASSES, FEW_WRONG = 14, 3, 40
 
 
 def _outputs(scene: NetScene, rows: Ints) -> Floats:
@@ -77,9 +77,9 @@ def projection(scene: NetScene) -> Plot:
         )
         for index, name in enumerate(data.class_names)
     ]
-    wrong = Points(
-        places[answers != data.class_of_row[rows]], "bad", size=size + 7, hollow=True, name=tr("wrong")
-    )
+    missed = places[answers != data.class_of_row[rows]]
+    is_few = len(missed) <= FEW_WRONG  # many rings would merge, and hide the rows that are right
+    wrong = Points(missed, "bad", size=size + 7 * is_few, hollow=is_few, name=tr("wrong"))
     return Plot(x_axis, y_axis, [*marks, wrong], note=tr("Each row has the colour of the network's answer."))
 
 
@@ -110,24 +110,21 @@ def _matrix(scene: NetScene, counts: Ints, note: str) -> Sheet:
         return f"{counts[index, index] / among.sum():.0%}" if among.sum() else "–"
 
     def cell(row: int, column: int) -> str:
-        if column == 0:
-            return [*names, tr("precision")][row]
-        if row == last:
-            return share(column - 1, counts[:, column - 1]) if column <= last else ""
-        return str(counts[row, column - 1]) if column <= last else share(row, counts[row])
+        if column <= last:
+            return str(counts[row, column - 1]) if column else names[row]
+        return share(row, counts[row] if column == last + 1 else counts[:, row])
 
     def tone(row: int, column: int) -> Colour | None:
-        if row == last or not 1 <= column <= last:
+        if not 1 <= column <= last:
             return "muted"
         return "faint" if not counts[row, column - 1] else "good" if row == column - 1 else "bad"
 
     def click(row: int, column: int) -> Change:
-        return _choosing(scene, (row, column - 1)) if row < last and 1 <= column <= last else Change()
+        return _choosing(scene, (row, column - 1)) if 1 <= column <= last else Change()
 
     how = tr("A row is a true class and a column an answer. Click a count to see its rows.")
-    return Sheet(
-        ["", *names, tr("recall")], last + 1, cell, tone=tone, click_cell=click, note=f"{note} {how}"
-    )
+    headings = [tr("true ↓  answer →") if last <= FEW_CLASSES else "", *names, tr("recall"), tr("precision")]
+    return Sheet(headings, last, cell, tone=tone, click_cell=click, note=f"{note} {how}")
 
 
 def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure:
@@ -167,9 +164,9 @@ def answers(scene: NetScene) -> Figure:
     true, answer = cell
     chosen = (data.class_of_row[data.judged] == true) & (data.classes_of(y) == answer)
     note = tr(
-        "Truly {true}, answered {answer}: {count}, each with its row and probability.",
-        true=data.class_names[true],
-        answer=data.class_names[answer],
+        "Rows of class {true} that were answered {answer}: {count}. Each has its row number and probability.",
+        true=quoted(data.class_names[true]),
+        answer=quoted(data.class_names[answer]),
         count=f"{chosen.sum():,}",
     )
     back = Button(tr("Back"), lambda _row: _choosing(scene, None), "arrow-left")

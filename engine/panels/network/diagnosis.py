@@ -278,9 +278,13 @@ def _stuck(frame: NetFrame) -> Finding:
     if all(layer.activation == "linear" for layer in learner.net.layers[:-1]):
         text = tr("Without a non-linear hidden unit the network is one linear function of its features.")
     elif guessing:
-        text = tr(
-            "It does no better than a plain guess. Try more units, or inputs that say more about the target."
-        )
+        text = tr("It does little or no better than a plain guess.")
+        if learner.data.classes:
+            text = tr(
+                "It does little or no better than a plain guess, which gets {share} right.",
+                share=f"{1 - learner.standard.guess_wrong:.0%}",
+            )
+        text += " " + tr("Try more units, or inputs that say more about the target.")
     else:
         text = tr(
             "The loss has stopped falling. Unless the data are that noisy, it needs more inputs or units."
@@ -312,7 +316,8 @@ def _solved_for(frame: NetFrame) -> Finding:
 def _at_best(frame: NetFrame) -> Finding:
     """More training would not help, and the fit is short of good."""
     if frame.learner.standard.is_guessing(frame.metrics):
-        return _far_value(frame) or _stuck(frame)
+        cause, text = _stuck(frame)
+        return _far_value(frame) or Finding(cause, f"{tr('Stopped at the best epoch.')} {text}")
     text = tr(
         "Stopped at the best epoch for the validation rows. The inputs may not tell more about the target."
     )

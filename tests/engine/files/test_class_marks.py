@@ -66,7 +66,8 @@ def test_a_class_is_marked_against_the_hand_out(marks, tmp_path):
         and "this student number" in found["solved"]["comment"]
     )
     marks(handout, "-o", tmp_path / "marks.xlsx", "--lang", "ja")
-    head, *rows = openpyxl.load_workbook(tmp_path / "marks.xlsx").active.values
+    head, *rows = (sheet := openpyxl.load_workbook(tmp_path / "marks.xlsx").active).values
+    assert max(column.width for column in sheet.column_dimensions.values()) > 40  # the comments'
     assert head[:4] == ("学籍番号", "氏名", "得点", "満点") and rows[0][-1] == 1
     assert {("007", "=1+1", total, total), ("2-3", "山田", total - 1, total)} <= {row[:4] for row in rows}
     assert "'007,'=1+1," in marks(handout, "--csv")

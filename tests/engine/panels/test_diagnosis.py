@@ -174,3 +174,10 @@ def test_xor_with_every_row_on_its_side_is_not_called_a_poor_fit():
     near, wide = (report(session_of("rbf", 1, **settings | more)) for more in ({}, {"widths": [[1.5, 1.5]]}))
     assert "right side" in near["verdict"]
     assert "fit poorly" in wide["verdict"]
+
+
+def test_a_run_that_hardly_beats_a_guess_says_what_the_guess_gets(result, csv_file):
+    x = np.random.default_rng(0).normal(size=(400, 3))
+    verdict = result("playground", "--data", csv_file(np.c_[x, np.arange(400) % 5 < 2]))["verdict"]
+    assert verdict.startswith("Stopped at the best epoch.")
+    assert "which gets 60% right" in verdict
