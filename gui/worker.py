@@ -15,7 +15,7 @@ from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot, snapshot_of
 from engine.runs.run import Position
 
-PICTURE_SECONDS = 1 / 40  # flat out, from one picture to the next, while training keeps half of the time
+PICTURE_SECONDS = 1 / 40  # flat out, from one picture to the next, while training keeps a third of the time
 LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
 REST_EVERY, REST_SECONDS = 0.005, 0.00005
 
@@ -103,7 +103,7 @@ class Worker:
             self._painted.wait(LONGEST_BURST)
             lost = self._drawing_seconds + self._painting_seconds
             burst = min(
-                max(PICTURE_SECONDS - self._drawing_seconds, lost + self._painting_seconds), LONGEST_BURST
+                max(PICTURE_SECONDS - self._drawing_seconds, lost / 2 + self._painting_seconds), LONGEST_BURST
             )
             if self._interrupted or (self.wants_news and time.perf_counter() > began + burst):
                 return False

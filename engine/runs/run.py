@@ -243,15 +243,22 @@ class Run:
         epoch, point = self.checkpoints.nearest(target if since is None else since)
         if epoch >= target:
             return target
-        learner = self.learner_after(epoch)
         to_goal = since is not None and epoch >= since
         pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0, *self.checkpoints.fixed]
-        count = min(self.chunk, min([target, *(at for at in pauses if at > epoch)]) - epoch)
-        began = time.perf_counter()
+        end = min([epoch + self.chunk, target, *(at for at in pauses if at > epoch)])
+        began, learner = time.perf_counter(), self.learner_after(epoch)
+        # The last epoch goes alone. Figures ask for the one before it, and would replay the whole chunk.
+        reached, point = self._advance(epoch, point, max(1, end - 1 - epoch), to_goal)
+        has_stopped = reached == self.end or (to_goal and learner.converged(learner.named(point.record)))
+        if reached == end - 1 and not has_stopped:
+            reached, point = self._advance(reached, point, 1, to_goal)
+        self._fit_chunk(reached - epoch, time.perf_counter() - began, learner.holds_gil)
+        return reached
+
+    def _advance(self, epoch: int, point: Checkpoint, count: int, to_goal: bool) -> tuple[int, Checkpoint]:
+        learner = self.learner_after(epoch)
         stretch = learner.advance(point.state, epoch + 1, count, to_goal)
-        done = stretch.epochs
-        self._fit_chunk(done, time.perf_counter() - began, learner.holds_gil)
-        if done:
+        if done := stretch.epochs:
             recorded = learner.recorded(epoch + 1, epoch + done)
             self.history.extend(recorded, stretch.records[: len(recorded)])
             point = self._edited(epoch + done, Checkpoint(stretch.state, stretch.records[-1].copy()))
@@ -260,7 +267,7 @@ class Run:
             self.frontier = max(self.frontier, epoch + done)
         if stretch.diverged or (learner.stops_for_good and self.converged_at(epoch + done)):
             self.end, self._diverged = epoch + done, stretch.diverged
-        return epoch + done
+        return epoch + done, point
 
     def epochs_to(self, epoch: int) -> int:
         """How many must be trained to get there."""

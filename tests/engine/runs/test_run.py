@@ -102,3 +102,11 @@ def test_checkpoints_thin_out(monkeypatch):
     kept = session_of("xor-backprop", 5000).runs[0].checkpoints.epochs
     assert len(kept) <= 32
     assert max(np.diff(kept)) <= 2 * 5000 / 16
+
+
+def test_the_epoch_before_a_chunks_end_needs_no_replay():
+    session = session_of("xor-backprop")
+    trained = session.runs[0]
+    trained.chunk = 500
+    assert trained.approach(10_000) == 500
+    assert trained.epochs_to(499) == 0
