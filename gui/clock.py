@@ -10,7 +10,7 @@ from engine.kernels.compiler import is_compiling
 from gui import widgets
 from gui.desk import Desk
 
-FRAME_MILLISECONDS = 16
+FRAME_MILLISECONDS, LOOKOUT_MILLISECONDS = 16, 3
 PROMPT_MILLISECONDS, PROMPT_SECONDS = 2, 0.15  # the answer to an order is not kept waiting for a frame
 
 
@@ -35,6 +35,7 @@ class FrameClock(QTimer):
     def tick(self) -> None:
         desk = self._desk
         before, settled = desk.stage.snapshot, desk.settled
+        began, paints = time.perf_counter(), desk.stage.is_behind
         with desk.player.worker.giving_way():
             desk.side.refresh()
             desk.show_title()
@@ -45,6 +46,10 @@ class FrameClock(QTimer):
         self._pass_on_problems()
         if settled and desk.settled:  # drawing may itself have sent an order
             self.stop()
+        elif desk.player.is_flat_out:
+            # A picture that just misses its frame is not kept for the next, since the one after waits on it.
+            left = FRAME_MILLISECONDS - round(1000 * (time.perf_counter() - began))
+            self.setInterval(max(PROMPT_MILLISECONDS, left if paints else LOOKOUT_MILLISECONDS))
         elif self.interval() != FRAME_MILLISECONDS and (
             desk.player.playing or time.perf_counter() > self._woken + PROMPT_SECONDS
         ):

@@ -13,7 +13,7 @@ from engine.experiment.experiment import Experiment
 from engine.experiment.playback import Playback
 from engine.experiment.saved import Saved
 from engine.experiment.session import Session
-from engine.experiment.speed import Speed
+from engine.experiment.speed import FLAT_OUT, Speed
 from engine.figures.change import Change
 from engine.figures.view_state import ViewState
 from engine.runs.run import Position
@@ -116,6 +116,10 @@ class Player(QObject):
     @property
     def playing(self) -> bool:
         return self.worker.news.playing if self.up_to_date else self._will_play
+
+    @property
+    def is_flat_out(self) -> bool:
+        return self.worker.news.journey is not None or (self.playing and self.speed == FLAT_OUT)
 
     def _stop_with(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._order(order, kind)

@@ -88,7 +88,8 @@ def measure(window, name, change, seed):
     Session(player.experiment).seek(player.position)
     share = (time.perf_counter() - began) / SECONDS if endless else np.nan
     stall = max(lengths.max(), np.diff(starts).max(initial=0))
-    return 1000 * np.quantile(lengths, 0.95), 1000 * stall, np.count_nonzero(np.diff(shown)) / SECONDS, share
+    painted = lengths[lengths >= min(0.001, lengths.max())]  # the other ticks only look for news
+    return 1000 * np.quantile(painted, 0.95), 1000 * stall, np.count_nonzero(np.diff(shown)) / SECONDS, share
 
 
 def summary(window, name, change):

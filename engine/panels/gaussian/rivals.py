@@ -1,5 +1,6 @@
 """Several models on one clock: their maps, curves and standings."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -28,7 +29,7 @@ from engine.panels.network.captions import METRIC_NAMES
 from engine.panels.network.lens import Lens
 from engine.runs.run import Frame
 
-SIDE = 64
+SAMPLES = 4 * 64**2  # shared by the maps while they move
 NUDGE = 0.01  # small, so that what moves is the network's first-order response
 
 
@@ -59,10 +60,10 @@ def _moved(frame: Frame[GaussLearner], lens: Lens, point: Floats, x: Floats) -> 
     return np.nan_to_num(moved[1:] / (moved[0] or 1), posinf=0, neginf=0)
 
 
-def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats) -> list[Mark]:
+def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats, side: int) -> list[Mark]:
     learner, data = frame.learner, frame.learner.data
     if mode == "error":
-        return error_marks(frame, lens, SIDE)
+        return error_marks(frame, lens, side)
     if data.inputs == 1:
         x, rows = maps.along(lens), maps.sample(learner.rows_in(frame.position.epoch)[0], 100)
         if mode == "teach":
@@ -74,12 +75,12 @@ def _tile_marks(frame: Frame[GaussLearner], lens: Lens, mode: str, point: Floats
         return [dots, Line(xy(x[:, 0], learner.fitted(frame.state, x)[:, 0]))]
     if mode == "teach":
         moved = sampled(
-            lambda x: _moved(frame, lens, point, lens.placed(x)), lens.box, _moved_scale(), lens.side(SIDE)
+            lambda x: _moved(frame, lens, point, lens.placed(x)), lens.box, _moved_scale(), lens.side(side)
         )
         return [moved, Points(point[None], "ink", "cross", 14)]
     few = maps.data_marks(frame, lens, test=False) if len(data.training) <= 60 else []
     dots_only = (replace(mark, size=5) for mark in few if isinstance(mark, Points))  # a tile is small
-    return [maps.output_map(learner, lens, most=SIDE), *dots_only]
+    return [maps.output_map(learner, lens, most=side), *dots_only]
 
 
 def gallery(scene: GaussScene) -> Gallery:
@@ -99,8 +100,10 @@ def gallery(scene: GaussScene) -> Gallery:
             return scene.view.asking(lambda view: replace(view, taught=(across, up)))
         return cut_at(scene, up) if line else Change()
 
+    side = math.isqrt(SAMPLES // max(4, len(scene.frames)))
+
     def tile(frame: Frame[GaussLearner]) -> Tile:
-        marks = _tile_marks(frame, maps.lens_of(scene, frame=frame), mode.value, point)
+        marks = _tile_marks(frame, maps.lens_of(scene, frame=frame), mode.value, point, side)
         return Tile(frame.learner.label, marks + line)
 
     tiles = list(map(tile, scene.frames))
