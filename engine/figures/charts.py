@@ -80,9 +80,9 @@ def axes(box: Box, names: Sequence[str]) -> tuple[Axis, Axis]:
     return Axis(names[0], box[0], box[1]), Axis(names[1], box[2], box[3])
 
 
-def series(frame: Frame[Any], column: int) -> Floats:
+def series(frame: Frame[Any], column: int, among: int = 1) -> Floats:
     """(epoch, value) for one column of a frame's records, thinned with its extremes kept."""
-    return thinned(frame.curve(column), CURVE_POINTS)
+    return thinned(frame.curve(column), min(CURVE_POINTS, 4 * CURVE_POINTS // among))
 
 
 def time_axis(lines: Sequence[Line], label: str) -> Axis:

@@ -133,7 +133,9 @@ def target(scene: GaussScene) -> Figure:
 
 def error_curves(scene: GaussScene, style: Callable[[int, Line], Line] = lambda _index, line: line) -> Plot:
     lines = [
-        style(index, Line(series(frame, error_of(frame)[1]), index, name=frame.learner.label))
+        style(
+            index, Line(series(frame, error_of(frame)[1], len(scene.frames)), index, name=frame.learner.label)
+        )
         for index, frame in enumerate(scene.frames)
     ]
     return curves(lines, tr("epoch"), error_label(scene.frame), log=scene.view.log_toggle())
