@@ -147,10 +147,6 @@ class Playback:
             position == Position(position.epoch) and len(runs) == 1 and runs[0].converged_at(position.epoch)
         )
 
-    @property
-    def _validates(self) -> bool:
-        return self.session.runs[0].learner_after(0).patience > 0
-
     def _play_on(self, train: Callable[[Piece], bool]) -> None:
         session, now, (rate, by_step) = self.session, self._clock(), FLAT_OUT if self._hurries else self.speed
         # Play stops at the scenario's usual length; pressed again, it goes on.
@@ -161,14 +157,8 @@ class Playback:
         if by_step:
             session.seek(session.next_step())
         else:
-            # The last epoch is taken alone, so that figures find the state before it without a replay.
             last = min(limit, session.next_epoch().epoch + count - 1)
-            if last - 1 > session.position.epoch:
-                train(partial(session.approach, Position(last - 1), to_goal=to_goal))
-            if not (to_goal and self._converged()):
-                session.seek(
-                    Position(min(limit, session.next_epoch().epoch)), to_goal=to_goal and self._validates
-                )
+            train(partial(session.approach, Position(last), to_goal=to_goal))
         if session.position.order >= Position(min(limit, session.end)).order or (
             to_goal and self._converged()
         ):

@@ -53,4 +53,4 @@ def test_other_data_bring_the_confusion_matrix_back():
     apply(session, figure(session, "answers").click_cell(0, 1))
     assert figure(session, "answers").headings[-1] != "recall"
     apply(session, Change({"dataset": "wine"}))
-    assert figure(session, "answers").headings[-1] == "recall"
+    assert figure(session, "answers").headings[-2:] == ["recall", "precision"]
