@@ -247,10 +247,11 @@ class Run:
         pauses = [edit.epoch for edit, _learner in self._edits] + [since or 0, *self.checkpoints.fixed]
         end = min([epoch + self.chunk, target, *(at for at in pauses if at > epoch)])
         began, learner = time.perf_counter(), self.learner_after(epoch)
-        # The last epoch goes alone. Figures ask for the one before it, and would replay the whole chunk.
-        reached, point = self._advance(epoch, point, max(1, end - 1 - epoch), to_goal)
+        # An epoch that may be shown goes alone: figures ask for the one before, and would replay the chunk.
+        may_be_shown = since is not None or end > self.frontier
+        reached, point = self._advance(epoch, point, max(1, end - may_be_shown - epoch), to_goal)
         has_stopped = reached == self.end or (to_goal and learner.converged(learner.named(point.record)))
-        if reached == end - 1 and not has_stopped:
+        if may_be_shown and reached == end - 1 and not has_stopped:
             reached, point = self._advance(reached, point, 1, to_goal)
         self._fit_chunk(reached - epoch, time.perf_counter() - began, learner.holds_gil)
         return reached
