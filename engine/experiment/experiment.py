@@ -229,6 +229,8 @@ class Experiment:
         new_data = {"table" for key in differing if settings.about(key).chooses_data}
         self.check_locks(touched | new_data | ({"weights"} if change.weights else set()))
 
+        if not all(self.learner.has_weight(path) for path in change.weights):  # from a picture that lags
+            raise InputError(tr("The network has changed, and no longer has that weight."))
         if change.answers and self.terms.class_seed is not None and not self.student.key:
             raise InputError(tr("Enter your student number first: it draws your exercise."))
         answers = {cell: text for cell, text in {**self.answers, **change.answers}.items() if text}

@@ -91,6 +91,10 @@ class Learner(ABC, Generic[State]):
     @abstractmethod
     def with_weights(self, state: State, weights: list[Any]) -> State: ...
 
+    def has_weight(self, path: Sequence[int]) -> bool:
+        """Whether that path in `weights` leads to one that can be moved in mid-run."""
+        return False
+
     @abstractmethod
     def dump(self, state: State) -> Any:
         """The whole state, as an array or as JSON."""

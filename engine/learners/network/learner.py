@@ -1,7 +1,7 @@
 """Supervised training of any list of layers."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -61,6 +61,10 @@ class NetWeights(ArrayLearner):
 
     def weights(self, state: Floats) -> list[Any]:
         return [block.tolist() for block in self.net.blocks(state)]
+
+    def has_weight(self, path: Sequence[int]) -> bool:
+        (layer, *place), blocks = path, self.net.blocks(self.net.zeros())
+        return layer < len(blocks) and bool(np.less(place, blocks[layer].shape).all())
 
     def with_weights(self, state: Floats, weights: list[Any]) -> Floats:
         edited = state.copy()

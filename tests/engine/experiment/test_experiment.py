@@ -73,3 +73,11 @@ def test_a_refused_change_changes_nothing():
     with pytest.raises(InputError, match="needs 3 numbers"):
         apply(session, Change({"weights": "1, 2"}))
     assert report(session)["final"]["weights"] == ["0", "2", "1"]
+
+
+@pytest.mark.parametrize("path", [(1, 1, 0), (2, 0, 0), (0, 0, 3)])
+def test_a_weight_that_the_net_has_lost_cannot_be_edited(path):
+    experiment = experiment_of("playground", hidden=[1])
+    assert experiment.changed(Change(weights={(0, 0, 2): 20.0}), Position(5))[0].edits
+    with pytest.raises(InputError, match="no longer has that weight"):
+        experiment.changed(Change(weights={path: 20.0}), Position(5))
