@@ -35,7 +35,7 @@ class FrameClock(QTimer):
     def tick(self) -> None:
         desk = self._desk
         before, settled = desk.stage.snapshot, desk.settled
-        began, paints = time.perf_counter(), desk.stage.is_behind
+        began, paints = time.perf_counter(), not desk.stage.drawn
         with desk.player.worker.giving_way():
             desk.side.refresh()
             desk.show_title()

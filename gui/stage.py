@@ -185,10 +185,6 @@ class Stage(QWidget):
     def drawn(self) -> bool:
         return not self._waiting and self.snapshot is self._player.worker.news.snapshot
 
-    @property
-    def is_behind(self) -> bool:
-        return bool(self._waiting) or self._player.worker.news.snapshot is not self.snapshot
-
     def refresh(self) -> None:
         """Draw as much of the newest snapshot as one frame has time for."""
         snapshot = self._player.worker.news.snapshot

@@ -1,11 +1,10 @@
 """Results as text for a terminal."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.core.numerals import as_number
-from engine.core.text import N_, tr
+from engine.core.text import N_, text_width, tr
 from engine.experiment import report
 from engine.experiment.experiment import Experiment
 from engine.experiment.provenance import data_text
@@ -32,10 +31,6 @@ HEADINGS = {
 }
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
-
-
 def _short(cell: Any) -> str:
     """The delta rule's exact weights soon grow too long to read."""
     number = as_number(cell) if type(cell) is str and len(cell) > 24 else None
@@ -48,9 +43,9 @@ def _short(cell: Any) -> str:
 
 def aligned(rows: Sequence[Sequence[Any]]) -> str:
     cells = [list(map(_short, row)) for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
     lines = (
-        "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        "  ".join(cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
         for row in cells
     )
     return "\n".join(line.rstrip() for line in lines)

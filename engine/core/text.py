@@ -7,6 +7,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from unicodedata import east_asian_width
 
 ASSETS = Path(__file__).parents[2] / "assets"
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -62,6 +63,11 @@ def tr(text: str, /, **values: object) -> str:
 
 def trn(one: str, many: str, n: int, /, **values: object) -> str:
     return _catalogue(_language).ngettext(one, many, n).format(n=f"{n:,}", **values)
+
+
+def text_width(text: str) -> int:
+    """In digits, of which a Japanese character takes two."""
+    return sum(1 + (east_asian_width(sign) in "WF") for sign in text)
 
 
 def first_few(parts: Sequence[str], most: int = 3, between: str = ", ") -> str:

@@ -117,9 +117,10 @@ class Cells:
                 )
         plain_columns = [column for column, each in inputs if not each.categories]
         there, here = [starts[each] for each in plain_columns], list(map(self.numeric.index, plain_columns))
+        into, out_of = _run_of(there) or there, _run_of(here) or here
         for top in range(0, len(values), ROWS_COPIED):  # by rows, as they lie in memory
             some = slice(top, top + ROWS_COPIED)
-            values[some, _run_of(there) or there] = self.values[some, _run_of(here) or here]
+            values[some, into] = self.values[some, out_of]
         values[:, at:] = t
         starts |= {column: index for index, column in enumerate(targets, at)}
         fractions = {(row, starts[column]): exact for (row, column), exact in self.fractions.items()}

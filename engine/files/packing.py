@@ -50,7 +50,7 @@ def piece_text(piece: memoryview) -> str:
 def _needs_a_line(entry: Any) -> bool:
     if isinstance(entry, list | dict):
         return True
-    return len(entry if isinstance(entry, memoryview) else str(entry)) > 749
+    return len(piece_text(entry[:999]) if isinstance(entry, memoryview) else str(entry)) > 999
 
 
 def readable(value: Any, indent: str = "") -> Iterator[str]:

@@ -6,10 +6,9 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
-from unicodedata import east_asian_width
 
 from engine.core.numerals import as_number, plain
-from engine.core.text import InputError, tr
+from engine.core.text import InputError, text_width, tr
 
 Rows = Iterable[Sequence[object]]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -70,11 +69,6 @@ def _for_workbook(cell: object) -> object:
     return cell if cell is None or (isinstance(cell, int | float) and math.isfinite(cell)) else str(cell)
 
 
-def _width(cell: object) -> int:
-    """Of a text, in digits. A number fits itself to its column."""
-    return sum(1 + (east_asian_width(sign) in "WF") for sign in cell) if isinstance(cell, str) else 0
-
-
 def _xlsx_bytes(rows: Rows) -> bytes:
     import xlsxwriter  # here, to keep it out of the start-up
 
@@ -84,7 +78,8 @@ def _xlsx_bytes(rows: Rows) -> bytes:
         sheet.freeze_panes(1, 0)
         first = list(islice(rows := iter(rows), ROWS_MEASURED))
         for column, down in enumerate(zip_longest(*first)):
-            sheet.set_column(column, column, min(max(9, *map(_width, down)) + 1, 60))
+            widths = [text_width(cell) for cell in down if isinstance(cell, str)]  # a number fits itself
+            sheet.set_column(column, column, min(max([9, *widths]) + 1, 60))
         for row, cells in enumerate(chain(first, rows)):
             if row >= XLSX_ROWS or len(cells) > XLSX_COLUMNS:
                 raise InputError(tr("The table is larger than a workbook's sheet. Write it as CSV."))
