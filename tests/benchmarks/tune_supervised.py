@@ -19,7 +19,7 @@ from tests.benchmarks.rivals import RIVALS, rival_error
 from tests.benchmarks.search import FIRST_SEED, search
 from tests.helpers import experiment_of, narrowing
 
-PARAMETERS, MAPS, TRIALS, POLISHES = 850, 24, 300, 90
+PARAMETERS, MAPS, TRIALS, POLISHES = 850, 24, 300, 800
 WEIGHTS = {10: 0.1, 30: 0.1, 80: 0.1, 200: 0.7}  # of the log error at each epoch
 SMOOTH = 1.35  # a curve that rises further than this above its earlier best pays for it
 NARROWED = 0.8  # Gauss-Sigmoid pays for widths that end above this share of their start
@@ -28,17 +28,17 @@ RATES = {"descent": 30, "momentum": 3, "adagrad": 10, "rmsprop": 1, "adam": 1}  
 EVERY_MODEL = {
     "optimiser": ["descent", "momentum", "rmsprop", "adam"],
     "rate": (0.0002, 0.1),
-    "beta1": [0.9, 0.97, 0.99],
+    "beta1": [0.9, 0.95, 0.98, 0.99],
     "beta2": [0.99, 0.999],
-    "batch": [10, 20, 50, 100],
+    "batch": [10, 20, 25, 50, 100],
     "anneal": [0, 200],
-    "l2": (1e-9, 1e-4),
-    "spread": (0.1, 10),
+    "l2": (1e-9, 1e-3),
+    "spread": (0.01, 10),
 }
 SIGMOIDS = {"activation": ["centred-sigmoid", "tanh"], "first_pace": (0.3, 400)}
-GAUSSIANS = {"width": (0.3, 1.5), "gaussian_pace": (0.03, 10), "pull": [0, 0.05, 0.2, 0.4]}
+GAUSSIANS = {"width": (0.15, 1.5), "gaussian_pace": (0.03, 30), "pull": [0, 0.02, 0.05, 0.1, 0.2, 0.4]}
 GATHERING = {"pull": [0.2, 0.25, 0.3]}  # a class must see them travel
-RADIAL = {"gaussians": [64, 100, 144, 169]}
+RADIAL = {"gaussians": [49, 64, 81, 100, 121, 144, 169]}
 DEPTHS = [128], [24, 28], [20, 20, 16], [24, 18, 12], [16, 16, 16, 12], [14, 14, 14, 12, 10], [12] * 6
 SIZES = (49, [12]), (36, [12, 16]), (49, [10, 10]), (49, [8, 12, 10]), (64, [7, 10]), (81, [5, 8])
 SPACES = {
@@ -113,7 +113,7 @@ def polish(model):
     }
     start |= {"size": {key: now[key] for key in ("gaussians", "hidden")}} if "size" in space else {}
     score, admits = partial(first_score, model), partial(learns_tables, model)
-    trial, score = search(space, score, POLISHES, 4, 3, admits, start)
+    trial, score = search(space, score, POLISHES, admits=admits, start=start)
     return settings_of(model, trial), score
 
 
