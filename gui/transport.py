@@ -120,7 +120,8 @@ class Transport(QFrame):
 
     def show_state(self) -> None:
         self.speed.show_value(self._player.speed)
-        self.buttons["seed"].setEnabled(self._player.experiment.learner.seeded)
+        experiment = self._player.experiment
+        self.buttons["seed"].setEnabled(experiment.learner.seeded and "seed" not in experiment.locks)
         if self._playing != self._player.playing:
             self._playing = self._player.playing
             self.buttons["play"].setIcon(self._icons[self._playing])
@@ -162,7 +163,8 @@ class Transport(QFrame):
         elif key == Key.Key_End:
             player.go(Position(self.timeline.maximum()))
         elif key == Key.Key_N:
-            self.buttons["seed"].click()
+            if player.experiment.learner.seeded:  # if it is locked, the refusal says so
+                self.new_seed.emit()
         elif key == Key.Key_G:
             self.go_to.setFocus()
         else:

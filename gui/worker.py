@@ -13,6 +13,7 @@ from engine.experiment.experiment import Experiment
 from engine.experiment.playback import Mode, Piece, Playback
 from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot, snapshot_of
+from engine.kernels.partner import spare_core
 from engine.runs.run import Position
 
 PICTURE_SECONDS = 1 / 40  # flat out, from one picture to the next, while training keeps a third of the time
@@ -114,9 +115,10 @@ class Worker:
         stop, session, shown = threading.Event(), self.playback.session, None
 
         def train() -> bool:
-            while not (stop.is_set() or self._interrupted):
-                if piece():
-                    return True
+            with spare_core(busy=3):  # the window and the figures have theirs first
+                while not (stop.is_set() or self._interrupted):
+                    if piece():
+                        return True
             return False
 
         training = in_background(train)

@@ -31,6 +31,7 @@ from engine.files.disk import check_suffix, check_writable
 from engine.files.reading import Reading, read_table
 from engine.files.writer import PICTURE_SUFFIXES
 from engine.kernels import store
+from engine.kernels.partner import spare_core
 from engine.runs.run import Position
 from engine.sweeps import tally
 from engine.sweeps.sweep import Sweep, split_values
@@ -126,7 +127,7 @@ def _trained(saved: Saved, position: Position | None, seconds: float = math.inf)
     """Raises TimeoutError if that takes longer."""
     timing, session = saved.experiment.scenario.timing, Session(saved.experiment, saved.view)
     target, deadline = position or Position(timing.epochs), time.perf_counter() + seconds
-    with _progress(target.epoch, tr(timing.clock.epoch)) as bar:
+    with spare_core(), _progress(target.epoch, tr(timing.clock.epoch)) as bar:
         while not session.approach(target, to_goal=position is None):
             bar.update(max(0, target.epoch - session.epochs_to(target) - bar.n))
             if time.perf_counter() > deadline:

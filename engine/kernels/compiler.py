@@ -89,8 +89,8 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    """Compile a function that only kernels call. Left unsaid, `forceinline` would pass on from a caller."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function))
 
 
 def also_compiled(function: Function) -> Function:
@@ -101,3 +101,8 @@ def also_compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a small helper into each of its callers."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def spliced(function: Function) -> Function:
+    """Like `inlined`, for a helper that calls the passes: compiled alone, it would compile them again."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

@@ -16,8 +16,8 @@ from engine.learners.gaussian.tuned import TUNED
 from engine.learners.givens import Givens
 from engine.learners.learner import Metrics, Stretch
 from engine.learners.network.dataset import Dataset
-from engine.learners.network.descent import Rows
 from engine.learners.network.learner import NetLearner
+from engine.learners.network.losses import Rows
 from engine.learners.network.models import build, random_weights, set_gaussians
 from engine.learners.network.net import Layer
 from engine.learners.network.point_clouds import XOR

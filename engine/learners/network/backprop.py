@@ -5,7 +5,7 @@ activation f gives y. Each matrix has a row for each row of data, so a batch goe
 """
 
 from engine.core.arrays import Floats
-from engine.kernels.compiler import helper, kernel
+from engine.kernels.compiler import inlined, kernel
 from engine.kernels.layers import (
     BLOCK,
     Workspace,
@@ -22,7 +22,7 @@ from engine.learners.network.activation import activate_layer, times_slope
 from engine.learners.network.gaussians import add_gaussian_gradient, distances
 
 
-@helper
+@inlined
 def forward(work: Workspace, weights: Floats, rows: int) -> None:
     """From `inputs_of(work)`, fill in every unit's z and y."""
     for index in range(len(work.layers)):
@@ -35,7 +35,7 @@ def forward(work: Workspace, weights: Floats, rows: int) -> None:
         activate_layer(layer.activation, z, y)  # y = f(z)
 
 
-@helper
+@inlined
 def back_propagate(
     work: Workspace,
     weights: Floats,

@@ -1,121 +1,84 @@
-"""Compiled supervised training: the losses, and the loop over batches and epochs."""
+"""Compiled supervised training: the loop over batches and epochs."""
 
 import math
 from typing import NamedTuple
 
 from engine.core.arrays import Floats, Ints
-from engine.kernels.compiler import helper, inlined, kernel
-from engine.kernels.layers import BLOCK, Workspace, inputs_of, outputs_of
-from engine.kernels.matrices import as_matrix, as_row, item, load, store
+from engine.kernels.compiler import inlined, kernel, spliced
+from engine.kernels.layers import BLOCK
+from engine.kernels.matrices import as_row, load
+from engine.kernels.reference import by_reference
 from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
-from engine.learners.network.backprop import back_propagate, forward
-from engine.learners.network.optimisers import Method, Optimiser, annealed, optimise
+from engine.learners.network.halves import (
+    TEST,
+    TRAINING,
+    VALIDATION,
+    Job,
+    assist,
+    halved_from,
+    loss_and_score,
+    row_cost,
+    step_in_halves,
+)
+from engine.learners.network.losses import BLOWN_UP, add_gradient
+from engine.learners.network.net import Net
+from engine.learners.network.optimisers import Method, annealed, count_step, optimise
 from engine.learners.network.records import RECORD_EVERY
-from engine.learners.network.units import SOFTMAX
 
-BLOWN_UP = 1e100
-
-
-class Recipe(NamedTuple):
-    seed: int
-    batch: int
-    shuffle: bool
-    optimiser: Optimiser
-    pull: float  # of the Gaussians to their errors
-    cross_entropy: bool
-    squares: float  # the loss is this many times ½Σ(t − y)²
-    summed: bool  # a batch's gradient is not averaged
-    classifies: bool  # the score is the share of rows right, not the mean squared error
-    boundary: float  # with one output, the value between its two classes
-    unit: float  # of the targets, in the user's terms
+LEAST_PARTNERED = 2_000_000  # multiply-adds forwards: about half a millisecond of training
 
 
-class Rows(NamedTuple):
-    x: Floats
-    t: Floats
+class Plan(NamedTuple):
+    first_epoch: int
+    epochs: int
+    rows_per_epoch: int  # fewer than all stop part of the way through, and 0 only measures
+    goal: float  # negative if there is none
+    all_until: int  # the last epoch of those that are all recorded
 
 
-class Scratch(NamedTuple):
-    gradient: Floats
-    order: Ints
-    stream: Stream
+def pays_for_partner(plan: Plan, batch: int, net: Net) -> bool:
+    """Whether something is halved in every epoch, and for long enough to start a thread."""
+    rows = plan.rows_per_epoch
+    at_once = rows if plan.first_epoch <= plan.all_until else min(rows, batch)
+    return at_once >= halved_from(net) and plan.epochs * rows * row_cost(net) >= LEAST_PARTNERED
 
 
-@inlined
-def _forward_rows(work: Workspace, state: Floats, x: Floats, order: Ints, top: int, rows: int) -> None:
-    inputs, given = inputs_of(work), as_matrix(x)
-    for row in range(rows):
-        chosen = order[top + row] if len(order) else top + row
-        for d in range(0, x.shape[1] & -WIDTH, WIDTH):
-            store(inputs, row, d, load(given, chosen, d))
-        for d in range(x.shape[1] & -WIDTH, x.shape[1]):
-            store(inputs, row, d, item(given, chosen, d))
-    forward(work, state, rows)
-
-
-@inlined
-def _train_epoch(
-    work: Workspace, recipe: Recipe, data: Rows, scratch: Scratch, state: Floats, epoch: int, stop: int
-) -> None:
-    order, outputs, optimiser = scratch.order, data.t.shape[1], recipe.optimiser
+@spliced
+def _train_epoch(job: Job, stream: Stream, epoch: int, stop: int) -> None:
+    recipe, order, state, gradients = job.recipe, job.order, job.state, job.gradients
+    work, data, optimiser = job.works[0], job.tables[TRAINING], recipe.optimiser
     if recipe.shuffle:
-        rekey(scratch.stream, recipe.seed, epoch)
-        permute(scratch.stream, order)
+        rekey(stream, recipe.seed, epoch)
+        permute(stream, order)
     # Plain descent needs no gradient of its own: the backward pass adds straight to the weights.
     direct = (
         optimiser.method == Method.DESCENT and recipe.batch <= BLOCK and optimiser.l1 == optimiser.l2 == 0
     )
     rate = annealed(optimiser.rate, optimiser.anneal, epoch)
-    into, sign = (state, -rate) if direct else (scratch.gradient, 1.0)
-    (_z, y, errors), t = outputs_of(work), as_matrix(data.t)
+    into, sign = (state, -rate) if direct else (gradients[0], 1.0)
     for first in range(0, stop, recipe.batch):
         end = min(first + recipe.batch, len(order))
-        scale = sign * recipe.squares / (1 if recipe.summed else end - first)
-        for top in range(first, end, BLOCK):
-            rows = min(BLOCK, end - top)
-            _forward_rows(work, state, data.x, order, top, rows)
-            for row in range(rows):
-                for k in range(outputs):
-                    # y − t is ∂E/∂y for squared error and ∂E/∂z for cross-entropy.
-                    store(errors, row, k, item(y, row, k) - item(t, order[top + row], k))
-            back_propagate(work, state, rows, into, scale, recipe.cross_entropy, recipe.pull)
+        squares, rows = recipe.squares, 1 if recipe.summed else end - first
+        count_step(optimiser, state)
+        if end - first >= job.halved_from:
+            step_in_halves(job, first, end, squares / rows, rate)
+            continue
+        add_gradient(work, recipe, data, order, state, first, end, into, sign * squares / rows)
         if not direct:
-            optimise(optimiser, rate, state, scratch.gradient)
+            optimise(optimiser, rate, state, gradients[:1], 0, gradients.shape[1])
 
 
-@helper
-def _measure(
-    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, state: Floats, enough: float
-) -> tuple[float, float]:
-    """The mean loss and the score over some rows. It gives up once the loss must exceed `enough`."""
-    count, outputs = data.t.shape
-    (z, y, _errors), t = outputs_of(work), as_matrix(data.t)
-    squares = entropy = right = 0.0
-    for top in range(0, count, BLOCK):
-        if (entropy if recipe.cross_entropy else recipe.squares * squares / 2) / count > enough:
-            break
-        rows = min(BLOCK, count - top)
-        _forward_rows(work, state, data.x, in_order, top, rows)
-        for row in range(rows):
-            chosen = 0
-            for k in range(outputs):
-                squares += (item(t, top + row, k) - item(y, row, k)) ** 2
-                chosen = k if item(y, row, k) > item(y, row, chosen) else chosen
-            if outputs == 1:
-                right += (item(y, row, 0) > recipe.boundary) == (item(t, top + row, 0) > recipe.boundary)
-            else:
-                right += item(t, top + row, chosen) > recipe.boundary
-            if recipe.cross_entropy and work.layers[-1].activation != SOFTMAX:
-                for k in range(outputs):  # −t·ln y − (1 − t)·ln(1 − y), safe when y saturates
-                    logit, wanted = item(z, row, k), item(t, top + row, k)
-                    entropy += max(logit, 0) - wanted * logit + math.log1p(math.exp(-abs(logit)))
-            elif recipe.cross_entropy:  # −Σ t·ln y, likewise
-                entropy += item(z, row, chosen) - math.log(item(y, row, chosen))
-                for k in range(outputs):
-                    entropy -= item(t, top + row, k) * item(z, row, k)
-    loss = entropy if recipe.cross_entropy else recipe.squares * squares / 2
-    return loss / count, right / count if recipe.classifies else squares * recipe.unit**2 / (count * outputs)
+@spliced
+def _fill(record: Floats, job: Job, watched: Ints) -> None:
+    """The loss and score on the training rows and the test rows, any validation loss, and some weights."""
+    record[0], record[1] = loss_and_score(job, TRAINING, math.inf)
+    record[2], record[3] = loss_and_score(job, TEST, math.inf) if len(job.tables[TEST].x) else (0.0, 0.0)
+    if len(job.tables[VALIDATION].x):
+        loss = loss_and_score(job, VALIDATION, math.inf)[0]
+        record[4] = loss if loss < BLOWN_UP else BLOWN_UP
+    for index in range(len(watched)):
+        record[len(record) - len(watched) + index] = job.state[watched[index]]
 
 
 @inlined
@@ -127,65 +90,28 @@ def _squared_length(weights: Floats, size: int) -> float:
 
 
 @kernel
-def train(
-    work: Workspace,
-    recipe: Recipe,
-    training: Rows,
-    test: Rows,
-    validation: Rows,
-    scratch: Scratch,
-    state: Floats,
-    first_epoch: int,
-    count: int,
-    rows_per_epoch: int,
-    goal: float,
-    all_until: int,
-    watched: Ints,
-    records: Floats,
-) -> int:
-    """Train `state` in place for `count` epochs.
+def train(shared: Job, is_partner: bool, plan: Plan, stream: Stream, watched: Ints, records: Floats) -> int:
+    """Train the job's state in place. Records with no room spare the measuring.
 
-    A record holds the loss and score on the training rows, the same on the test rows, the loss on any
-    validation rows, and then the watched weights. Records with no room spare the measuring.
-    Returns the epochs done, fewer if the loss reaches `goal`; or −n if the n-th blew up.
-    A short `rows_per_epoch` stops part of the way through, and 0 only measures.
+    Returns the epochs done, fewer if the loss reaches the goal; or −n if the n-th blew up.
     """
-    in_order, filled = scratch.order[:0], 0
-    for done in range(count):
-        _train_epoch(work, recipe, training, scratch, state, first_epoch + done, rows_per_epoch)
-        epoch, record, losses = first_epoch + done, records[filled], 0.0
-        due = epoch <= all_until or epoch % RECORD_EVERY == 0 or done + 1 == count
+    job = by_reference(shared)
+    if is_partner:
+        assist(job)
+        return 0
+    filled, goal = 0, plan.goal
+    for done in range(1, plan.epochs + 1):
+        epoch, record, losses = plan.first_epoch + done - 1, records[filled], 0.0
+        _train_epoch(job, stream, epoch, plan.rows_per_epoch)
+        due = epoch <= plan.all_until or epoch % RECORD_EVERY == 0 or done == plan.epochs
         filled += due
-        if not due and goal < 0:
+        if not due and (goal < 0 or loss_and_score(job, TRAINING, goal)[0] > goal):
             continue
         if len(record):
-            record[0], record[1] = _measure(
-                work, recipe, training, in_order, state, math.inf if due else goal
-            )
-            if not due and record[0] > goal:
-                continue
-            record[2] = record[3] = 0
-            if len(test.x):
-                record[2], record[3] = _measure(work, recipe, test, in_order, state, math.inf)
-            if len(validation.x):
-                loss = _measure(work, recipe, validation, in_order, state, math.inf)[0]
-                record[4] = loss if loss < BLOWN_UP else BLOWN_UP
-            for index in range(len(watched)):
-                record[len(record) - len(watched) + index] = state[watched[index]]
+            _fill(record, job, watched)
             losses = record[0] + record[2]
-        if not losses + _squared_length(state, len(scratch.gradient)) < BLOWN_UP:
-            return -(done + 1)
+        if not losses + _squared_length(job.state, job.gradients.shape[1]) < BLOWN_UP:
+            return -done
         if len(record) and record[0] <= goal:
-            return done + 1
-    return count
-
-
-@kernel
-def losses_on_plane(
-    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, plane: Floats, points: Floats, losses: Floats
-) -> None:
-    """At plane[0] + a·plane[1] + b·plane[2] for each point (a, b). plane[3] is spare."""
-    for index in range(len(points)):
-        for j in range(plane.shape[1]):
-            plane[3, j] = plane[0, j] + points[index, 0] * plane[1, j] + points[index, 1] * plane[2, j]
-        losses[index] = _measure(work, recipe, data, in_order, plane[3], math.inf)[0]
+            return done
+    return plan.epochs

@@ -17,8 +17,8 @@ from engine.core.text import N_, tr
 from engine.learners.by_hand import HandSettings
 from engine.learners.givens import Givens
 from engine.learners.learner import Metrics, Stretch
-from engine.learners.network.descent import BLOWN_UP
 from engine.learners.network.learner import NetLearner
+from engine.learners.network.losses import BLOWN_UP
 from engine.learners.network.net import aligned_copy
 from engine.learners.network.optimisers import annealed
 from engine.learners.network.pencil import (

@@ -11,19 +11,14 @@ from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import MAX_ROWS, Table
 from engine.core.text import N_, InputError, quoted, tr
-from engine.kernels.layers import Workspace
+from engine.kernels.partner import Signals, with_partner
 from engine.kernels.rng import new_stream
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
-from engine.learners.network import descent
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
-from engine.learners.network.descent import (
-    Recipe,
-    Rows,
-    Scratch,
-    losses_on_plane,
-    train,
-)
+from engine.learners.network.descent import Plan, pays_for_partner, train
 from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
+from engine.learners.network.halves import Job, Scratch, halved_from, scratch_for
+from engine.learners.network.losses import BLOWN_UP, Recipe, Rows, losses_on_plane
 from engine.learners.network.models import dense_weights, random_weights, set_dense, watched_weights
 from engine.learners.network.net import Net, aligned_copy, aligned_zeros
 from engine.learners.network.optimisers import LEAST_EPSILON, MEMORIES, Method, Optimiser
@@ -31,12 +26,6 @@ from engine.learners.network.records import RECORD_ALL_UNTIL, record_count, reco
 from engine.learners.network.settings import NetSettings
 
 ALL_ROWS, ROWS_PROBED, PATIENCE = MAX_ROWS, 1000, 50
-
-
-class _Tools(NamedTuple):
-    work: Workspace
-    scratch: Scratch  # its order is set for each call
-    watched: Ints
 
 
 class _Trained(NamedTuple):
@@ -144,9 +133,8 @@ class NetLearner(NetWeights):
         )
 
     @per_thread
-    def _tools(self) -> _Tools:
-        scratch = Scratch(self.net.zeros(), np.arange(0), new_stream())
-        return _Tools(self.net.workspace(), scratch, np.array(self.watched))
+    def _scratch(self) -> Scratch:
+        return scratch_for(self.net)
 
     def _train(
         self,
@@ -159,32 +147,25 @@ class NetLearner(NetWeights):
         all_until: int = RECORD_ALL_UNTIL,
         measured: bool = True,
     ) -> _Trained:
-        (numbers, rows), (work, scratch, watched) = taught, self._tools
-        state = aligned_copy(state)
-        records = np.empty((record_count(epoch, count, all_until), self.record_size * measured))
-        scratch = scratch._replace(order=np.arange(len(numbers)))
-        stop = min(stop, len(numbers))
-        done = train(
-            work,
-            self._recipe,
-            rows,
-            self.test,
-            self._validation,
-            scratch,
-            state,
-            epoch,
-            count,
-            stop,
-            goal,
-            all_until,
-            watched,
-            records,
+        (numbers, rows), scratch, state = taught, self._scratch, aligned_copy(state)
+        tables, order, watched = (
+            (rows, self.test, self._validation),
+            np.arange(len(numbers)),
+            np.array(self.watched),
         )
+        plan = Plan(epoch, count, min(stop, len(order)), goal, all_until)
+        records = np.empty((record_count(epoch, count, all_until), self.record_size * measured))
+
+        def kernel(signals: Signals, is_partner: bool) -> int:
+            job = Job(self._recipe, tables, order, state, halved_from(self.net), signals, *scratch)
+            return train(job, is_partner, plan, new_stream(), watched, records)
+
+        done = with_partner(kernel, is_worth_it=pays_for_partner(plan, self.settings.batch, self.net))
         if done < 0:  # NaN left in the padding would spoil later calls
-            del self._tools
+            del self._scratch
         if abs(done) < count:
             records = records[: record_count(epoch, abs(done), all_until)]
-        return _Trained(read_only(state), records, done, scratch.order)
+        return _Trained(read_only(state), records, done, order)
 
     def _unmeasured(
         self, state: Floats, taught: tuple[Ints, Rows], epoch: int, count: int, stop: int
@@ -219,7 +200,7 @@ class NetLearner(NetWeights):
 
     def measure(self, state: Floats) -> Floats:
         records = self._train(state, self.rows_in(0), 0, 1, 0).records
-        return np.nan_to_num(records, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP).ravel()
+        return np.nan_to_num(records, nan=BLOWN_UP, posinf=BLOWN_UP).ravel()
 
     def converged(self, metrics: Metrics) -> bool:
         return self.settings.goal > 0 and metrics["loss"] <= self.settings.goal
@@ -297,7 +278,7 @@ class NetLearner(NetWeights):
         plane[:3] = origin[: self.net.size], *directions
         spots = np.array(points, float, order="C")
         losses_on_plane(self.net.workspace(), self._recipe, self.probed, np.arange(0), plane, spots, found)
-        return np.nan_to_num(found, nan=descent.BLOWN_UP, posinf=descent.BLOWN_UP)
+        return np.nan_to_num(found, nan=BLOWN_UP, posinf=BLOWN_UP)
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:
         """The state after one update towards one point, given in the network's units."""

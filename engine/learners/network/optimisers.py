@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.core.arrays import Floats
 from engine.kernels.compiler import also_compiled, helper, inlined, kernel
-from engine.kernels.matrices import as_row, load_like, matrix, store
+from engine.kernels.matrices import as_matrix, as_row, load_like, matrix, store
 from engine.kernels.simd import CACHE_LINE, Lanes, if_above, sqrt, zeros
 
 LEAST_EPSILON = 1e-60  # with a book's ε = 0, an unused weight's step would be 0/0
@@ -70,22 +70,26 @@ def annealed(rate: float, anneal: int, epoch: int) -> float:
 
 
 @helper
-def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
-    """w −= rate × step, and clear the gradient."""
-    size, method, epsilon = len(gradient), optimiser.method, optimiser.epsilon
+def optimise(
+    optimiser: Optimiser, rate: float, state: Floats, gradients: Floats, first: int, end: int
+) -> None:
+    """w −= rate × step, for weights[first:end]. It adds up the one or two gradients, and clears them."""
+    size, method, epsilon = gradients.shape[1], optimiser.method, optimiser.epsilon
     l1, l2 = optimiser.l1, optimiser.l2
-    weights, slopes, zero = as_row(state), as_row(gradient), zeros(CACHE_LINE)
+    weights, slopes, zero = as_row(state), as_matrix(gradients), zeros(CACHE_LINE)
     memory = matrix(state, size, size, 2, size)
     rate_scales, penalised = as_row(optimiser.rate_scales), as_row(optimiser.penalised)
     if method == Method.ADAM:
         # Kingma and Ba (2015), Algorithm 1: m̂/(√v̂ + ε), with both corrections taken out of the loop.
-        state[-1] += 1
         correction = math.sqrt(1 - optimiser.beta2 ** state[-1])
         rate *= correction / (1 - optimiser.beta1 ** state[-1])
         epsilon *= 1 if optimiser.epsilon_hat else correction
-    for j in range(0, size, CACHE_LINE):
+    for j in range(first, end, CACHE_LINE):
         w = load_like(weights, 0, j, zero)
         g = load_like(slopes, 0, j, zero)
+        if len(gradients) > 1:
+            g += load_like(slopes, 1, j, zero)
+            store(slopes, 1, j, zero)
         if l1 or l2:
             g += load_like(penalised, 0, j, zero) * _penalty_slope(w, l1, l2)
         step = g
@@ -109,6 +113,12 @@ def optimise(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats)
         store(slopes, 0, j, zero)
 
 
+@inlined
+def count_step(optimiser: Optimiser, state: Floats) -> None:
+    state[-1] += optimiser.method == Method.ADAM
+
+
 @kernel
-def apply_gradient(optimiser: Optimiser, rate: float, state: Floats, gradient: Floats) -> None:
-    optimise(optimiser, rate, state, gradient)
+def apply_gradient(optimiser: Optimiser, rate: float, state: Floats, gradients: Floats) -> None:
+    count_step(optimiser, state)
+    optimise(optimiser, rate, state, gradients, 0, gradients.shape[1])

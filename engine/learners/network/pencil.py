@@ -87,7 +87,7 @@ def update(net: Net, settings: NetSettings, optimiser: Optimiser, working: Worki
         g[:, 0] *= settings.learn_bias
         working.gradients[index] = g if is_textbook(settings, rows) else write(working, "gradient", index, g)
         net.block(gradient, index)[:] = working.gradients[index]
-    apply_gradient(optimiser, working.rate, working.after, gradient)
+    apply_gradient(optimiser, working.rate, working.after, gradient[None])
     for index in layers:
         w = net.block(working.after, index)
         w[:] = write(working, "weight", index, w.copy())

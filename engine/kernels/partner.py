@@ -1,0 +1,134 @@
+"""A second core that takes half of a job if it is free. No result depends on whether it does.
+
+A kernel offers one half, does the other, and then does the first too unless its partner has taken it.
+A half lasts microseconds, less than it takes to wake a thread, so both wait by spinning.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from engine.core.background import Result, core_count, in_background
+from engine.kernels.compiler import inlined
+from engine.kernels.simd import builtin
+
+Signals: TypeAlias = NDArray[np.int64]
+_TURN, _IS_OVER = 0, 1  # places in the signals
+_QUIET, _OFFERED, _TAKEN = range(3)  # turns
+REST_FACTOR, ALLOWANCE_SECONDS = 20, 0.5
+
+
+def _place(context: Any, builder: Any, kind: Any, signals: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, signals).data, [index])
+
+
+@builtin
+def _read(_context: Any, signals: Any, index: Any) -> Any:
+    """With all that the other core wrote before it."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.load_atomic(_place(context, builder, signals, *values), "acquire", 8)
+
+    return types.int64(signals, types.intp), emit
+
+
+@builtin
+def _swap(_context: Any, signals: Any, index: Any, old: Any, new: Any) -> Any:
+    """Whether it was `old`, in which case it is now `new`."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        place = _place(context, builder, signals, *values[:2])
+        return builder.extract_value(builder.cmpxchg(place, *values[2:], "seq_cst"), 1)
+
+    return types.boolean(signals, types.intp, types.int64, types.int64), emit
+
+
+@builtin
+def _pause(_context: Any) -> Any:
+    """Spinning would otherwise slow the other thread of the same x86 core."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> None:
+        if builder.module.triple.startswith("x86"):
+            shape = ir.FunctionType(ir.VoidType(), [])
+            builder.call(cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.sse2.pause"), [])
+
+    return types.void(), emit
+
+
+@inlined
+def offer(signals: Signals) -> None:
+    _swap(signals, _TURN, _QUIET, _OFFERED)
+
+
+@inlined
+def takes_back(signals: Signals) -> bool:
+    """If not, it returns once the partner has done that half."""
+    if _swap(signals, _TURN, _OFFERED, _QUIET):
+        return True
+    while _read(signals, _TURN) != _QUIET:
+        _pause()
+    return False
+
+
+@inlined
+def takes_offer(signals: Signals) -> bool:
+    """For the partner. False once there will be no more."""
+    while not _read(signals, _IS_OVER):
+        if _read(signals, _TURN) == _OFFERED and _swap(signals, _TURN, _OFFERED, _TAKEN):
+            return True
+        _pause()
+    return False
+
+
+@inlined
+def hand_in(signals: Signals) -> None:
+    _swap(signals, _TURN, _TAKEN, _QUIET)
+
+
+@dataclass
+class _SpareCore:
+    """A partner that must queue for its core only holds things up, so it rests for the time that it loses."""
+
+    free_from: float = 0.0
+    released: float = 0.0
+
+    def assist(self, job: Callable[[], object]) -> None:
+        began, used = time.perf_counter(), time.thread_time()
+        job()
+        lost = max(0, self.released - began) - (time.thread_time() - used)
+        self.free_from = max(self.free_from, began - ALLOWANCE_SECONDS) + REST_FACTOR * lost
+
+
+_SPARE = ContextVar[_SpareCore | None]("spare core", default=None)
+
+
+@contextmanager
+def spare_core(busy: int = 1) -> Iterator[None]:
+    """Kernels on this thread may have a partner, if there are more cores than the busy ones."""
+    token = _SPARE.set(_SpareCore() if core_count() > busy else None)
+    try:
+        yield
+    finally:
+        _SPARE.reset(token)
+
+
+def with_partner(kernel: Callable[[Signals, bool], Result], *, is_worth_it: bool) -> Result:
+    """The kernel is told whether it is the partner."""
+    # Signals of its own, since the partner of an earlier call may not have left yet.
+    signals, spare = np.zeros(2, np.int64), _SPARE.get()
+    if not (is_worth_it and spare and spare.free_from <= time.perf_counter()):
+        return kernel(signals, False)
+    in_background(lambda: spare.assist(lambda: kernel(signals, True)))
+    try:
+        return kernel(signals, False)
+    finally:
+        spare.released, signals[_IS_OVER] = time.perf_counter(), 1
