@@ -162,9 +162,6 @@ class Transport(QFrame):
             player.reset()
         elif key == Key.Key_End:
             player.go(Position(self.timeline.maximum()))
-        elif key == Key.Key_N:
-            if player.experiment.learner.seeded:  # if it is locked, the refusal says so
-                self.new_seed.emit()
         elif key == Key.Key_G:
             self.go_to.setFocus()
         else:

@@ -128,6 +128,8 @@ class Window(QMainWindow):
             self._escape()
         elif 0 <= card < len(stage.cards):
             stage.enlarge(None if stage.enlarged is stage.cards[card] else stage.cards[card])
+        elif key == Qt.Key.Key_N and self.desk.player.experiment.learner.seeded:
+            stage.transport.new_seed.emit()  # a locked seed is refused in words
         elif key == Qt.Key.Key_F:
             stage.fit_views()
         elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp) and self.desk.presenting and lecture.is_on:

@@ -38,6 +38,10 @@ def is_missing(cell: str) -> bool:
     return plain(cell).lower() in _MISSING
 
 
+def is_gap(word: str) -> bool:
+    return is_missing(word) and plain(word) != "-"  # a class may be named + or -
+
+
 def unguarded(text: str) -> str:
     """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
     return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.replace("\0", " ").split()))

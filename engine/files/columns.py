@@ -9,7 +9,7 @@ from typing import Literal
 from engine.core.numerals import as_number, plain
 from engine.core.origin import Kind
 from engine.core.table import MAX_CLASSES
-from engine.files.cells import begins_as_number, is_missing, is_numeric
+from engine.files.cells import begins_as_number, is_gap, is_missing, is_numeric
 
 Role = Literal["input", "target", "skip"]
 ENOUGH_ROWS = 10  # to tell a count of the rows, or a pair of classes, from a small exercise's numbers
@@ -45,6 +45,13 @@ class Column:
     @cached_property
     def present(self) -> list[str]:
         return [plain(cell) for cell in self.cells if not is_missing(cell)]
+
+    @property
+    def gaps(self) -> set[int]:
+        """Places among `cells`."""
+        lacks = is_gap if self.kind == "category" else is_missing
+        is_whole = len(self.present) == len(self.cells)
+        return set() if is_whole else {at for at, cell in enumerate(self.cells) if lacks(cell)}
 
     @property
     def is_worded(self) -> bool:

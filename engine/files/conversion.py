@@ -13,7 +13,7 @@ from engine.core.numerals import plain
 from engine.core.origin import Input
 from engine.core.table import Table
 from engine.core.text import InputError, tr
-from engine.files.cells import class_key, classes_of, is_missing, number_in, plain_numbers, unguarded
+from engine.files.cells import class_key, classes_of, is_gap, is_missing, number_in, plain_numbers, unguarded
 from engine.files.columns import Column
 from engine.files.workbook import Row
 
@@ -34,10 +34,6 @@ def _run_of(places: list[int]) -> slice | None:
     """If they lie side by side, which is quicker to copy."""
     is_run = places and places == list(range(places[0], places[-1] + 1))
     return slice(places[0], places[-1] + 1) if is_run else None
-
-
-def _is_gap(word: str) -> bool:
-    return is_missing(word) and plain(word) != "-"  # a class may be named + or -
 
 
 @dataclass(frozen=True)
@@ -76,10 +72,10 @@ class Cells:
             values += pack(*row)
             for column, said in words.items():
                 said.append(unguarded(cells[column.place]))
-                if not gaps and _is_gap(said[-1]):
+                if not gaps and is_gap(said[-1]):
                     _number("", sign, number, column)
         for said in words.values():
-            missing = set(filter(_is_gap, set(said)))
+            missing = set(filter(is_gap, set(said)))
             said[:] = ["" if word in missing else word for word in said]
         return cls(
             np.array(numbers),

@@ -30,6 +30,17 @@ PREVIEW_ROWS, HEADER_ROWS, CHOOSER_ROWS = 12, 30, 2
 ELSEWHERE = 2  # the dialog's result beside accepted and rejected
 
 
+def _gaps(source: Source) -> list[str]:
+    gaps = {each: found for each in source.columns if each.role != "skip" and (found := each.gaps)}
+    note = tr(
+        "Gaps in {names}: {count} of the first {rows} rows would be skipped.",
+        names=first_few([quoted(source.label(column)) for column in gaps]),
+        count=len(set[int]().union(*gaps.values())),
+        rows=len(source.row_numbers),
+    )
+    return [note] if gaps else []
+
+
 class ColumnsDialog(QDialog):
     """It stays open if the table is refused, so that the remedy can be tried at once."""
 
@@ -167,6 +178,7 @@ class ColumnsDialog(QDialog):
         parts += (
             [tr("The target is a guess: check it.")] if source.having("target") == [source.proposed] else []
         )
+        parts += [] if source.by_hand else _gaps(source)
         needed = tr("The table needs at least one column of inputs and one of targets.")
         self.summary.setText(" ".join(parts) if inputs and targets else needed)
         self.problem.hide()

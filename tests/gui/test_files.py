@@ -62,6 +62,19 @@ def test_a_dropped_damaged_file_leaves_the_work_alone(launch, tmp_path):
     assert (user.window.desk.player.scenario.id, user.position) == ("and", (2, 0, 0))
 
 
+def test_the_preview_counts_the_rows_that_gaps_would_cost(launch):
+    def choose(dialog):
+        assert "Gaps in “a”, “b”: 3 of the first 8 rows would be skipped." in dialog.summary.text()
+        user.choose(dialog.roles[0], "Leave out")
+        assert "Gaps in “b”: 2 of the first 8" in dialog.summary.text()
+        dialog.accept()
+
+    user = launch("playground")
+    QApplication.clipboard().setText("a,b,t\n,1.5,+\n?,,-\n3.5,NA,+\n7,2,-\n5,3,+\n2,7,-\n9,4,+\n1,8,-\n")
+    user.answering(lambda: user.press(Key.Key_V, CONTROL), choose)
+    assert len(user.window.desk.player.experiment.learner.data.table) == 6
+
+
 def test_a_pasted_table_has_its_columns_chosen(launch):
     def choose(dialog):
         assert [role.currentText() for role in dialog.roles] == [

@@ -1,5 +1,7 @@
 """The last two walks: a lecture of one's own, and homework."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -143,6 +145,19 @@ def test_a_pin_that_comes_before_its_button_has_gone_is_refused_in_words(launch)
     desk.player.swap(desk.player.experiment.on_terms(True, True, False), Position())
     desk.side.pin.click()
     assert (user.verdict, desk.player.experiment.pins) == ("The teacher has withheld the answers.", ())
+
+
+def test_a_locked_seed_greys_the_die_and_its_key_says_why(launch):
+    user = launch("xor-backprop")
+    player, die = user.window.desk.player, user.window.desk.stage.transport.buttons["seed"]
+    assert die.isEnabled()
+    player.swap(replace(player.experiment, locked=frozenset({"seed"})), Position())
+    user.press(Key.Key_N)
+    assert (die.isEnabled(), user.verdict, player.experiment.seed) == (
+        False,
+        "The teacher has locked: Seed.",
+        0,
+    )
 
 
 def test_ctrl_s_saves_the_lesson_that_is_being_written_and_f5_finds_it_next_day(launch, tmp_path):

@@ -11,12 +11,17 @@ from engine.core.arrays import Ints
 RECORD_ALL_UNTIL, RECORD_EVERY = 1000, 8
 
 
-def recorded_epochs(first: int, last: int, all_until: int = RECORD_ALL_UNTIL) -> Ints:
+def _recorded(first: int, last: int, all_until: int) -> tuple[range, range]:
     sparse_from = max(first, all_until + 1)
-    sparse = np.arange(sparse_from + -sparse_from % RECORD_EVERY, last + 1, RECORD_EVERY)
-    return np.append(np.arange(first, min(last, all_until) + 1), sparse)
+    sparse = range(sparse_from + -sparse_from % RECORD_EVERY, last + 1, RECORD_EVERY)
+    return range(first, min(last, all_until) + 1), sparse
+
+
+def recorded_epochs(first: int, last: int) -> Ints:
+    parts = _recorded(first, last, RECORD_ALL_UNTIL)
+    return np.concatenate([np.arange(part.start, part.stop, part.step) for part in parts])
 
 
 def record_count(first: int, epochs: int, all_until: int = RECORD_ALL_UNTIL) -> int:
     """In a stretch from epoch `first`: those that go into the history, and always the last."""
-    return len(recorded_epochs(first, first + epochs - 2, all_until)) + (epochs > 0)
+    return sum(map(len, _recorded(first, first + epochs - 2, all_until))) + (epochs > 0)
