@@ -24,7 +24,7 @@ from engine.kernels.simd import builtin
 Signals: TypeAlias = NDArray[np.int64]
 _TURN, _IS_OVER = 0, 1  # places in the signals
 _QUIET, _OFFERED, _TAKEN = range(3)  # turns
-REST_FACTOR, ALLOWANCE_SECONDS = 20, 0.5
+REST_FACTOR, ALLOWANCE_SECONDS, LONGEST_REST = 20, 0.5, 3
 
 
 def _place(context: Any, builder: Any, kind: Any, signals: Any, index: Any) -> Any:
@@ -105,7 +105,8 @@ class _SpareCore:
         began, used = time.perf_counter(), time.thread_time()
         job()
         lost = max(0, self.released - began) - (time.thread_time() - used)
-        self.free_from = max(self.free_from, began - ALLOWANCE_SECONDS) + REST_FACTOR * lost
+        rest = min(REST_FACTOR * lost, LONGEST_REST)
+        self.free_from = max(self.free_from, began - ALLOWANCE_SECONDS) + rest
 
 
 _SPARE = ContextVar[_SpareCore | None]("spare core", default=None)

@@ -77,6 +77,7 @@ def test_only_a_wide_nets_command_takes_a_second_core(result, partners):
 
 def test_a_partner_that_was_kept_from_its_core_rests(partners, monkeypatch):
     monkeypatch.setattr(partner, "REST_FACTOR", 1e6)
+    monkeypatch.setattr(partner, "LONGEST_REST", 1e6)
     arrived = threading.Event()
 
     def kernel(signals, is_partner):
