@@ -14,8 +14,8 @@ TUNED: dict[str, dict[str, Any]] = {
     | {"optimiser": "adam", "rate": 0.011, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 20},
     "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.1, "gaussian_pace": 3, "pull": 0.05}
     | {"optimiser": "adam", "rate": 0.0016, "anneal": 200, "batch": 50, "l2": 1.3e-6},
-    "softmax": {"gaussians": 64, "width": 0.33, "spread": 0.29, "gaussian_pace": 0.22}
-    | {"optimiser": "adam", "rate": 0.0074, "anneal": 200, "batch": 20, "l2": 1e-4},
+    "softmax": {"gaussians": 64, "width": 0.32, "spread": 0.63, "gaussian_pace": 0.23, "l2": 1.6e-4}
+    | {"optimiser": "adam", "rate": 0.0085, "beta1": 0.98, "anneal": 200, "batch": 20},
     "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 2.9, "pull": 0.23}
     | {"hidden": (7, 10), "activation": "centred-sigmoid", "first_pace": 125, "l2": 4e-7}
     | {"optimiser": "adam", "rate": 0.0006, "beta1": 0.98, "beta2": 0.99, "anneal": 200, "batch": 25},
@@ -24,7 +24,7 @@ TUNED: dict[str, dict[str, Any]] = {
 OTHER_RATES = {
     "mlp": {"descent": 1.0, "momentum": 0.5, "adagrad": 0.5, "rmsprop": 0.02},
     "rbf": {"descent": 1.0, "momentum": 0.2, "adagrad": 0.02, "rmsprop": 0.002},
-    "softmax": {"descent": 1.0, "momentum": 1.0, "adagrad": 0.2, "rmsprop": 0.002},
+    "softmax": {"descent": 1.0, "momentum": 1.0, "adagrad": 0.5, "rmsprop": 0.01},
     "gauss-sigmoid": {"descent": 0.2, "momentum": 0.2, "adagrad": 0.01, "rmsprop": 0.001},
 }
 TEXTBOOK: dict[str, Any] = {"beta1": 0.9, "beta2": None, "pull": 0}
@@ -44,10 +44,10 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
         "whole": {"rate": 0.07, "gaussian_pace": 0.015, "l2": 0.0019},
     },
     "softmax": {
-        "afresh": {"rate": 0.24, "gaussian_pace": 0.11, "l2": 0.0078},
-        "kept": {"rate": 0.0041, "gaussian_pace": 0.042, "l2": 5.8e-08},
-        "frozen": {"rate": 0.0032, "l2": 4.4e-08},
-        "whole": {"rate": 0.12, "gaussian_pace": 0.001, "l2": 0.0028},
+        "afresh": {"rate": 0.3, "gaussian_pace": 0.13, "l2": 0.0037},
+        "kept": {"rate": 0.004, "gaussian_pace": 0.01, "l2": 2.3e-08},
+        "frozen": {"rate": 0.0036, "l2": 1e-09},
+        "whole": {"rate": 0.13, "gaussian_pace": 0.01, "l2": 0.00061},
     },
     "gauss-sigmoid": {
         "afresh": {"rate": 0.0043, "first_pace": 100.0, "gaussian_pace": 0.02, "l2": 0.0012},
