@@ -12,8 +12,8 @@ TUNED: dict[str, dict[str, Any]] = {
     "mlp": {"hidden": (24, 18, 12), "activation": "centred-sigmoid", "spread": 10}
     | {"first_pace": 2, "l2": 5e-7}
     | {"optimiser": "adam", "rate": 0.011, "beta1": 0.99, "beta2": 0.99, "anneal": 200, "batch": 20},
-    "rbf": {"gaussians": 169, "width": 0.36, "spread": 0.1, "gaussian_pace": 3, "pull": 0.05}
-    | {"optimiser": "adam", "rate": 0.0016, "anneal": 200, "batch": 50, "l2": 1.3e-6},
+    "rbf": {"gaussians": 169, "width": 0.29, "spread": 0.021, "gaussian_pace": 2.3, "pull": 0.1}
+    | {"optimiser": "adam", "rate": 0.0018, "beta1": 0.98, "anneal": 200, "batch": 20, "l2": 2.9e-4},
     "softmax": {"gaussians": 64, "width": 0.32, "spread": 0.63, "gaussian_pace": 0.23, "l2": 1.6e-4}
     | {"optimiser": "adam", "rate": 0.0085, "beta1": 0.98, "anneal": 200, "batch": 20},
     "gauss-sigmoid": {"gaussians": 64, "width": 0.67, "spread": 2, "gaussian_pace": 2.9, "pull": 0.23}
@@ -23,7 +23,7 @@ TUNED: dict[str, dict[str, Any]] = {
 # Each model's best rate with the optimisers that it was not tuned with.
 OTHER_RATES = {
     "mlp": {"descent": 1.0, "momentum": 0.5, "adagrad": 0.5, "rmsprop": 0.02},
-    "rbf": {"descent": 1.0, "momentum": 0.2, "adagrad": 0.02, "rmsprop": 0.002},
+    "rbf": {"descent": 1.0, "momentum": 0.5, "adagrad": 0.02, "rmsprop": 0.002},
     "softmax": {"descent": 1.0, "momentum": 1.0, "adagrad": 0.5, "rmsprop": 0.01},
     "gauss-sigmoid": {"descent": 0.2, "momentum": 0.2, "adagrad": 0.01, "rmsprop": 0.001},
 }
@@ -38,10 +38,10 @@ SECOND_TASK: dict[str, dict[str, dict[str, float]]] = {
         "whole": {"rate": 0.026, "first_pace": 0.13, "l2": 0.017},
     },
     "rbf": {
-        "afresh": {"rate": 0.012, "gaussian_pace": 10.0, "l2": 0.0099},
-        "kept": {"rate": 0.095, "gaussian_pace": 0.013, "l2": 0.0018},
-        "frozen": {"rate": 0.0071, "l2": 0.014},
-        "whole": {"rate": 0.07, "gaussian_pace": 0.015, "l2": 0.0019},
+        "afresh": {"rate": 0.021, "gaussian_pace": 7.6, "l2": 0.0054},
+        "kept": {"rate": 0.084, "gaussian_pace": 0.076, "l2": 0.0016},
+        "frozen": {"rate": 0.018, "l2": 0.019},
+        "whole": {"rate": 0.067, "gaussian_pace": 0.057, "l2": 0.0063},
     },
     "softmax": {
         "afresh": {"rate": 0.3, "gaussian_pace": 0.13, "l2": 0.0037},
