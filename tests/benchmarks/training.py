@@ -1,6 +1,7 @@
 """Epochs a second through `epochlab run`, against jitted JAX and scikit-learn."""
 
 from functools import partial
+from unittest.mock import patch
 
 import numba
 
@@ -30,10 +31,12 @@ DIGITS = {"dataset": "digits", "hidden": [40], "batch": 16, "optimiser": "adam",
 
 
 def timed(name, epochs, **settings):
-    """The command's epochs a second, and the learner that it trains."""
+    """The command's epochs a second, the same on one core, and the learner that it trains."""
     words = (f"--set={key}={value}" for key, value in settings.items())
-    seconds = best_seconds(partial(command, "run", name, "--epochs", epochs, *words))
-    return epochs / seconds, experiment_of(name, **settings).learner
+    job = partial(command, "run", name, "--epochs", epochs, *words)
+    with patch("engine.kernels.partner.core_count", lambda: 1):
+        alone = epochs / best_seconds(job, 2)
+    return epochs / best_seconds(job), alone, experiment_of(name, **settings).learner
 
 
 @numba.njit
@@ -51,19 +54,23 @@ def share_of_peak(learner, rate):
 
 
 def main():
-    header("Hidden layers, batch", "EpochLab", "JAX", "scikit-learn", "× JAX", "Of a core's peak")
+    header(
+        "Hidden layers, batch", "EpochLab", "JAX", "scikit-learn", "× JAX", "On one core", "Of a core's peak"
+    )
     for hidden, batch, epochs in NETS:
-        ours, learner = timed("playground", epochs, hidden=hidden, batch=batch, points=250, test_share=0)
+        ours, alone, learner = timed(
+            "playground", epochs, hidden=hidden, batch=batch, points=250, test_share=0
+        )
         theirs = jax_rate(learner, epochs // 4)
-        ratios = f"{ours / theirs:.1f}", f"{share_of_peak(learner, ours):.0%}"
+        ratios = f"{ours / theirs:.1f}", f"{alone / theirs:.1f}", f"{share_of_peak(learner, alone):.0%}"
         row(f"{hidden}, {batch}", ours, theirs, scikit_learn_rate(learner, 40), *ratios)
     print()
-    header("With its own optimiser", "EpochLab", "JAX", "× JAX")
+    header("With its own optimiser", "EpochLab", "JAX", "× JAX", "On one core")
     jobs = {
         model: ("gauss-sigmoid", epochs, {"model": model, "points": 1000, "test_share": 0})
         for model, epochs in MODELS.items()
     }
     for title, (name, epochs, settings) in (jobs | {"digits": ("playground", 1200, DIGITS)}).items():
-        ours, learner = timed(name, epochs, **settings)
+        ours, alone, learner = timed(name, epochs, **settings)
         theirs = jax_rate(learner, epochs // 4)
-        row(title, ours, theirs, f"{ours / theirs:.1f}")
+        row(title, ours, theirs, f"{ours / theirs:.1f}", f"{alone / theirs:.1f}")
