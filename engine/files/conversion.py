@@ -103,9 +103,7 @@ class Cells:
         targets: Sequence[Column],
         t: Floats | None,
     ) -> Table:
-        # With no words among them, the numbers were read in the table's order and need no copy.
-        values = np.empty((len(self.numbers), len(names))) if self.words else self.values
-        starts, at = dict[Column, int](), 0
+        values, starts, at = np.empty((len(self.numbers), len(names))), dict[Column, int](), 0
         for column, each in inputs:
             starts[column], at = at, at + len(each.columns)
             if each.categories:
@@ -116,7 +114,7 @@ class Cells:
         plain_columns = [column for column, each in inputs if not each.categories]
         there, here = [starts[each] for each in plain_columns], list(map(self.numeric.index, plain_columns))
         into, out_of = _run_of(there) or there, _run_of(here) or here
-        for top in range(0, len(values) if self.words else 0, ROWS_COPIED):  # by rows, as they lie in memory
+        for top in range(0, len(values), ROWS_COPIED):  # by rows, as they lie in memory
             some = slice(top, top + ROWS_COPIED)
             values[some, into] = self.values[some, out_of]
         values[:, at:] = t

@@ -220,9 +220,8 @@ class Run:
         return point
 
     def _fit_chunk(self, epochs: int, seconds: float, holds_gil: bool) -> None:
-        abreast = (
-            1 + self._among
-        ) / 2  # the slowest run sets the pace, and the others take about half as long
+        # The slowest run sets the pace, and the others take about half as long.
+        abreast = (1 + self._among) / 2
         wanted = (PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS) / abreast
         self.chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self.chunk, MAX_CHUNK))
 

@@ -22,6 +22,7 @@ PRODUCTS_PER_UNIT = 16  # an activation takes as long as this many multiply-adds
 # Tasks; the first three measure those rows. For each plain int, numba would compile a helper anew.
 TRAINING, TEST, VALIDATION, _GRADIENT, _UPDATE = cast(list[int], np.arange(5))
 _FIRST, _SECOND = cast(list[int], np.arange(2))
+_TOP_ROW = cast(int, np.int64(0))
 _SLIP = np.dtype(
     [(name, np.int64) for name in ("task", "first", "end")]
     + [(name, np.float64) for name in ("scale", "loss", "score")]
@@ -116,6 +117,6 @@ def loss_and_score(job: Job, table: int, enough: float) -> tuple[float, float]:
     data, slips = job.tables[table], job.slips
     count = len(data.x)
     if count < job.halved_from or enough < math.inf:
-        return measure(job.works[0], job.recipe, data, job.order[:0], job.state, _FIRST, count, enough)
+        return measure(job.works[0], job.recipe, data, job.order[:0], job.state, _TOP_ROW, count, enough)
     _in_halves(job, table, (0, count // 2, count), 0.0)
     return slips[0].loss + slips[1].loss, slips[0].score + slips[1].score

@@ -148,11 +148,8 @@ class NetLearner(NetWeights):
         measured: bool = True,
     ) -> _Trained:
         (numbers, rows), scratch, state = taught, self._scratch, aligned_copy(state)
-        tables, order, watched = (
-            (rows, self.test, self._validation),
-            np.arange(len(numbers)),
-            np.array(self.watched),
-        )
+        tables = rows, self.test, self._validation
+        order, watched = np.arange(len(numbers)), np.array(self.watched)
         plan = Plan(epoch, count, min(stop, len(order)), goal, all_until)
         records = np.empty((record_count(epoch, count, all_until), self.record_size * measured))
 

@@ -115,6 +115,7 @@ def optimise(
 
 @inlined
 def count_step(optimiser: Optimiser, state: Floats) -> None:
+    """Once before each update, however many calls of `optimise` make it."""
     state[-1] += optimiser.method == Method.ADAM
 
 
