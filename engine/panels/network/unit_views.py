@@ -144,7 +144,8 @@ def _drawn_share(lens: Lens, frame: Frame[Any]) -> int:
         return 1
     apart = np.linalg.norm(centres[:50, None] - centres, axis=2)
     spacing = np.median(np.partition(apart, 1, axis=1)[:, 1])
-    return min(8, math.ceil(np.median(sigmas) / max(0.36 * spacing, 1e-9)))
+    least = 2 if lens.net.layers[0].rate_scale else 1  # those that learn need room to widen
+    return min(8, max(least, math.ceil(np.median(sigmas) / max(0.36 * spacing, 1e-9))))
 
 
 def centre_map(

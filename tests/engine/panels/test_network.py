@@ -7,6 +7,7 @@ import pytest
 from engine.core.numerals import parse_number
 from engine.experiment.report import report
 from engine.experiment.snapshot import snapshot_of
+from engine.figures.kinds import Ellipses
 from engine.learners.network.point_clouds import XOR
 from engine.runs.run import Position
 from tests.helpers import apply, cells, figure, look_at, session_of
@@ -136,3 +137,9 @@ def test_the_rule_stands_above_numbers_of_four_digits_that_break_only_between_te
         "× 0.7514 × (1 − 0.7514)",
         "= 0.1385",
     ]
+
+
+def test_rbfs_widened_gaussians_are_not_drawn_as_a_mesh():
+    marks = figure(session_of("gauss-sigmoid", 200, model="rbf"), "centres").marks
+    (rings,) = (mark for mark in marks if isinstance(mark, Ellipses))
+    assert np.pi * rings.radii.prod(axis=1).sum() < 4  # the area of the map
