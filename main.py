@@ -14,7 +14,9 @@ def main() -> int:
     gc.set_threshold(50_000)  # looking for garbage every 700 objects would take a tenth of the start-up
     from engine import cli
 
-    return cli.main(sys.argv[1:], load_gui=lambda: import_module("gui.app"))
+    status = cli.main(sys.argv[1:], load_gui=lambda: import_module("gui.app"))
+    gc.freeze()  # and looking for it on the way out would take a sixth of a short command
+    return status
 
 
 if __name__ == "__main__":

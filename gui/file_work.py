@@ -23,13 +23,13 @@ class FileWork:
         """Gives its fingerprint. The last step is taken here, so that after Cancel it never is."""
         drafting = in_background(lambda: Draft(path, make()))
         try:
-            draft = waiting.awaited(drafting, self._desk)
+            written = self._slowly(lambda: drafting.result().fingerprint())
         except InputError:
             drafting.add_done_callback(lambda done: None if done.exception() else done.result().discard())
             raise
-        draft.commit()
+        drafting.result().commit()
         self._saved(path)
-        return draft.fingerprint
+        return written
 
     def _choose(
         self, title: str, filters: dict[str, str], suggestion: str = "", folder: str = ""

@@ -1,21 +1,27 @@
 """What a cell's text stands for: a number, a class, or nothing."""
 
 import re
+import struct
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Annotated
+from functools import lru_cache
 from unicodedata import normalize
 
-from pydantic import Field, TypeAdapter, ValidationError
+import numpy as np
+from pydantic_core import SchemaValidator
+from pydantic_core.core_schema import float_schema, list_schema, with_default_schema
 
+from engine.core.arrays import Floats
 from engine.core.numerals import LARGEST, as_number, plain
 from engine.core.table import MAX_CLASSES
 from engine.core.text import InputError, quoted, tr
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
-_ORDINARY = TypeAdapter(list[Annotated[float, Field(ge=-LARGEST, le=LARGEST, allow_inf_nan=False)]])
+_FLOATS = SchemaValidator(
+    list_schema(with_default_schema(float_schema(), default=np.nan, on_error="default"))
+)
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
@@ -63,6 +69,7 @@ def decimal_sign(cells: Sequence[str], separator: str) -> str | None:
     return next((sign for sign, _count in Counter(sure).most_common(1)), None)
 
 
+@lru_cache(maxsize=4096)  # TRUE, 5% and the like come again and again
 def number_in(cell: str, sign: str | None) -> Fraction:
     text = bare(cell).removeprefix("'")
     sign = sign or ("." if re.search(r"[$¥￥£円\\]", cell) else None)  # their commas are thousands
@@ -85,17 +92,18 @@ def number_in(cell: str, sign: str | None) -> Fraction:
     return value
 
 
-def plain_numbers(texts: list[str], sign: str | None) -> list[float] | None:
-    """A row of ordinary numbers, by pydantic's quick parser; None sends it to the careful path."""
+def plain_numbers(texts: list[str], sign: str | None) -> Floats:
+    """By pydantic's quick parser. NaN stands for a cell that is left to `number_in`."""
     joined = "".join(texts)
-    if "_" in joined or (sign != "." and "." in joined):
-        return None
     if not joined.isascii():
-        return plain_numbers(narrow, sign) if "".join(narrow := list(map(plain, texts))).isascii() else None
-    try:
-        return _ORDINARY.validate_python([text.replace(",", ".") for text in texts] if sign == "," else texts)
-    except ValidationError:
-        return None
+        return plain_numbers([narrow if narrow.isascii() else "" for narrow in map(plain, texts)], sign)
+    for misread in "_" if sign == "." else "_.":
+        if misread in joined:
+            texts = ["" if misread in text else text for text in texts]
+    if sign == "," and texts:
+        texts = "_".join(texts).replace(",", ".").split("_")
+    values = np.frombuffer(struct.pack(f"{len(texts)}d", *_FLOATS.validate_python(texts)))
+    return np.where(np.abs(values) <= LARGEST, values, np.nan)
 
 
 def class_key(label: str) -> str:

@@ -64,16 +64,15 @@ class Draft:
     def __init__(self, path: Path, contents: Contents) -> None:
         self._path, self._target = path, path.resolve()
         self._draft = self._target.parent / f".epochlab-{secrets.token_hex(6)}.tmp"
-        digest = hashlib.sha256()
         with self._or_discard():
             self._check_target()
             with self._draft.open("xb") as file:
-                for piece in [contents] if isinstance(contents, bytes) else contents:
-                    file.write(piece)
-                    digest.update(piece)
+                file.writelines([contents] if isinstance(contents, bytes) else contents)
                 file.flush()
                 os.fsync(file.fileno())
-        self.fingerprint = digest.hexdigest()
+
+    def fingerprint(self) -> str:
+        return fingerprint(self._draft)
 
     def _check_target(self) -> None:
         """Renaming would replace a read-only file, since it asks only the folder."""

@@ -109,19 +109,23 @@ def _separator(lines: list[str]) -> str:
     return found
 
 
+def _lines(text: str) -> list[str]:
+    has_lone_return = "\r" in text and re.search(r"\r(?!\r?\n)", text)
+    line = r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)" if has_lone_return else r".*\n?"  # ten times as quick
+    each, most = (found[0] for found in re.finditer(line, text)), MAX_ROWS + TITLE_ROWS
+    lines = list(islice(each, most))
+    if len(lines) == most and next(islice(re.finditer(r"\d[^\r\n]*", text), most, None), None):
+        raise too_many_rows()
+    return [*lines, *each]
+
+
 def text_grid(text: str) -> Grid:
     text = text.removeprefix("\ufeff").rstrip("\x1a")
-    most = MAX_ROWS + TITLE_ROWS
-    if max(map(text.count, "\r\n")) >= most and next(
-        islice(re.finditer(r"\d[^\r\n]*", text), most, None), None
-    ):
-        raise too_many_rows()
     if not re.search(r"[\t;,|]", text):  # typed through a Japanese input method
         text = re.sub("[，、]", ",", text)
     if re.search(rf"^ *({_NUMBER} +){{2,}}\|", text[:5000], re.MULTILINE):  # a truth table: 0 1 | 1
         text = text.replace("|", " ")
-    line = r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|$)" if "\r" in text else r".*\n?"
-    lines = [found[0] for found in re.finditer(line, text)]
+    lines = _lines(text)
     if any(line.lstrip().lower().startswith("@data") for line in lines[:SAMPLE_LINES]):
         return Grid(partial(_split, _from_arff(lines), ","), ",")
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):

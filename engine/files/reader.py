@@ -30,7 +30,7 @@ _TOTAL = re.compile(r"((grand )?total|sum|average|mean|[合総小]?計|平均値
 
 
 def _is_rule(cells: Sequence[str]) -> bool:
-    """A line that Markdown puts round a table or under its header."""
+    """An empty line, or one that Markdown puts round a table or under its header."""
     return all(map(_RULE.fullmatch, filter(None, map(str.strip, cells))))
 
 
@@ -84,8 +84,9 @@ class Source:
 
     def _rows_from(self, first: int) -> Iterator[Row]:
         for number, cells in self.grid.rows():
-            wanted = number >= first and any(map(str.strip, cells))
-            if wanted and not (cells[0].startswith("# ") and filled(cells) == 1) and not _is_rule(cells):
+            if number >= first and not (
+                _is_rule(cells) or (cells[0].startswith("# ") and filled(cells) == 1)
+            ):
                 yield number, cells
 
     def _check_widths(self) -> None:

@@ -27,7 +27,7 @@ FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
     "sin-x2": ("sin {1}", lambda _a, b: np.sin(b)),
 }
 OUTPUT_RANGES = UNIT_RANGES | {"linear": (-1, 1)}
-SPLIT_FROM_ROWS = 50
+SPLIT_FROM_ROWS, ROWS_ENCODED = 50, 1024
 
 
 def class_values(table: Table, settings: TableSettings) -> Floats:
@@ -236,6 +236,13 @@ class Dataset:
             return scaled
         made = (FEATURES[name][1](scaled[:, 0], scaled[:, min(1, self.inputs - 1)]) for name in self.features)
         return np.column_stack([*made, scaled[:, 2:]])
+
+    def encoded_inputs(self, rows: Ints) -> Floats:
+        """A block at a time, so that a large table is copied only once."""
+        x = np.empty((len(rows), len(self.feature_names)))
+        for top in range(0, len(rows), ROWS_ENCODED):
+            x[top : top + ROWS_ENCODED] = self.encode(self.x[rows[top : top + ROWS_ENCODED]])
+        return x
 
     def encoded_targets(self, rows: Ints) -> Floats:
         if self.one_hot:

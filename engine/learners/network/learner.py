@@ -89,8 +89,7 @@ class NetLearner(NetWeights):
             set_dense(net, net.zeros(), settings.weights)
 
     def rows(self, chosen: Ints) -> Rows:
-        x, t = self.data.encode(self.data.x[chosen]), self.data.encoded_targets(chosen)
-        return Rows(np.ascontiguousarray(x), np.ascontiguousarray(t))
+        return Rows(self.data.encoded_inputs(chosen), np.ascontiguousarray(self.data.encoded_targets(chosen)))
 
     @cached_property
     def training(self) -> Rows:
@@ -210,7 +209,7 @@ class NetLearner(NetWeights):
         )
 
     def outputs_by_row(self, state: Floats) -> Outputs:
-        return lambda rows: self.net.values(state, self.data.encode(self.data.x[rows]))
+        return lambda rows: self.net.values(state, self.data.encoded_inputs(rows))
 
     def varied(self, seed: int, **settings: Any) -> Self:
         """On the same data, with other initial weights or settings that may change in mid-run."""

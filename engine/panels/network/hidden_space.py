@@ -64,7 +64,7 @@ def hidden_space(scene: NetScene) -> Figure:
     across, up, controls = scene.view.two_of(
         names, scene.view.hidden_pair, lambda view, pair: replace(view, hidden_pair=pair)
     )
-    hidden = np.pad(net.values(state, data.encode(data.x[rows]), last), [(0, 0), (0, 1)])[:, [across, up]]
+    hidden = np.pad(net.values(state, data.encoded_inputs(rows), last), [(0, 0), (0, 1)])[:, [across, up]]
     reach = nice_ceiling(float(np.abs(hidden).max()))
     low, high = UNIT_RANGES.get(net.layers[last].activation, (-reach * (hidden.min() < 0), reach))
     ends = span(low, high, 0.2)

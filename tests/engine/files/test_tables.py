@@ -138,6 +138,26 @@ def test_a_row_of_totals_is_not_trained_on(word, read):
     assert len(read(f"id,a,t\n{word},1,2\nB,3,4\n{word},4,6", columns=["a", "t"])) == 3
 
 
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_odd_cells_keep_their_places_in_a_long_table(separator, ending, read):
+    values = np.random.default_rng(0).integers(-900, 900, (5000, 8)) / 4
+    cells = [[str(value).replace(".", "." if separator == "," else ",") for value in row] for row in values]
+    odd = {(0, 7): ("5%", 5), (2048, 0): ("1/3", 1 / 3), (2049, 3): ("TRUE", 1), (4999, 6): ("－７", -7)}
+    for (row, column), (text, value) in odd.items():
+        cells[row][column], values[row, column] = text, value
+
+    def table():
+        return read(ending.join(map(separator.join, ["abcdefgt", *cells])))
+
+    assert table().values.tolist() == values.tolist()
+    assert table().fractions == {(2048, 0): Fraction(1, 3)}
+    for bad, problem in ("1_0", "not a number"), ("inf", "not a number"), ("2e15", "too large"):
+        cells[4321][2] = bad
+        with pytest.raises(InputError, match=rf"Row 4323, column 3 \(c\): .* {problem}"):
+            table()
+
+
 def test_too_many_rows(read):
     with pytest.raises(InputError, match="limit of 200,000 rows"):
         read("1,2\n" * 201_000)
