@@ -241,7 +241,9 @@ class Files(FileWork):
         def convert(source: Source) -> Table:
             if len(source.having("target")) > 1 and "targets" not in settings:
                 raise InputError(tr("This scenario takes one target column."))
-            return self._slowly(source.table)
+            table = self._slowly(source.table)
+            self._slowly(lambda: table.gaps)  # or the window would stall to find them
+            return table
 
         # A worked example belongs to the built-in table.
         is_example = player.experiment.is_opening and player.scenario.setup.example()

@@ -1,18 +1,16 @@
 """What a cell's text stands for: a number, a class, or nothing."""
 
+import math
 import re
-import struct
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from unicodedata import normalize
 
-import numpy as np
 from pydantic_core import SchemaValidator
 from pydantic_core.core_schema import float_schema, list_schema, with_default_schema
 
-from engine.core.arrays import Floats
 from engine.core.numerals import LARGEST, as_number, plain
 from engine.core.table import MAX_CLASSES
 from engine.core.text import InputError, quoted, tr
@@ -20,7 +18,7 @@ from engine.core.text import InputError, quoted, tr
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _FLOATS = SchemaValidator(
-    list_schema(with_default_schema(float_schema(), default=np.nan, on_error="default"))
+    list_schema(with_default_schema(float_schema(), default=math.nan, on_error="default"))
 )
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
@@ -92,8 +90,8 @@ def number_in(cell: str, sign: str | None) -> Fraction:
     return value
 
 
-def plain_numbers(texts: list[str], sign: str | None) -> Floats:
-    """By pydantic's quick parser. NaN stands for a cell that is left to `number_in`."""
+def plain_numbers(texts: list[str], sign: str | None) -> tuple[list[float], Sequence[int]]:
+    """A row by pydantic's quick parser, and the places of the cells that are left to `number_in`."""
     joined = "".join(texts)
     if not joined.isascii():
         return plain_numbers([narrow if narrow.isascii() else "" for narrow in map(plain, texts)], sign)
@@ -102,8 +100,10 @@ def plain_numbers(texts: list[str], sign: str | None) -> Floats:
             texts = ["" if misread in text else text for text in texts]
     if sign == "," and texts:
         texts = "_".join(texts).replace(",", ".").split("_")
-    values = np.frombuffer(struct.pack(f"{len(texts)}d", *_FLOATS.validate_python(texts)))
-    return np.where(np.abs(values) <= LARGEST, values, np.nan)
+    row = _FLOATS.validate_python(texts)
+    if math.hypot(*row) <= LARGEST:
+        return row, ()
+    return row, [at for at, value in enumerate(row) if not -LARGEST <= value <= LARGEST]
 
 
 def class_key(label: str) -> str:

@@ -1,9 +1,9 @@
 """From the text of chosen columns to numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
+from struct import Struct
 from typing import Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from engine.files.cells import class_key, classes_of, is_gap, is_missing, number
 from engine.files.columns import Column
 from engine.files.workbook import Row
 
-ROWS_COPIED, CELLS_READ = 1024, 16_384  # at a time
+ROWS_COPIED = 1024
 
 
 def _number(text: str, sign: str | None, row: int, column: Column) -> Fraction:
@@ -36,11 +36,6 @@ def _run_of(places: list[int]) -> slice | None:
     return slice(places[0], places[-1] + 1) if is_run else None
 
 
-def _blocks(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    for first in rows:
-        yield [first, *islice(rows, CELLS_READ // len(first[1]))]
-
-
 @dataclass(frozen=True)
 class Cells:
     """Every row of some columns. A gap is NaN among numbers, and empty among words."""
@@ -54,7 +49,7 @@ class Cells:
     @classmethod
     def read(
         cls,
-        rows: Iterator[Row],
+        rows: Iterable[Row],
         numeric: Sequence[Column],
         worded: Sequence[Column],
         sign: str | None,
@@ -64,24 +59,23 @@ class Cells:
         numbers, values, fractions = list[int](), bytearray(), dict[tuple[int, Column], Fraction]()
         words, places = {column: list[str]() for column in worded}, [column.place for column in numeric]
         span = _run_of(places)
-        for block in _blocks(rows):
-            texts = list[str]()
-            for _row, cells in block:
-                texts += cells[span] if span else [cells[at] for at in places]
-            found = plain_numbers(texts, sign)
-            for at in np.flatnonzero(np.isnan(found)).tolist():
-                if not (gaps and is_missing(texts[at])):
-                    row, column = at // len(places), numeric[at % len(places)]
-                    found[at] = exact = _number(texts[at], sign, block[row][0], column)
-                    if "/" in plain(texts[at]):
-                        fractions[len(numbers) + row, column] = exact
-            for number, cells in block:
-                numbers.append(number)
-                for column, said in words.items():
-                    said.append(unguarded(cells[column.place]))
-                    if not gaps and is_gap(said[-1]):
-                        _number("", sign, number, column)
-            values += found.data
+        pack = Struct(f"{len(places)}d").pack
+        for number, cells in rows:
+            texts = cells[span] if span else [cells[at] for at in places]
+            row, left = plain_numbers(texts, sign)
+            for at in left:
+                if gaps and is_missing(texts[at]):
+                    row[at] = np.nan
+                    continue
+                row[at] = float(exact := _number(texts[at], sign, number, numeric[at]))
+                if "/" in plain(texts[at]):
+                    fractions[len(numbers), numeric[at]] = exact
+            numbers.append(number)
+            values += pack(*row)
+            for column, said in words.items():
+                said.append(unguarded(cells[column.place]))
+                if not gaps and is_gap(said[-1]):
+                    _number("", sign, number, column)
         for said in words.values():
             missing = set(filter(is_gap, set(said)))
             said[:] = ["" if word in missing else word for word in said]
