@@ -1,7 +1,7 @@
-"""A second core that takes half of a job if it is free. No result depends on whether it does.
+"""A second core that takes parts of a job if it is free. No result depends on whether it does.
 
-A kernel offers one half, does the other, and then does the first too unless its partner has taken it.
-A half lasts microseconds, less than it takes to wake a thread, so both wait by spinning.
+A kernel offers a part, goes on with other work, and then does that part too unless its partner has taken it.
+A part lasts microseconds, less than it takes to wake a thread, so both wait by spinning.
 """
 
 import time
@@ -22,7 +22,8 @@ from engine.kernels.compiler import inlined
 from engine.kernels.simd import builtin
 
 Signals: TypeAlias = NDArray[np.int64]
-_TURN, _IS_OVER = 0, 1  # places in the signals
+MOST_PARTS = 3  # on offer at once. The signals hold each one's turn,
+_IS_OVER = MOST_PARTS  # and then this
 _QUIET, _OFFERED, _TAKEN = range(3)  # turns
 REST_FACTOR, ALLOWANCE_SECONDS, LONGEST_REST = 20, 0.5, 3
 
@@ -65,33 +66,34 @@ def _pause(_context: Any) -> Any:
 
 
 @inlined
-def offer(signals: Signals) -> None:
-    _swap(signals, _TURN, _QUIET, _OFFERED)
+def offer(signals: Signals, part: int) -> None:
+    _swap(signals, part, _QUIET, _OFFERED)
 
 
 @inlined
-def takes_back(signals: Signals) -> bool:
-    """If not, it returns once the partner has done that half."""
-    if _swap(signals, _TURN, _OFFERED, _QUIET):
+def takes_back(signals: Signals, part: int) -> bool:
+    """If not, it returns once the partner has done that part."""
+    if _swap(signals, part, _OFFERED, _QUIET):
         return True
-    while _read(signals, _TURN) != _QUIET:
+    while _read(signals, part) != _QUIET:
         _pause()
     return False
 
 
 @inlined
-def takes_offer(signals: Signals) -> bool:
-    """For the partner. False once there will be no more."""
+def next_offer(signals: Signals) -> int:
+    """The partner takes the lowest part on offer. −1 once there will be no more."""
     while not _read(signals, _IS_OVER):
-        if _read(signals, _TURN) == _OFFERED and _swap(signals, _TURN, _OFFERED, _TAKEN):
-            return True
+        for part in range(MOST_PARTS):
+            if _read(signals, part) == _OFFERED and _swap(signals, part, _OFFERED, _TAKEN):
+                return part
         _pause()
-    return False
+    return -1
 
 
 @inlined
-def hand_in(signals: Signals) -> None:
-    _swap(signals, _TURN, _TAKEN, _QUIET)
+def hand_in(signals: Signals, part: int) -> None:
+    _swap(signals, part, _TAKEN, _QUIET)
 
 
 @dataclass
@@ -125,7 +127,7 @@ def spare_core(busy: int = 1) -> Iterator[None]:
 def with_partner(kernel: Callable[[Signals, bool], Result], *, is_worth_it: bool) -> Result:
     """The kernel is told whether it is the partner."""
     # Signals of its own, since the partner of an earlier call may not have left yet.
-    signals, spare = np.zeros(2, np.int64), _SPARE.get()
+    signals, spare = np.zeros(_IS_OVER + 1, np.int64), _SPARE.get()
     if not (is_worth_it and spare and spare.free_from <= time.perf_counter()):
         return kernel(signals, False)
     in_background(lambda: spare.assist(lambda: kernel(signals, True)))

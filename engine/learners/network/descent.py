@@ -1,12 +1,13 @@
 """Compiled supervised training: the loop over batches and epochs."""
 
-import math
 from typing import NamedTuple
+
+import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.kernels.compiler import inlined, kernel, spliced
 from engine.kernels.layers import BLOCK
-from engine.kernels.matrices import as_row, load
+from engine.kernels.matrices import as_row, load, store
 from engine.kernels.reference import by_reference
 from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
@@ -16,17 +17,19 @@ from engine.learners.network.halves import (
     VALIDATION,
     Job,
     assist,
+    begin_measuring,
+    finish_measuring,
     halved_from,
     loss_and_score,
     row_cost,
     step_in_halves,
 )
-from engine.learners.network.losses import BLOWN_UP, add_gradient
+from engine.learners.network.losses import BLOWN_UP, add_gradient, measure
 from engine.learners.network.net import Net
 from engine.learners.network.optimisers import Method, annealed, count_step, optimise
 from engine.learners.network.records import RECORD_EVERY
 
-LEAST_PARTNERED = 2_000_000  # multiply-adds forwards: about half a millisecond of training
+LEAST_RECORD, LEAST_PARTNERED = 30_000, 2_000_000  # multiply-adds forwards: about 5 µs and 300 µs
 
 
 class Plan(NamedTuple):
@@ -37,11 +40,12 @@ class Plan(NamedTuple):
     all_until: int  # the last epoch of those that are all recorded
 
 
-def pays_for_partner(plan: Plan, batch: int, net: Net) -> bool:
-    """Whether something is halved in every epoch, and for long enough to start a thread."""
-    rows = plan.rows_per_epoch
-    at_once = rows if plan.first_epoch <= plan.all_until else min(rows, batch)
-    return at_once >= halved_from(net) and plan.epochs * rows * row_cost(net) >= LEAST_PARTNERED
+def pays_for_partner(plan: Plan, batch: int, records: int, net: Net) -> bool:
+    """Whether there is enough to offer one, in large enough parts."""
+    rows, cost = plan.rows_per_epoch, row_cost(net)
+    if min(rows, batch) >= halved_from(net):
+        return plan.epochs * rows * cost >= LEAST_PARTNERED
+    return rows * cost >= LEAST_RECORD and records * rows * cost >= LEAST_PARTNERED
 
 
 @spliced
@@ -72,13 +76,29 @@ def _train_epoch(job: Job, stream: Stream, epoch: int, stop: int) -> None:
 @spliced
 def _fill(record: Floats, job: Job, watched: Ints) -> None:
     """The loss and score on the training rows and the test rows, any validation loss, and some weights."""
-    record[0], record[1] = loss_and_score(job, TRAINING, math.inf)
-    record[2], record[3] = loss_and_score(job, TEST, math.inf) if len(job.tables[TEST].x) else (0.0, 0.0)
+    finish_measuring(job)
+    record[0], record[1] = loss_and_score(job, TRAINING)
+    record[2], record[3] = loss_and_score(job, TEST)
     if len(job.tables[VALIDATION].x):
-        loss = loss_and_score(job, VALIDATION, math.inf)[0]
+        loss = loss_and_score(job, VALIDATION)[0]
         record[4] = loss if loss < BLOWN_UP else BLOWN_UP
     for index in range(len(watched)):
-        record[len(record) - len(watched) + index] = job.state[watched[index]]
+        record[len(record) - len(watched) + index] = job.held[watched[index]]
+
+
+@spliced
+def _has_reached(job: Job, goal: float) -> bool:
+    data, top = job.tables[TRAINING], np.int64(0)
+    loss = measure(job.works[0], job.recipe, data, job.order[:0], job.state, top, len(data.x), goal)[0]
+    return not loss > goal
+
+
+@inlined
+def _copy(state: Floats, target: Floats) -> None:
+    for j in range(0, len(state) & -WIDTH, WIDTH):
+        store(as_row(target), 0, j, load(as_row(state), 0, j))
+    for j in range(len(state) & -WIDTH, len(state)):
+        target[j] = state[j]
 
 
 @inlined
@@ -99,19 +119,26 @@ def train(shared: Job, is_partner: bool, plan: Plan, stream: Stream, watched: In
     if is_partner:
         assist(job)
         return 0
-    filled, goal = 0, plan.goal
-    for done in range(1, plan.epochs + 1):
-        epoch, record, losses = plan.first_epoch + done - 1, records[filled], 0.0
-        _train_epoch(job, stream, epoch, plan.rows_per_epoch)
-        due = epoch <= plan.all_until or epoch % RECORD_EVERY == 0 or done == plan.epochs
+    filled, goal, is_held, record = 0, plan.goal, False, records[0]
+    for done in range(plan.epochs + 1):
+        epoch = plan.first_epoch + done
+        if done < plan.epochs:
+            _train_epoch(job, stream, epoch, plan.rows_per_epoch)
+        if is_held:  # the epoch before
+            if len(record):
+                _fill(record, job, watched)
+            losses = record[0] + record[2] if len(record) else 0.0
+            is_sound = losses + _squared_length(job.held, job.gradients.shape[1]) < BLOWN_UP
+            if not is_sound or (len(record) and record[0] <= goal):
+                _copy(job.held, job.state)
+                return done if is_sound else -done
+        if done == plan.epochs:
+            break
+        due = epoch <= plan.all_until or epoch % RECORD_EVERY == 0 or done == plan.epochs - 1
+        record, is_held = records[filled], due or (goal >= 0 and _has_reached(job, goal))
         filled += due
-        if not due and (goal < 0 or loss_and_score(job, TRAINING, goal)[0] > goal):
-            continue
-        if len(record):
-            _fill(record, job, watched)
-            losses = record[0] + record[2]
-        if not losses + _squared_length(job.state, job.gradients.shape[1]) < BLOWN_UP:
-            return -done
-        if len(record) and record[0] <= goal:
-            return done
+        if is_held:
+            _copy(job.state, job.held)
+            if len(record):
+                begin_measuring(job)
     return plan.epochs

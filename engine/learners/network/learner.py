@@ -147,17 +147,18 @@ class NetLearner(NetWeights):
         measured: bool = True,
     ) -> _Trained:
         (numbers, rows), scratch, state = taught, self._scratch, aligned_copy(state)
-        tables = rows, self.test, self._validation
+        tables, held = (rows, self.test, self._validation), aligned_zeros(len(state))
         order, watched = np.arange(len(numbers)), np.array(self.watched)
         plan = Plan(epoch, count, min(stop, len(order)), goal, all_until)
         records = np.empty((record_count(epoch, count, all_until), self.record_size * measured))
 
         def kernel(signals: Signals, is_partner: bool) -> int:
-            job = Job(self._recipe, tables, order, state, halved_from(self.net), signals, *scratch)
+            job = Job(self._recipe, tables, order, state, held, halved_from(self.net), signals, *scratch)
             return train(job, is_partner, plan, new_stream(), watched, records)
 
-        done = with_partner(kernel, is_worth_it=pays_for_partner(plan, self.settings.batch, self.net))
-        if done < 0:  # NaN left in the padding would spoil later calls
+        pays = pays_for_partner(plan, self.settings.batch, len(records) * measured, self.net)
+        done = with_partner(kernel, is_worth_it=pays)
+        if done < count:  # a blow-up, even in the epoch after the goal, leaves NaN in the padding
             del self._scratch
         if abs(done) < count:
             records = records[: record_count(epoch, abs(done), all_until)]
