@@ -93,31 +93,15 @@ def store(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
     return types.void(a, types.intp, types.intp, stored), emit
 
 
-def _pointers_down(builder: Any, place: Any, count: int) -> list[Any]:
-    a, row, column = place
-    return [pointer(builder, a, builder.add(row, BITS(k)), column, DOUBLE) for k in range(count)]
-
-
 @builtin
-def load_down(_context: Any, a: Any, row: Any, column: Any, like: Any) -> Any:
-    """a[row : row + len(like), column]"""
+def load_down(_context: Any, a: Any, row: Any, column: Any) -> Any:
+    """a[row : row + WIDTH, column]"""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        *place, vector = values
-        for k, pointer in enumerate(_pointers_down(builder, place, like.width)):
-            vector = builder.insert_element(vector, builder.load(pointer), INDEX(k))
+        (a, row, column), vector = values, VECTOR.vector(None)
+        for k in range(VECTOR.width):
+            place = pointer(builder, a, builder.add(row, BITS(k)), column, DOUBLE)
+            vector = builder.insert_element(vector, builder.load(place), INDEX(k))
         return vector
 
-    return like(a, types.intp, types.intp, like), emit
-
-
-@builtin
-def store_down(_context: Any, a: Any, row: Any, column: Any, value: Any) -> Any:
-    """Write a vector down a column, from a[row, column]."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        *place, vector = values
-        for k, pointer in enumerate(_pointers_down(builder, place, value.width)):
-            builder.store(builder.extract_element(vector, INDEX(k)), pointer)
-
-    return types.void(a, types.intp, types.intp, value), emit
+    return VECTOR(a, types.intp, types.intp), emit

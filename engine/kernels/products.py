@@ -1,6 +1,7 @@
 """The matrix products that the passes need. Each keeps a tile of the result in registers.
 
-Every row must be padded to whole vectors, which the products read and write.
+Every row must be padded to whole vectors, which the products read and write. The exception is a long
+single column, which would leave most lanes idle: it lies end to end, and the vectors run down it.
 """
 
 from engine.kernels.compiler import HAS_WIDE_REGISTERS, inlined
@@ -12,10 +13,9 @@ from engine.kernels.matrices import (
     load_down,
     load_like,
     store,
-    store_down,
     transposed,
 )
-from engine.kernels.simd import WIDE, WIDTH, Lanes, halves, joined, padded, totals, zeros
+from engine.kernels.simd import WIDE, WIDTH, Lanes, halves, joined, lane, padded, totals, zeros
 from engine.kernels.tiles import Tile, plus_outer, tile_of
 
 
@@ -90,21 +90,37 @@ def _product(a: Matrix, b: Matrix, c: Matrix, scale: float, add: bool) -> None:
 
 
 @inlined
+def _times_column(a: Matrix, b: Matrix, c: Matrix) -> None:
+    for i in range(0, c.rows, WIDTH):
+        s0 = s1 = s2 = s3 = zeros(WIDTH)
+        for k in range(0, b.rows, WIDTH):
+            w = load(b, k, 0)
+            s0, s1 = s0 + load(a, i, k) * w, s1 + load(a, i + 1, k) * w
+            s2, s3 = s2 + load(a, i + 2, k) * w, s3 + load(a, i + 3, k) * w
+        sums = totals(s0, s1, s2, s3)
+        for row in range(WIDTH):
+            if i + row < c.rows:
+                store(c, i + row, 0, lane(sums, row))
+
+
+@inlined
 def multiply(a: Matrix, b: Matrix, c: Matrix) -> None:
     """c = a·b"""
-    _product(a, b, c, 1.0, False)
+    if b.down == 1:
+        _times_column(a, b, c)
+    else:
+        _product(a, b, c, 1.0, False)
 
 
 @inlined
 def add_transpose_times(a: Matrix, b: Matrix, c: Matrix, scale: float) -> None:
     """c += scale·aᵀ·b"""
-    # One column would leave most lanes idle, so then they run down c and not across it.
-    downwards = c.rows & -WIDE if c.columns == 1 else 0
+    downwards = c.rows & -WIDE if c.down == 1 else 0
     for i in range(0, downwards, WIDE):
         product = zeros(WIDE)
         for k in range(b.rows):
             product += load_like(a, k, i, product) * item(b, k, 0)
-        store_down(c, i, 0, load_down(c, i, 0, product) + scale * product)
+        _write(c, i, 0, product, scale, True)
     _product(from_row(transposed(a), downwards), b, from_row(c, downwards), scale, True)
 
 
@@ -152,7 +168,7 @@ def multiply_by_transpose(a: Matrix, b: Matrix, c: Matrix) -> None:
     rows, depth = a.rows, a.columns
     for j in range(0, c.columns, WIDTH):
         if depth == 1:
-            shared = load_down(b, j, 0, zeros(WIDTH))
+            shared = load_down(b, j, 0)
             for i in range(rows):
                 store(c, i, j, item(a, i, 0) * shared)
             continue

@@ -1,6 +1,6 @@
 """Compiled supervised training: the loop over batches and epochs."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from engine.learners.network.optimisers import Method, annealed, count_step, opt
 from engine.learners.network.records import RECORD_EVERY
 
 LEAST_RECORD, LEAST_PARTNERED = 30_000, 2_000_000  # multiply-adds forwards: about 5 µs and 300 µs
+_TOP_ROW = cast(int, np.int64(0))  # for a plain 0, numba would compile `measure` anew
 
 
 class Plan(NamedTuple):
@@ -40,12 +41,11 @@ class Plan(NamedTuple):
     all_until: int  # the last epoch of those that are all recorded
 
 
-def pays_for_partner(plan: Plan, batch: int, records: int, net: Net) -> bool:
-    """Whether there is enough to offer one, in large enough parts."""
-    rows, cost = plan.rows_per_epoch, row_cost(net)
-    if min(rows, batch) >= halved_from(net):
-        return plan.epochs * rows * cost >= LEAST_PARTNERED
-    return rows * cost >= LEAST_RECORD and records * rows * cost >= LEAST_PARTNERED
+def pays_for_partner(plan: Plan, batch: int, net: Net) -> bool:
+    """Whether every epoch has a part for one, and for long enough to start a thread."""
+    rows, forwards = plan.rows_per_epoch, plan.rows_per_epoch * row_cost(net)
+    is_recorded = plan.first_epoch <= plan.all_until and forwards >= LEAST_RECORD
+    return (is_recorded or min(rows, batch) >= halved_from(net)) and plan.epochs * forwards >= LEAST_PARTNERED
 
 
 @spliced
@@ -88,8 +88,8 @@ def _fill(record: Floats, job: Job, watched: Ints) -> None:
 
 @spliced
 def _has_reached(job: Job, goal: float) -> bool:
-    data, top = job.tables[TRAINING], np.int64(0)
-    loss = measure(job.works[0], job.recipe, data, job.order[:0], job.state, top, len(data.x), goal)[0]
+    data = job.tables[TRAINING]
+    loss = measure(job.works[0], job.recipe, data, job.order[:0], job.state, _TOP_ROW, len(data.x), goal)[0]
     return not loss > goal
 
 

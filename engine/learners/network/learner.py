@@ -156,8 +156,7 @@ class NetLearner(NetWeights):
             job = Job(self._recipe, tables, order, state, held, halved_from(self.net), signals, *scratch)
             return train(job, is_partner, plan, new_stream(), watched, records)
 
-        pays = pays_for_partner(plan, self.settings.batch, len(records) * measured, self.net)
-        done = with_partner(kernel, is_worth_it=pays)
+        done = with_partner(kernel, is_worth_it=pays_for_partner(plan, self.settings.batch, self.net))
         if done < count:  # a blow-up, even in the epoch after the goal, leaves NaN in the padding
             del self._scratch
         if abs(done) < count:

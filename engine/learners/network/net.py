@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.kernels.layers import BLOCK, LAYER, Workspace
-from engine.kernels.simd import CACHE_LINE, WIDTH, whole_vectors
+from engine.kernels.simd import CACHE_LINE, WIDE, WIDTH, whole_vectors
 from engine.learners.network.backprop import read_units
 from engine.learners.network.units import CODES
 
@@ -47,9 +47,11 @@ def _whole_lines(count: int) -> int:
     return count + -count % CACHE_LINE
 
 
-def _stride(units: int) -> int:
-    """Rows a large power of two apart would compete for the same few places in the cache."""
-    return whole_vectors(units) + 8 * (whole_vectors(units) % 32 == 0)
+def _stride(layer: Layer, fan_in: int) -> int:
+    if layer.units == 1 and fan_in >= WIDE and not layer.radial:
+        return 1
+    # Rows a large power of two apart would compete for the same few places in the cache.
+    return whole_vectors(layer.units) + 8 * (whole_vectors(layer.units) % 32 == 0)
 
 
 class Net:
@@ -67,17 +69,20 @@ class Net:
         self.size = 0
         for index, layer in enumerate(layers):
             fan_in, (source, column) = self.widths[index], self._columns[index : index + 2]
-            kind = (layer.radial, CODES[layer.activation], fan_in, layer.units)
+            kind, stride = (
+                (layer.radial, CODES[layer.activation], fan_in, layer.units),
+                _stride(layer, fan_in),
+            )
             self._records[index] = (
                 *kind,
                 source,
                 column,
                 self.size,
-                _stride(layer.units),
+                stride,
                 layer.learn_bias,
                 layer.rate_scale,
             )
-            self.size += (2 * fan_in if layer.radial else 1 + whole_vectors(fan_in)) * _stride(layer.units)
+            self.size += whole_vectors((2 * fan_in if layer.radial else 1 + whole_vectors(fan_in)) * stride)
         self.size = _whole_lines(self.size)
 
     def workspace(self) -> Workspace:
@@ -92,7 +97,7 @@ class Net:
     def block(self, weights: Floats, index: int) -> Floats:
         """A view of one layer, a row for each unit: [bias, w1, …] or [μ1, …, ln σ1, …]."""
         layer, fan_in, start = self.layers[index], self.widths[:-1][index], self._records["start"][index]
-        height, width = 2 * fan_in if layer.radial else 1 + fan_in, _stride(layer.units)
+        height, width = 2 * fan_in if layer.radial else 1 + fan_in, _stride(layer, fan_in)
         return weights[start : start + height * width].reshape(height, width)[:, : layer.units].T
 
     def blocks(self, weights: Floats) -> list[Floats]:

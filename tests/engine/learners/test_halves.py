@@ -66,6 +66,21 @@ def test_a_second_core_changes_no_bit(name, settings, partners):
     assert np.array_equal(alone.state, shared.state) and np.array_equal(alone.records, shared.records)
 
 
+@pytest.mark.parametrize("first_epoch", [1, 2001])
+def test_the_epoch_that_trained_while_the_goal_was_met_is_taken_back(first_epoch, partners):
+    learner = experiment_of("playground", hidden=[32, 32], batch=50, optimiser="adam", rate=0.001).learner
+    states = [learner.start()]
+    for epoch in range(first_epoch, first_epoch + 21):
+        states.append(learner.advance(states[-1], epoch, 1, False).state)
+    losses = [learner.measure(state)[0] for state in states]
+    goal = (losses[21] + min(losses[:21])) / 2
+    assert losses[21] < goal
+    with partner.spare_core():
+        ended = learner.varied(learner.seed, goal=goal).advance(states[0], first_epoch, 60, True)
+    assert partners
+    assert np.array_equal(ended.state, states[21]) and ended.records[-1, 0] == losses[21]
+
+
 def test_only_a_wide_nets_command_takes_a_second_core(result, partners):
     result("playground", "--epochs", 50)
     with partner.spare_core(busy=2):
