@@ -239,7 +239,8 @@ class Form(QWidget):
 
     def _offers(self, key: str, settings: Settings) -> bool:
         experiment, about, options = self._player.experiment, settings.about(key), settings.options(key)
-        if key not in experiment.scenario.setup.main and not self.more.isChecked():
+        is_main = key in experiment.scenario.setup.main and not experiment.learner.is_beside_the_point(key)
+        if not (is_main or self.more.isChecked()):
             return False
         built_in_only = about.chooses_data and not options and experiment.table is not None
         return about.applies(settings) and len(options) != 1 and not built_in_only

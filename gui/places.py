@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSplitter
 from gui import themes
 from gui.card import Card
 
-GAP, USUAL_SIDE, WHOLE = 6, 240, 10_000
+GAP, WHOLE = 6, 10_000
+USUAL_SIDE, PROJECTED_SIDE = 240, 300  # a projector's type cannot shrink to fit
 LEAST_CARD = QSize(190, 130)
 
 
@@ -38,7 +39,8 @@ class Places(QSplitter):
             card.setVisible(enlarged in (None, card))
         self.column.setVisible(enlarged is not main)
         needs = (card.width_for_tabs(compact=True) for card in beside)
-        self._side_needs = max(themes.current().size(USUAL_SIDE), *needs)
+        theme = themes.current()
+        self._side_needs = max(theme.size(PROJECTED_SIDE if theme.least else USUAL_SIDE), *needs)
         self._share_out()
 
     def _share_out(self) -> None:

@@ -6,7 +6,8 @@ low and high (the ends of the scale), chalk (over a dark map in any theme), or a
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from engine.core.arrays import Floats
@@ -214,6 +215,18 @@ class Gallery(Figure):
     legend: Sequence[Mark] = ()  # in place of a colour bar
     row_titles: Sequence[str] = ()  # with these, the tiles are a table of that many rows
 
+    def turned(self) -> Self:
+        """The table with its rows as columns."""
+        across, click = len(self.tiles) // len(self.row_titles), self.click
+        order = [index for column in range(across) for index in range(column, len(self.tiles), across)]
+        titles = chain(self.row_titles, repeat(""))
+        return replace(
+            self,
+            tiles=[replace(self.tiles[index], title=next(titles)) for index in order],
+            row_titles=[tile.title for tile in self.tiles[:across]],
+            click=click and (lambda index, x, y: click(order[index], x, y)),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Unit:
@@ -265,6 +278,7 @@ class Sheet(Figure):
     editable_from: int = 0  # columns before this one are fixed
     numbered: bool = False
     is_data: bool = False  # pasting a table here replaces the scenario's data
+    grows: bool = False  # into the room that it has, as a picture does
     click_cell: Callable[[int, int], Change] | None = None
     part_of: Callable[[int], Part] | None = None  # what a row is about, to be lit on a diagram
 

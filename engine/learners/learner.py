@@ -67,6 +67,10 @@ class Learner(ABC, Generic[State]):
         """The choices of a setting that this data rules out."""
         return ()
 
+    def is_beside_the_point(self, key: str) -> bool:
+        """Whether, with this data, one of the main settings belongs among the others."""
+        return False
+
     def named(self, record: Floats) -> Metrics:
         return {name: float(value) for name, value in zip(self.metrics, record, strict=False) if name}
 

@@ -37,7 +37,7 @@ SCENARIO = Scenario[Playground, NetLearner, NetViewState](
     Setup(
         Playground,
         playground_net,
-        main=("dataset", "features", "hidden", "activation", "rate", "noise"),
+        main=("dataset", "missing", "features", "hidden", "activation", "rate", "noise"),
         defaults=playground_defaults,
         presets=[
             Preset("spirals", N_("Two spirals"), SPIRALS),

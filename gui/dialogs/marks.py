@@ -27,7 +27,10 @@ class MarksDialog(QDialog):
         parent: QWidget,
     ) -> None:
         super().__init__(parent)
-        self.handout, self._scripts, self._visit = handout, scripts, visit
+        self.handout, self._visit = handout, visit
+        self._scripts = sorted(
+            scripts, key=lambda script: script.matches
+        )  # those that need a look come first
         self.opened: Document | None = None
         name = handout[1].name if handout[1] else handout[0].calculation.title
         self.setWindowTitle(tr("Marks for {name}", name=quoted(name)))

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.core.numerals import show
@@ -16,10 +16,24 @@ from gui.views.marks import Mapping, paint_marks
 from gui.views.panning import PanningView
 from gui.widgets import tooltip
 
-TITLE_SIZES = 0.92, 0.82, 0.72
+TITLE_SIZES, MOST_TURNED = (0.92, 0.82, 0.72), 6
 
 
 class GalleryView(PanningView[Gallery]):
+    _given: Gallery | None = None
+
+    def draw(self, figure: Gallery) -> None:
+        """A table of a few columns stands on end in a tall card."""
+        self._given, rows = figure, len(figure.row_titles)
+        is_turned = (
+            rows and rows**2 < len(figure.tiles) <= rows * MOST_TURNED and self.height() > self.width()
+        )
+        super().draw(figure.turned() if is_turned else figure)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        if self._given:
+            self.draw(self._given)
+
     def _titles(self) -> list[str]:
         """Those over a table's narrow columns take a line for each word."""
         if not self.figure:

@@ -88,18 +88,26 @@ def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -
     painter.restore()
 
 
+def _beyond(values: Sequence[float]) -> int:
+    """From the bar to the far side of those numbers."""
+    theme = themes.current()
+    width_of = QFontMetrics(theme.font(LEGEND_FONT)).horizontalAdvance
+    return theme.size(22) + max(theme.size(10), *(width_of(show(value, 4)) for value in values))
+
+
+def _ticks(scale: Scale) -> tuple[float, float, float]:
+    return scale.high, (scale.low + scale.high) / 2, scale.low
+
+
 def _title_offset(scale: Scale) -> int:
-    """From the bar to its title, which stands beyond the middle number."""
-    theme, middle = themes.current(), show((scale.low + scale.high) / 2, 4)
-    return theme.size(22) + max(
-        theme.size(10), QFontMetrics(theme.font(LEGEND_FONT)).horizontalAdvance(middle)
-    )
+    """It stands between the end numbers, but in a projector's type it would run into them."""
+    return _beyond(_ticks(scale) if themes.current().least else _ticks(scale)[1:2])
 
 
 def bar_width(scale: Scale | None) -> int:
     theme = themes.current()
     if scale and not scale.label:
-        return _title_offset(scale) + theme.size(16)
+        return _beyond(_ticks(scale))
     return max(theme.size(BAR_WIDTH), _title_offset(scale) + theme.size(17)) if scale else theme.size(20)
 
 
@@ -110,11 +118,8 @@ def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
     painter.setFont(theme.font(LEGEND_FONT))
     painter.setPen(theme.colour("muted"))
     ticks, align = bar.adjusted(theme.size(12), -3, theme.size(80), 3), Qt.AlignmentFlag
-    middle = (scale.low + scale.high) / 2
-    for value, place in (
-        (scale.high, align.AlignTop),
-        (middle, align.AlignVCenter),
-        (scale.low, align.AlignBottom),
+    for value, place in zip(
+        _ticks(scale), (align.AlignTop, align.AlignVCenter, align.AlignBottom), strict=True
     ):
         painter.drawText(ticks, place, show(value, 4))
     centre = QPointF(bar.left() + _title_offset(scale), bar.center().y())

@@ -23,7 +23,8 @@ FORMATS: dict[str, Callable[[writer.Rows], str]] = {
     "Markdown": writer.markdown,
     "LaTeX": writer.latex,
 }
-PADDING, TYPE_SHARES = 10, (1, 0.92, 0.85, 0.77)
+PADDING, ROW_HEIGHT = 10, 21
+TYPE_SHARES = 2, 1.7, 1.4, 1.2, 1, 0.92, 0.85, 0.77
 
 
 class SheetView(View[Sheet]):
@@ -43,7 +44,6 @@ class SheetView(View[Sheet]):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(10)
             header.setHighlightSections(False)
-        table.verticalHeader().setDefaultSectionSize(themes.current().size(21))
         table.horizontalHeader().sectionDoubleClicked.connect(self.enlarge)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
@@ -105,16 +105,20 @@ class SheetView(View[Sheet]):
             - table.verticalScrollBar().sizeHint().width()
             - sheet.numbered * table.verticalHeader().sizeHint().width()
         )
-        # Smaller type, if that lets every column be seen.
+        row_height = themes.current().size(ROW_HEIGHT)
+        tallest = max(1, self.height() / (sheet.length + 2) / row_height) if sheet.grows else 1
+        # The largest type that lets every column be seen.
         fitting = (
             share
             for share in TYPE_SHARES
-            if sum(share * width - PADDING // 2 for width in self._widths) <= room
+            if share <= tallest and sum(share * width - PADDING // 2 for width in self._widths) <= room
         )
-        font = themes.current().font(next(fitting, 1))
+        font = themes.current().font(share := next(fitting, 1))
+        table.verticalHeader().setDefaultSectionSize(round(row_height * min(tallest, 2 * share)))
         if font != table.font():
             table.setFont(font)
             self.model.font = font
+            self.model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headings) - 1)
         widths = [width * font.pixelSize() // themes.current().font().pixelSize() for width in self._widths]
         spare = max(-PADDING // 2, (room - sum(widths)) // max(1, len(widths)))
         for at, width in enumerate(widths):

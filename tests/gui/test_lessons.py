@@ -107,7 +107,7 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     user.type_into(form.student["name"], "Sato")
     user.paste(user.view("practice"), 0, 5, "0\t1\t0\t0\t0")
     user.menu("save-as", folder / "sato.epochlab")
-    (folder / "broken.epochlab").write_text("")
+    (folder / "ueda.epochlab").write_text("")
 
     user.menu("open", tmp_path / "set.epochlab")
     data = QMimeData()
@@ -116,7 +116,7 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     )
     wait_until(lambda: user.window.findChild(MarksDialog))
-    dialog = user.window.findChild(MarksDialog)
+    dialog = user.window.findChild(MarksDialog)  # a file that was not marked comes first
     assert [row[:4] for row in dialog.scores.view.rows()[1:]] == [
         ["", "", "0", "120"],
         ["007", "Sato", "4", "120"],

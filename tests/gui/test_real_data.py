@@ -5,6 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.core.table import Table
 from engine.figures.change import Change
 from engine.figures.kinds import Gallery
 from engine.runs.run import Position
@@ -55,12 +56,30 @@ def test_a_download_is_previewed_mended_trained_and_read(launch, csv_file):
     assert (no[3], no[4]) == tuple(
         f"{int(no[1]) / (int(no[1]) + int(other)):.0%}" for other in (no[2], yes[1])
     )
+    table = user.view("answers").table
+    large = table.font().pixelSize(), table.rowHeight(0)
+    assert table.horizontalHeader().length() <= table.viewport().width()
     user.cell("answers", 0, 2)
-    listed = user.view("answers").rows()[1:]
-    assert len(listed) == int(no[2]) > 0
-    assert all(
-        rows[int(line[0]) - 2][1:3] == ["no", int(line[3])] and int(line[2][:-1]) >= 50 for line in listed
-    )
+    head, *listed = user.view("answers").rows()
+    assert head == ["row", "P(no)", "P(yes)", "Age", "Sex"] and len(listed) == int(no[2]) > 0
+    for row, _no, yes, age, sex in listed:
+        assert rows[int(row) - 2][1:] == ["no", int(age), sex] and int(yes[:-1]) >= 50
+    assert table.font().pixelSize() < large[0] and table.rowHeight(0) < large[1]
+    form = user.window.desk.side.form
+    assert [form.rows[key].box.isVisible() for key in ("missing", "features")] == [True, False]
+    user.click(form.more)
+    assert form.rows["features"].box.isVisible()
+
+
+def test_past_the_best_epoch_the_verdict_names_it(launch):
+    user, rows = launch("playground"), np.random.default_rng(0).normal(size=(300, 4))
+    rows[:, 3] = rows[:, 0] + 1.2 * rows[:, 3] > 0
+    form = user.window.desk.side.form
+    assert [form.rows[key].box.isVisible() for key in ("missing", "features")] == [False, True]
+    user.window.desk.attempt(lambda: Change({"rate": 0.01}, Table.of(rows), position=Position(120)))
+    user.settle()
+    star = next(mark for mark in user.view("error").figure.marks if mark.name == "lowest")
+    assert user.verdict == f"The validation rows did best at epoch {star.points[0, 0]:.0f}. Go back there."
 
 
 def test_the_header_row_and_a_type_are_changed_in_the_preview(launch):

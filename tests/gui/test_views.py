@@ -203,3 +203,17 @@ def test_the_verdict_leads_to_the_surface_and_the_diagram_picks_its_weights(laun
     weight = diagram.figure.write(1, 0, 1)
     user.choose(user.control("network", "Lines show"), "∂E/∂w")
     assert abs(float(parse_number(diagram.figure.write(1, 0, 1)))) < 0.01 < abs(float(parse_number(weight)))
+
+
+def test_a_table_of_maps_stands_on_end_in_a_tall_card(launch):
+    user = launch("transfer", (1600, 720))
+    view = user.window.desk.stage.cards[0].view
+    wide = view.figure
+    assert list(wide.row_titles) == ["First task", "carried", "afresh"]
+    user.window.resize(1024, 768)
+    user.settle()
+    tall, rects = view.figure, view.tile_rects()
+    assert [tile.title for tile in tall.tiles[:4]] == [*wide.row_titles, ""]
+    assert tall.row_titles == [tile.title for tile in wide.tiles[:4]]
+    assert np.array_equal(tall.tiles[3 * 2 + 1].marks[0].values, wide.tiles[4 * 1 + 2].marks[0].values)
+    assert rects[3].left() == rects[0].left() and rects[0].width() > view.width() / 4

@@ -227,6 +227,11 @@ class NetLearner(NetWeights):
     def unusable(self, key: str) -> Collection[Any]:
         return self.data.lacking if key == "features" else ()
 
+    def is_beside_the_point(self, key: str) -> bool:
+        if key == "features":
+            return self.data.inputs > 2 and self.data.features == ["x1", "x2"]
+        return key == "missing" and not len(self.data.given.gaps)
+
     @property
     def step_name(self) -> str:
         in_order = not self.settings.shuffle and len(self.rows_in(0)[0]) == len(self.data.table)

@@ -3,12 +3,14 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate, compress
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.geometry import principal_plane, span, xy
 from engine.core.text import quoted, tr
+from engine.experiment.provenance import origin_of
 from engine.figures.change import Change
 from engine.figures.kinds import (
     Axis,
@@ -30,7 +32,7 @@ from engine.panels.network import maps
 from engine.panels.network.view_state import NetScene
 
 ROWS_FITTED, IMAGES, LEAST_SIDE = 2000, 48, 5
-LONGEST_NAME, FEW_CLASSES, FEW_WRONG = 14, 3, 40
+LONGEST_NAME, FEW_WRONG = 14, 40
 
 
 def _outputs(scene: NetScene, rows: Ints) -> Floats:
@@ -123,8 +125,8 @@ def _matrix(scene: NetScene, counts: Ints, note: str) -> Sheet:
         return _choosing(scene, (row, column - 1)) if 1 <= column <= last else Change()
 
     how = tr("A row is a true class and a column an answer. Click a count to see its rows.")
-    headings = [tr("true ↓  answer →") if last <= FEW_CLASSES else "", *names, tr("recall"), tr("precision")]
-    return Sheet(headings, last, cell, tone=tone, click_cell=click, note=f"{note} {how}")
+    headings = [tr("true ↓  answer →") if last == 2 else "", *names, tr("recall"), tr("precision")]
+    return Sheet(headings, last, cell, tone=tone, click_cell=click, grows=True, note=f"{note} {how}")
 
 
 def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure:
@@ -143,14 +145,22 @@ def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure
         ]
         return Gallery(tiles, Axis("", 0, 1), Axis("", 0, 1))
 
+    inputs = origin_of(table, len(table.names) - data.inputs).inputs
+    starts = list(accumulate((len(each.columns) for each in inputs), initial=0))
+
     def cell(at: int, column: int) -> str:
         if column == 0:
             return str(table.line_of(rows[at]))
         if column <= data.classes:
             return f"{chances[at, column - 1]:.0%}"
-        return table.text(rows[at], column - 1 - data.classes)
+        index = column - 1 - data.classes
+        if categories := inputs[index].categories:
+            flags = table.values[rows[at], starts[index] : starts[index + 1]]
+            return ", ".join(compress(categories, flags == 1))
+        return table.text(rows[at], starts[index])
 
-    return Sheet([tr("row"), *(f"P({name})" for name in data.class_names), *data.names], len(rows), cell)
+    chance_names = (f"P({name})" for name in data.class_names)
+    return Sheet([tr("row"), *chance_names, *(each.name for each in inputs)], len(rows), cell)
 
 
 def answers(scene: NetScene) -> Figure:

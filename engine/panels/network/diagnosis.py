@@ -324,6 +324,16 @@ def _at_best(frame: NetFrame) -> Finding:
     return _far_value(frame) or Finding("unfinished", text)
 
 
+def _past_best(frame: NetFrame) -> Finding:
+    learner = frame.learner
+    if learner.patience:
+        epochs, losses = frame.curve(learner.metrics.index("validation_loss")).T
+        if frame.position.epoch - (best := int(epochs[losses.argmin()])) >= learner.patience:
+            text = tr("The validation rows did best at epoch {epoch}. Go back there.", epoch=f"{best:,}")
+            return Finding("unfinished", text)
+    return Finding("unfinished")
+
+
 def diagnosed(scene: NetScene, index: int = 0) -> Finding:
     frame = scene.frames[index]
     learner, epoch, stopped = frame.learner, frame.position.epoch, frame.stop == "converged"
@@ -348,7 +358,7 @@ def diagnosed(scene: NetScene, index: int = 0) -> Finding:
             goal=show(learner.settings.goal),
         )
         return Finding("unfinished", text)
-    return _stalled(scene, frame) or Finding("unfinished")
+    return _stalled(scene, frame) or _past_best(frame)
 
 
 def cause(scene: NetScene, index: int) -> str:
