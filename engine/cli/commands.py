@@ -152,7 +152,7 @@ def _run(options: Namespace) -> None:
         options,
         result,
         lambda: predictions or (marks if "practice" in result else report.history_rows(result)),
-        lambda: printing.run_text(result, predictions),
+        lambda: printing.run_text(result, [] if options.output else predictions),
     )
 
 

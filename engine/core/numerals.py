@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from engine.core.text import InputError, quoted, tr
 
@@ -22,6 +23,7 @@ def plain(text: str) -> str:
     return (text if text.isascii() else text.translate(_PLAIN)).strip()
 
 
+@lru_cache(maxsize=4096)
 def as_number(text: str) -> Fraction | None:
     text = re.sub(r" */ *", "/", plain(text))
     return Fraction(text) if len(text) <= 80 and _NUMBER.fullmatch(text) else None

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -25,6 +26,11 @@ def too_many_rows() -> InputError:
 def default_names(columns: int, targets: int = 1) -> tuple[str, ...]:
     ends = ["t"] if targets == 1 else [f"t{k + 1}" for k in range(targets)]
     return (*(f"x{d + 1}" for d in range(columns - targets)), *ends)
+
+
+@lru_cache(maxsize=4096)
+def _as_typed(value: float) -> Fraction:
+    return Fraction(Decimal(repr(value)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +70,7 @@ class Table:
 
     def exact(self, row: int, column: int) -> Fraction:
         """The cell as it was typed: 0.1 is one tenth."""
-        return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
+        return self.fractions.get((row, column)) or _as_typed(self.values.item(row, column))
 
     def is_label(self, column: int) -> bool:
         return bool(self.labels) and column == len(self.names) - 1
@@ -88,7 +94,7 @@ class Table:
                 continue
             number = parse_number(text)
             values[row, column] = number
-            if Fraction(repr(float(number))) != number:
+            if _as_typed(float(number)) != number:
                 fractions[row, column] = number
         return replace(self, values=values, fractions=fractions, labels=labels)
 

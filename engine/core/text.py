@@ -67,7 +67,7 @@ def trn(one: str, many: str, n: int, /, **values: object) -> str:
 
 def text_width(text: str) -> int:
     """In digits, of which a Japanese character takes two."""
-    return sum(1 + (east_asian_width(sign) in "WF") for sign in text)
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(sign) in "WF") for sign in text)
 
 
 def first_few(parts: Sequence[str], most: int = 3, between: str = ", ") -> str:

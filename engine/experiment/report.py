@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from engine.core.table import MAX_COLUMNS, Table
 from engine.core.text import tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.marking import marked
-from engine.experiment.provenance import data_of
+from engine.experiment.provenance import data_of, origin_of
 from engine.experiment.scenario import AnyScenario, AnyScene
 from engine.experiment.session import Session
 from engine.runs.history import REPORTED, thinned
@@ -139,12 +142,17 @@ def prediction_rows(result: Mapping[str, Any], inputs: Table) -> list[list[Any]]
         for name, run in runs
         for k in range(len(run["predictions"][0]))
     ]
-    parts = [finite(inputs.values.tolist()), *(run["predictions"] for _name, run in runs)]
+    origin = origin_of(inputs, 0)
+    given = (
+        [origin.given(row, index) for index in range(len(origin.inputs))]
+        for row in map(np.ndarray.tolist, inputs.values)
+    )
+    parts = [given, *(run["predictions"] for _name, run in runs)]
     if len(runs) == 1 and "probabilities" in result:
         head += [f"P({name})" for name in result["final"]["classes"]]
         parts.append(result["probabilities"])
     lines = zip(*parts, strict=True)
-    return [[*inputs.names, *head], *([cell for part in line for cell in part] for line in lines)]
+    return [[*(each.name for each in origin.inputs), *head], *(list(chain(*line)) for line in lines)]
 
 
 def weight_rows(result: Mapping[str, Any]) -> list[list[Any]]:

@@ -46,6 +46,7 @@ def is_gap(word: str) -> bool:
     return is_missing(word) and plain(word) != "-"  # a class may be named + or -
 
 
+@lru_cache(maxsize=4096)  # a column has few categories
 def unguarded(text: str) -> str:
     """Undo the apostrophe that keeps a spreadsheet from taking text for a formula."""
     return re.sub(r"^'(?=[=+\-@])", "", " ".join(text.replace("\0", " ").split()))

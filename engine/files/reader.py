@@ -216,7 +216,8 @@ class Source:
         pairs = [*zip(self._matching(origin), origin.inputs, strict=True)]
         words = [column for column, each in pairs if each.categories]
         cells = self._cells([column for column, _each in pairs], words, gaps=not self.by_hand)
-        return cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
+        table = cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
+        return replace(table, origin=origin)
 
 
 def _too_long(row: int) -> InputError:

@@ -178,7 +178,11 @@ class Driver:
                 dialog.accept()
             elif dialog and callable(answer) and not dialog.inherits("QProgressDialog"):
                 timer.stop()
-                answer(dialog)
+                try:
+                    answer(dialog)
+                except BaseException:  # or the test would wait for ever, and not fail
+                    dialog.reject()
+                    raise
 
         timer.timeout.connect(respond)
         timer.start()

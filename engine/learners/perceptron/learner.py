@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.arrays import Floats
 from engine.core.numerals import MAX_EPOCHS, Number, exact_text, show_exact
@@ -18,10 +19,19 @@ from engine.core.settings import Misfit
 from engine.core.table import Table
 from engine.core.text import N_, InputError, tr
 from engine.learners.learner import Learner, Metrics, Stretch
-from engine.learners.perceptron.rule import Convention, Step, Vector, respond, take_step
+from engine.learners.perceptron.rule import (
+    Convention,
+    Step,
+    Vector,
+    output_for,
+    respond,
+    take_step,
+    weighted_sum,
+)
 from engine.learners.perceptron.settings import MAX_INPUTS, MAX_ROWS, PerceptronSettings
 
 STEPS_IN_VIEW = 2000  # of the step table
+MANY_ROWS = 50  # from here it is quicker to sum whole columns
 DIGIT_BITS = 52  # a float holds these exactly
 
 
@@ -177,9 +187,23 @@ class Perceptron(Learner[PerceptronState]):
             weights = steps[-1].after
         return steps
 
+    @cached_property
+    def _by_column(self) -> tuple[NDArray[Any], Any]:
+        """The inputs, and the weight below which numpy's sums of them cannot overflow."""
+        rows = self.scaled.rows
+        most = 2**63 // max(1, *(sum(map(abs, x)) for x in rows)) if self.exact else math.inf
+        return np.array(rows).T.copy(), most
+
+    def _sums(self, weights: Vector) -> list[Any]:
+        if len(self.targets) >= MANY_ROWS:
+            columns, most = self._by_column
+            if max(map(abs, weights)) < most:
+                return list(weighted_sum(weights, list(columns)).tolist())
+        return [weighted_sum(weights, x) for x in self.scaled.rows]
+
     def answers(self, weights: Vector) -> list[tuple[float, int, bool]]:
         convention = self.scaled.convention
-        return [respond(weights, x, convention) for x in self.scaled.rows]
+        return [(z, *output_for(z, convention)) for z in self._sums(weights)]
 
     def wrong_rows(self, answers: Sequence[tuple[float, int, bool]]) -> list[int]:
         return [row for row, (_z, y, undecided) in enumerate(answers) if undecided or y != self.targets[row]]

@@ -32,7 +32,8 @@ class Step(NamedTuple):
 
 def weighted_sum(w: Vector, x: Sequence[Any]) -> Any:
     """Left to right, as by hand: since Python 3.12, sum() would correct the rounding of floats."""
-    return reduce(add, map(mul, w, x))
+    products = map(mul, w, x)
+    return sum(products) if type(w[0]) is type(x[0]) is int else reduce(add, products)
 
 
 def output_for(z: Any, book: Convention) -> tuple[int, bool]:

@@ -1,11 +1,14 @@
 """Whether any weights get every row right, and if none do, the rows that prove it."""
 
+import math
 from fractions import Fraction
+from operator import neg
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.learners.perceptron.learner import Perceptron
+from engine.learners.perceptron.rule import Vector
 
 
 class Separability(NamedTuple):
@@ -14,8 +17,8 @@ class Separability(NamedTuple):
 
 
 def separability(learner: Perceptron) -> Separability:
-    seen: dict[tuple[Fraction, ...], int] = {}
-    for row, x in enumerate(learner.exact_rows):
+    seen: dict[Vector, int] = {}
+    for row, x in enumerate((learner if learner.exact else learner.exact_twin).scaled.rows):
         if learner.targets[seen.setdefault(x, row)] != learner.targets[row]:
             return Separability("contradictory", (seen[x] + 1, row + 1))
     return _by_linear_programming(learner)
@@ -35,7 +38,9 @@ def _by_linear_programming(learner: Perceptron) -> Separability:
     for x, target in zip(learner.exact_rows, learner.targets, strict=True):
         sign = 1 if target == 1 else -1
         strict = settings.tie == "undecided" or (settings.tie == "on") != (target == 1)
-        demands.append([*(sign * xi for xi in x), -sign * settings.threshold - band, Fraction(strict)])
+        demands.append(
+            [*(x if sign > 0 else map(neg, x)), -sign * settings.threshold - band, Fraction(strict)]
+        )
     demands.append([Fraction(0)] * learner.columns + [Fraction(1), Fraction(1)])
 
     equations = np.array(demands, float).T
@@ -55,21 +60,23 @@ def _by_linear_programming(learner: Perceptron) -> Separability:
 
 
 def _adds_to_a_contradiction(demands: list[list[Fraction]]) -> bool:
-    """Check the solver's floating-point answer in fractions, by Gauss-Jordan elimination."""
-    system = [[*equation, Fraction(0)] for equation in zip(*demands, strict=True)]
-    if not system:
+    """Check the solver's floating-point answer exactly, by Bareiss's elimination in whole numbers."""
+    if not demands:
         return False
-    system[-1][-1] = Fraction(1)
-    solved: list[list[Fraction]] = []
+    unit = math.lcm(*(entry.denominator for demand in demands for entry in demand))
+    system = [[*(int(entry * unit) for entry in equation), 0] for equation in zip(*demands, strict=True)]
+    system[-1][-1] = 1
+    solved, divisor = list[list[int]](), 1
     for unknown in range(len(demands)):
         pivot = next((equation for equation in system if equation[unknown]), None)
         if pivot is None:
             continue
         system.remove(pivot)
-        pivot = [entry / pivot[unknown] for entry in pivot]
         for equation in system + solved:
             equation[:] = [
-                entry - equation[unknown] * own for entry, own in zip(equation, pivot, strict=True)
+                (entry * pivot[unknown] - equation[unknown] * own) // divisor
+                for entry, own in zip(equation, pivot, strict=True)
             ]
         solved.append(pivot)
-    return not any(equation[-1] for equation in system) and all(equation[-1] >= 0 for equation in solved)
+        divisor = pivot[unknown]  # now every solved unknown's coefficient
+    return not any(equation[-1] for equation in system) and all(each[-1] * divisor >= 0 for each in solved)

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, compress
 
 import numpy as np
 
@@ -145,8 +144,7 @@ def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure
         ]
         return Gallery(tiles, Axis("", 0, 1), Axis("", 0, 1))
 
-    inputs = origin_of(table, len(table.names) - data.inputs).inputs
-    starts = list(accumulate((len(each.columns) for each in inputs), initial=0))
+    origin = origin_of(table, len(table.names) - data.inputs)
 
     def cell(at: int, column: int) -> str:
         if column == 0:
@@ -154,13 +152,12 @@ def _listed(scene: NetScene, rows: Ints, chances: Floats, answer: int) -> Figure
         if column <= data.classes:
             return f"{chances[at, column - 1]:.0%}"
         index = column - 1 - data.classes
-        if categories := inputs[index].categories:
-            flags = table.values[rows[at], starts[index] : starts[index + 1]]
-            return ", ".join(compress(categories, flags == 1))
-        return table.text(rows[at], starts[index])
+        if origin.inputs[index].categories:
+            return str(origin.given(table.values[rows[at]].tolist(), index) or "")
+        return table.text(rows[at], origin.starts[index])
 
     chance_names = (f"P({name})" for name in data.class_names)
-    return Sheet([tr("row"), *chance_names, *(each.name for each in inputs)], len(rows), cell)
+    return Sheet([tr("row"), *chance_names, *(each.name for each in origin.inputs)], len(rows), cell)
 
 
 def answers(scene: NetScene) -> Figure:

@@ -145,6 +145,14 @@ def test_gaps_are_skipped_or_filled_and_the_file_keeps_the_account(saved, comman
     assert answered["predictions"] == [["oak"], ["ash"]]
     assert np.argmax(answered["probabilities"], axis=1).tolist() == [2, 0]
     assert np.sum(answered["probabilities"], axis=1) == pytest.approx(1)
+    printed = command("run", tmp_path / "a.epochlab", "--predict", asked, "-o", tmp_path / "p.csv")[1]
+    written = [line.split(",")[:4] for line in (tmp_path / "p.csv").read_text("utf-8-sig").splitlines()]
+    assert written == [
+        ["length", "width", "soil", "y1"],
+        ["4.0", "3.0", "clay", "oak"],
+        ["7.0", "1.8", "sand", "ash"],
+    ]
+    assert "P(oak)" not in printed
     strange = command(
         "run", tmp_path / "a.epochlab", "--predict", saved("length,width,soil\n4,3,peat", "new.csv")
     )

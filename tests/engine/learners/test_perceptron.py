@@ -11,7 +11,7 @@ from sklearn.linear_model import Perceptron as SklearnPerceptron
 from engine.core.table import Table
 from engine.experiment.report import report
 from engine.learners.perceptron.separability import separability
-from tests.helpers import ROOT, experiment_of, session_of
+from tests.helpers import ROOT, experiment_of, frame_of, session_of
 
 CASES = json.loads((ROOT / "tests" / "data" / "perceptron-cases.json").read_text("utf-8"))
 
@@ -141,6 +141,29 @@ def test_104_of_the_256_three_input_functions_are_separable():
         count += found.kind == "separable"
         assert found.kind == "separable" or verdict_on(rows[np.array(found.rows) - 1]).kind == "inseparable"
     assert count == 104
+
+
+@pytest.mark.parametrize("arithmetic", ["exact", "float"])
+@pytest.mark.parametrize("size", [1, 10**7, 10**13])  # the sums fit 64 bits, do so at first, and never do
+def test_a_long_tables_wrong_rows_are_counted_as_by_hand(arithmetic, size):
+    rng = np.random.default_rng(size)
+    rows = np.column_stack([rng.integers(-99, 100, (80, 5)) * size + 0.5, rng.integers(0, 2, 80)])
+    frame = frame_of("perceptron", 3, table=Table.of(rows), arithmetic=arithmetic)
+    w = frame.learner.numbers(frame.state.values)
+    sums = [w[0] + sum(Fraction(x) * Fraction(wi) for x, wi in zip(row, w[1:], strict=False)) for row in rows]
+    assert frame.metrics["wrong"] == sum((z > 0) != t for z, t in zip(sums, rows[:, -1], strict=True))
+
+
+def test_the_rows_that_prove_a_wide_table_inseparable():
+    """By Radon's theorem, d + 2 points are enough."""
+    rng = np.random.default_rng(0)
+    rows = np.column_stack([rng.normal(size=(150, 20)).round(2), rng.integers(0, 2, 150)])
+    found = verdict_on(rows)
+    assert (found.kind, len(found.rows)) == ("inseparable", 22)
+    proof = rows[np.array(found.rows) - 1]
+    signed = np.column_stack([np.ones(22), proof[:, :-1]]) * (2 * proof[:, -1:] - 1)
+    mix = np.linalg.svd(signed.T)[2][-1]
+    assert abs(np.sign(mix).sum()) == 22
 
 
 def test_separability_follows_the_convention():
