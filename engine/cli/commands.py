@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 
 
 QUICK_FILE_SECONDS = 0.5
+UNWATCHED_CHUNK_SECONDS = 0.1  # the window's shorter chunks would take a twentieth longer
 A_WORLDS_STATE = Origin((Input("x1", 0), Input("x2", 1)), ("t",), 3)
 
 
@@ -127,6 +128,8 @@ def _trained(saved: Saved, position: Position | None, seconds: float = math.inf)
     """Raises TimeoutError if that takes longer."""
     timing, session = saved.experiment.scenario.timing, Session(saved.experiment, saved.view)
     target, deadline = position or Position(timing.epochs), time.perf_counter() + seconds
+    for run in session.runs:
+        run.chunk_seconds = UNWATCHED_CHUNK_SECONDS
     with spare_core(), _progress(target.epoch, tr(timing.clock.epoch)) as bar:
         while not session.approach(target, to_goal=position is None):
             bar.update(max(0, target.epoch - session.epochs_to(target) - bar.n))

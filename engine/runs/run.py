@@ -156,7 +156,10 @@ class Run:
         """Each edit comes with the learner that goes on from it. Memory and time are shared `among` runs."""
         self._first, self._edits, self._among = learner, list(edits), among
         self._best: Best | None = None
-        self.chunk = 1  # epochs to train at a time
+        self.chunk, self.chunk_seconds = (
+            1,
+            KERNEL_CHUNK_SECONDS,
+        )  # epochs to train at a time, and for how long
         differs = _first_difference(saved.edits, self._own_edits) if saved else 0
         if saved is None or differs == 0:
             state = learner.start()
@@ -222,7 +225,7 @@ class Run:
     def _fit_chunk(self, epochs: int, seconds: float, holds_gil: bool) -> None:
         # The slowest run sets the pace, and the others take about half as long.
         abreast = (1 + self._among) / 2
-        wanted = (PYTHON_CHUNK_SECONDS if holds_gil else KERNEL_CHUNK_SECONDS) / abreast
+        wanted = (PYTHON_CHUNK_SECONDS if holds_gil else self.chunk_seconds) / abreast
         self.chunk = max(1, min(int(wanted * epochs / max(seconds, 1e-6)), 8 * self.chunk, MAX_CHUNK))
 
     def _point_at(self, epoch: int) -> Checkpoint:

@@ -29,7 +29,7 @@ from engine.learners.network.net import Net
 from engine.learners.network.optimisers import Method, annealed, count_step, optimise
 from engine.learners.network.records import RECORD_EVERY
 
-LEAST_RECORD, LEAST_PARTNERED = 30_000, 2_000_000  # multiply-adds forwards: about 5 µs and 300 µs
+LEAST_RECORD, LEAST_PARTNERED = 30_000, 10_000_000  # multiply-adds forwards: about 5 µs and 1.5 ms
 _TOP_ROW = cast(int, np.int64(0))  # for a plain 0, numba would compile `measure` anew
 
 
