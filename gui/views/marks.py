@@ -247,7 +247,7 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
         return
     painter.setFont(theme.font(0.9))
     points = np.vstack([np.empty((0, 2)), *(mark.points[:30] for mark in marks if isinstance(mark, Points))])
-    size = theme.size(16)
+    points, size = np.vstack([points, [(label.x, label.y) for label in labels]]), theme.size(16)
     taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
     for label in sorted(labels, key=lambda label: -len(label.text)):  # the longest have the least choice
         ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
@@ -257,7 +257,8 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
             painter.fontMetrics().horizontalAdvance(subscripted(label.text)) + 6,
             theme.size(label.clearance),
         )
-        places = [(x - width / 2, y + apart), (x - width / 2, y - apart - size)]
+        # Above if it can, since a tooltip would cover it below.
+        places = [(x - width / 2, y - apart - size), (x - width / 2, y + apart)]
         places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
         boxes = (kept_inside(QRectF(left, top, width, size), mapping.rect) for left, top in places)
         taken.append(box := min(boxes, key=lambda box: sum(map(box.intersects, taken))))
