@@ -21,13 +21,17 @@ class FileWork:
 
     def _write(self, path: Path, make: Callable[[], Contents]) -> str:
         """Gives its fingerprint. The last step is taken here, so that after Cancel it never is."""
-        drafting = in_background(lambda: Draft(path, make()))
+
+        def drafted() -> tuple[Draft, str]:
+            return (draft := Draft(path, make())), draft.fingerprint()
+
+        drafting = in_background(drafted)
         try:
-            written = self._slowly(lambda: drafting.result().fingerprint())
+            draft, written = waiting.awaited(drafting, self._desk)
         except InputError:
-            drafting.add_done_callback(lambda done: None if done.exception() else done.result().discard())
+            drafting.add_done_callback(lambda done: None if done.exception() else done.result()[0].discard())
             raise
-        drafting.result().commit()
+        draft.commit()
         self._saved(path)
         return written
 

@@ -33,6 +33,8 @@ HEADINGS = {
 
 def _short(cell: Any) -> str:
     """The delta rule's exact weights soon grow too long to read."""
+    if cell is None:
+        return "–"
     number = as_number(cell) if type(cell) is str and len(cell) > 24 else None
     return (
         f"{float(number or cell):.7g}"
@@ -65,10 +67,7 @@ def run_text(result: Mapping[str, Any], predictions: list[list[Any]]) -> str:
         parts = [_headed([head, *shown])]
         final, weights = result["final"], result["final"].get("weights")
         if "values" in final:
-            parts += [
-                aligned([["–" if cell is None else cell for cell in row] for row in final[key]])
-                for key in ("values", "policy")
-            ]
+            parts += [aligned(final[key]) for key in ("values", "policy")]
         if len(final.get("outputs", ())) in range(1, HISTORY_LINES):
             parts.append(
                 aligned(

@@ -33,7 +33,8 @@ ELSEWHERE = 2  # the dialog's result beside accepted and rejected
 def _gaps(source: Source) -> list[str]:
     gaps = {each: found for each in source.columns if each.role != "skip" and (found := each.gaps)}
     note = tr(
-        "Gaps in {names}: {count} of the first {rows} rows. “Rows with gaps” skips or fills them.",
+        "Gaps in {names}: {count} of the first {rows} rows. "
+        "They are skipped unless “Rows with gaps” is Fill.",
         names=first_few([quoted(source.label(column)) for column in gaps]),
         count=len(set[int]().union(*gaps.values())),
         rows=len(source.row_numbers),

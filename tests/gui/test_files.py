@@ -65,7 +65,7 @@ def test_a_dropped_damaged_file_leaves_the_work_alone(launch, tmp_path):
 def test_the_preview_counts_the_rows_that_gaps_would_cost(launch):
     def choose(dialog):
         assert (
-            "Gaps in “a”, “b”: 3 of the first 8 rows. “Rows with gaps” skips or fills them."
+            "Gaps in “a”, “b”: 3 of the first 8 rows. They are skipped unless “Rows with gaps” is Fill."
             in dialog.summary.text()
         )
         user.choose(dialog.roles[0], "Leave out")

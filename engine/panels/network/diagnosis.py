@@ -325,11 +325,13 @@ def _at_best(frame: NetFrame) -> Finding:
 
 
 def _past_best(frame: NetFrame) -> Finding:
-    learner = frame.learner
-    if learner.patience:
-        epochs, losses = frame.curve(learner.metrics.index("validation_loss")).T
-        if frame.position.epoch - (best := int(epochs[losses.argmin()])) >= learner.patience:
-            text = tr("The validation rows did best at epoch {epoch}. Go back there.", epoch=f"{best:,}")
+    """While the starred epoch is still the lowest."""
+    if (best := frame.run.best) and frame.position.epoch >= best.known_at:
+        epochs, losses = frame.curve(frame.learner.metrics.index("validation_loss"))[1:].T
+        if epochs[losses.argmin()] == best.epoch:
+            text = tr(
+                "The validation rows did best at epoch {epoch}. Go back there.", epoch=f"{best.epoch:,}"
+            )
             return Finding("unfinished", text)
     return Finding("unfinished")
 

@@ -153,6 +153,9 @@ def test_gaps_are_skipped_or_filled_and_the_file_keeps_the_account(saved, comman
         ["7.0", "1.8", "sand", "ash"],
     ]
     assert "P(oak)" not in printed
+    with_gap = saved("length,width,soil\n4,3,clay\n7,2,", "gap.csv")
+    printed = command("run", tmp_path / "a.epochlab", "--set", "missing=fill", "--predict", with_gap)[1]
+    assert ["7", "2", "–"] in [line.split()[:3] for line in printed.splitlines()]
     strange = command(
         "run", tmp_path / "a.epochlab", "--predict", saved("length,width,soil\n4,3,peat", "new.csv")
     )

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from engine.core.table import Table
 from engine.experiment.report import report
 from engine.experiment.snapshot import snapshot_of
 from engine.scenarios import SCENARIOS
@@ -181,3 +182,12 @@ def test_a_run_that_hardly_beats_a_guess_says_what_the_guess_gets(result, csv_fi
     verdict = result("playground", "--data", csv_file(np.c_[x, np.arange(400) % 5 < 2]))["verdict"]
     assert verdict.startswith("Stopped at the best epoch.")
     assert "which gets 60% right" in verdict
+
+
+@pytest.mark.parametrize(("seed", "is_named"), [(3, True), (0, False)])  # lower at the start; lower later
+def test_past_the_best_epoch_no_other_than_the_starred_one_is_named(seed, is_named):
+    rng = np.random.default_rng(seed)
+    table = Table.of(np.column_stack([rng.normal(size=(200, 4)), rng.normal(size=200) > 0]))
+    session = session_of("playground", 400, table=table, seed=seed, hidden=[3])
+    named = re.findall(r"did best at epoch (\d+)", report(session)["verdict"])
+    assert named == [str(session.runs[0].best.epoch)] * is_named
