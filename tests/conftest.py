@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from engine import cli
 from engine.core import text
+from tests.helpers import kernels
 
 settings.register_profile(
     "seeded",
@@ -26,6 +27,14 @@ settings.load_profile("seeded")
 def english():
     yield
     text.set_language("en")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_kernel_is_compiled_twice():
+    """A user would wait for the second signature, which `prepare` does not know."""
+    before = {kernel: len(kernel.signatures) for kernel in kernels()}
+    yield
+    assert [kernel for kernel in kernels() if len(kernel.signatures) > max(1, before.get(kernel, 0))] == []
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numba.core.dispatcher import Dispatcher
 from scipy.spatial import KDTree
 
 from engine.core.geometry import grid
@@ -10,6 +12,7 @@ from engine.experiment.calculation import answer_key
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
 from engine.figures.change import Change
+from engine.kernels import compiler
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 
@@ -86,3 +89,14 @@ def distances_to_an_edge(frame):
         np.median(edges.query(frame.learner.net.centres(state))[0])
         for state in (frame.state_at(0), frame.state)
     ]
+
+
+def kernels():
+    """The compiled functions that Python calls."""
+    return {
+        found
+        for name, module in list(sys.modules.items())
+        if name.startswith("engine.")
+        for found in vars(module).values()
+        if isinstance(found, Dispatcher) and isinstance(found._cache, compiler._Cache)
+    }

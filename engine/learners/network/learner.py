@@ -116,12 +116,14 @@ class NetLearner(NetWeights):
         ):
             scales[:], penalty[:, 1:] = layer.rate_scale, 0 if layer.radial else layer.rate_scale
         beta1, beta2, epsilon = s.constants
-        constants = s.rate, s.anneal, s.momentum, beta1, beta2, max(epsilon, LEAST_EPSILON), s.epsilon_hat
+        # `varied` checks nothing, and for a whole number numba would compile the training anew.
+        rate, momentum, l1, l2 = map(float, (s.rate, s.momentum, s.l1, s.l2))
+        constants = rate, s.anneal, momentum, beta1, beta2, max(epsilon, LEAST_EPSILON), s.epsilon_hat
         return Recipe(
             self.seed,
             s.batch,
             s.shuffle,
-            Optimiser(self._method.value, *constants, s.l1, s.l2, rate_scales, penalised),
+            Optimiser(self._method.value, *constants, l1, l2, rate_scales, penalised),
             pull=self.pull,
             cross_entropy=s.loss == "cross-entropy",
             squares=s.squares(data.outputs),

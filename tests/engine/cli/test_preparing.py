@@ -1,12 +1,11 @@
 import subprocess
-import sys
 import time
 
 import pytest
-from numba.core.dispatcher import Dispatcher
 
 from engine.cli import preparing
-from engine.kernels import compiler, store
+from engine.kernels import store
+from tests.helpers import kernels
 
 
 @pytest.fixture
@@ -40,15 +39,8 @@ def test_nothing_is_started_once_all_is_ready_or_if_it_could_not_be_kept(started
             assert not started
 
 
-def test_prepare_reaches_every_kernel_and_each_has_one_signature(command):
+def test_prepare_reaches_every_kernel(command):
     assert command("prepare")[:2] == (0, "Ready.\n")
-    kernels = {
-        found
-        for name, module in list(sys.modules.items())
-        if name.startswith("engine.")
-        for found in vars(module).values()
-        if isinstance(found, Dispatcher) and isinstance(found._cache, compiler._Cache)
-    }
-    assert len(kernels) >= 7
-    assert {kernel: kernel.signatures for kernel in kernels if len(kernel.signatures) != 1} == {}
+    assert len(kernels()) >= 7
+    assert [kernel for kernel in kernels() if not kernel.signatures] == []
     assert not store.worth_preparing()
