@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -26,7 +26,7 @@ from engine.files.reading import Reading
 from gui import themes, widgets
 from gui.widgets import Chooser
 
-PREVIEW_ROWS, HEADER_ROWS, CHOOSER_ROWS = 12, 30, 2
+PREVIEW_ROWS, HEADER_ROWS, CHOOSER_ROWS, COLUMNS_AT_A_TURN = 12, 30, 2, 12
 ELSEWHERE = 2  # the dialog's result beside accepted and rejected
 
 
@@ -60,6 +60,8 @@ class ColumnsDialog(QDialog):
         self._picked: list[Column] = []
         self.roles: list[Chooser] = []
         self.kinds: list[Chooser] = []
+        self._next_turn = QTimer(self, singleShot=True, interval=5)
+        self._next_turn.timeout.connect(self._add_choosers)
         rows = {0: tr("none")} | {row: str(row) for row in range(1, max(HEADER_ROWS, source.header_row) + 1)}
         self.header = Chooser(tr("Header row"), rows, lambda row: self._again(replace(self._how, header=row)))
         self.sheet = Chooser(
@@ -122,23 +124,30 @@ class ColumnsDialog(QDialog):
         preview.setColumnCount(len(source.columns))
         preview.setHorizontalHeaderLabels([source.label(column)[:40] for column in source.columns])
         preview.setVerticalHeaderLabels([tr("Role"), tr("Type"), *map(str, numbers)])
-        roles = {"input": tr("Input"), "target": tr("Target column"), "skip": tr("Leave out")}
-        kinds = {kind: tr(name) for kind, name in KIND_NAMES.items()}
-        self.roles = [
-            Chooser(source.label(each), roles, partial(self._set_role, each)) for each in source.columns
-        ]
-        self.kinds = [
-            Chooser(source.label(each), kinds, partial(self._set_kind, each)) for each in source.columns
-        ]
         for at, column in enumerate(source.columns):
-            preview.setCellWidget(0, at, self.roles[at])
-            preview.setCellWidget(1, at, self.kinds[at])
             for row, text in enumerate(column.cells[:PREVIEW_ROWS], CHOOSER_ROWS):
                 item = QTableWidgetItem(text[:40])
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 preview.setItem(row, at, item)
-        preview.resizeColumnsToContents()
+        self.roles, self.kinds = [], []
+        self._add_choosers()
         self._show_choices()
+
+    def _add_choosers(self) -> None:
+        """A few columns at a turn, since a wide table's hundreds would hold the window up."""
+        source, preview, first = self.source, self.preview, len(self.roles)
+        roles = {"input": tr("Input"), "target": tr("Target column"), "skip": tr("Leave out")}
+        kinds = {kind: tr(name) for kind, name in KIND_NAMES.items()}
+        for at, column in enumerate(source.columns[first : first + COLUMNS_AT_A_TURN], first):
+            self.roles.append(Chooser(source.label(column), roles, partial(self._set_role, column)))
+            self.kinds.append(Chooser(source.label(column), kinds, partial(self._set_kind, column)))
+            self.roles[at].show_value(column.role)
+            self.kinds[at].show_value(column.kind)
+            preview.setCellWidget(0, at, self.roles[at])
+            preview.setCellWidget(1, at, self.kinds[at])
+            preview.resizeColumnToContents(at)
+        if len(self.roles) < len(source.columns):
+            self._next_turn.start()
 
     def _set_role(self, column: Column, role: Role) -> None:
         """A picked target replaces a guessed one, and classes are a target alone."""
@@ -159,9 +168,10 @@ class ColumnsDialog(QDialog):
 
     def _show_choices(self) -> None:
         source, theme = self.source, themes.current()
+        for column, role, kind in zip(source.columns, self.roles, self.kinds, strict=False):
+            role.show_value(column.role)
+            kind.show_value(column.kind)
         for at, column in enumerate(source.columns):
-            self.roles[at].show_value(column.role)
-            self.kinds[at].show_value(column.kind)
             for row in range(CHOOSER_ROWS, self.preview.rowCount()):
                 if item := self.preview.item(row, at):
                     item.setForeground(theme.colour("muted" if column.role == "skip" else "ink"))

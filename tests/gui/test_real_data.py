@@ -9,7 +9,7 @@ from engine.core.table import Table
 from engine.figures.change import Change
 from engine.figures.kinds import Gallery
 from engine.runs.run import Position
-from tests.gui.driver import LEFT, Key
+from tests.gui.driver import LEFT, Key, wait_until
 
 
 def test_a_download_is_previewed_mended_trained_and_read(launch, csv_file):
@@ -155,3 +155,20 @@ def test_all_ten_digits_stay_in_view_in_a_small_window(launch):
     view = user.view("answers")
     assert any("100%" in row for row in view.rows())
     assert view.table.horizontalHeader().length() <= view.table.viewport().width()
+
+
+def test_the_last_columns_of_a_wide_table_can_be_chosen(launch, csv_file):
+    user, names = launch("playground"), [f"c{at}" for at in range(40)]
+    rows = np.random.default_rng(0).normal(size=(20, 40)).round(2).tolist()
+
+    def choose(dialog):
+        wait_until(lambda: dialog.preview.cellWidget(1, 39))
+        assert [dialog.preview.cellWidget(0, at).currentText() for at in (38, 39)] == [
+            "Input",
+            "Target column",
+        ]
+        user.choose(dialog.preview.cellWidget(0, 30), "Target")
+        dialog.accept()
+
+    user.answering(lambda: user.window.files.open_any(csv_file([names, *rows])), choose)
+    assert user.window.desk.player.experiment.table.names[-2:] == ("c39", "c30")
