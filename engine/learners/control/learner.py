@@ -82,6 +82,7 @@ class AgentLearner(NetWeights):
 
     def __init__(self, world: World, settings: AgentSettings, seed: int) -> None:
         self.world, self.settings, self.seed, self.name = world, settings, seed, settings.model
+        self._scored: tuple[Floats, Score] | None = None
         self.has_actor = settings.agent == "actor-critic"
         self.continuous = self.has_actor and world.continuous
         outputs = 2 if self.continuous else len(world.actions) + self.has_actor
@@ -171,7 +172,11 @@ class AgentLearner(NetWeights):
         return self._train(state, epoch, 1, steps, False)[0]
 
     def score(self, state: Floats) -> Score:
-        return Score(*episodes.act(*self._tools, aligned_copy(state), self.world.evaluation_starts)[:3])
+        """The verdict and its colour both ask, and it can take half of a picture's time."""
+        if (last := self._scored) is None or last[0] is not state:
+            found = episodes.act(*self._tools, aligned_copy(state), self.world.evaluation_starts)
+            self._scored = last = state, Score(*found[:3])
+        return last[1]
 
     def rollout(self, state: Floats, start: State) -> Rollout:
         cost, succeeded, failed, steps = episodes.act(
