@@ -60,7 +60,7 @@ class GalleryView(PanningView[Gallery]):
             (title, 0) if self.figure.row_titles else (0, title)
         )  # a table's first row alone has titles
         aside = theme.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
-        room = QRectF(self.rect()).adjusted(theme.size(22), 2, -aside, -theme.size(20))
+        room = QRectF(self.rect()).adjusted(theme.size(20), 2, -aside, -theme.size(20))
 
         def side_with(columns: int) -> float:
             rows = -(-count // columns)

@@ -107,7 +107,7 @@ def _title_offset(scale: Scale) -> int:
 def bar_width(scale: Scale | None) -> int:
     theme = themes.current()
     if scale and not scale.label:
-        return _beyond(_ticks(scale))
+        return _beyond(_ticks(scale)) - theme.size(2)  # no title follows
     return max(theme.size(BAR_WIDTH), _title_offset(scale) + theme.size(17)) if scale else theme.size(20)
 
 
