@@ -40,8 +40,9 @@ def _path(frame: Frame[Perceptron]) -> tuple[Floats, Floats]:
     stride = 1 + max(0, len(steps) - 1) // (PATH_STEPS if learner.inputs < 5 else 100)
     chosen = range(len(steps) - 1, -1, -stride)[::-1]
     times = np.concatenate([earlier[:, 0], epochs.start - 1 + (np.array(chosen) + 1) / rows])
-    unit = learner.scaled.w_unit
-    lately = np.reshape([w / unit for index in chosen for w in steps[index].after], (-1, learner.columns))
+    lately = learner.floats(tuple(w for index in chosen for w in steps[index].after)).reshape(
+        -1, learner.columns
+    )
     return times, np.vstack([earlier[:, 1 + len(learner.metrics) :][:, : learner.columns], lately])
 
 
