@@ -84,7 +84,7 @@ class Card(QFrame):
     def panel(self) -> str:
         return self.panels[self.tabs.currentIndex()]
 
-    def show_figure(self, figure: Figure) -> None:
+    def show_figure(self, figure: Figure, *, is_racing: bool = False) -> None:
         key = self.panel, type(figure)
         if key not in self._views:
             self._views[key] = view = VIEWS[type(figure)]()
@@ -105,6 +105,7 @@ class Card(QFrame):
         self._show_controls(figure.controls)
         self.note.set_text(subscripted(figure.note))
         self._fit_note()
+        view.is_racing = is_racing
         view.draw(figure)
 
     @contextmanager

@@ -20,7 +20,7 @@ class FrameClock(QTimer):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, timerType=Qt.TimerType.PreciseTimer)
         self._desk = desk
-        self._woken = self._waiting_since = 0.0
+        self._woken = self._waiting_since = self._picture_began = 0.0
         self._says_waiting = False
         self.timeout.connect(self.tick)
         desk.ordered.connect(self.wake)
@@ -35,21 +35,23 @@ class FrameClock(QTimer):
     def tick(self) -> None:
         desk = self._desk
         before, settled = desk.stage.snapshot, desk.settled
-        began, paints = time.perf_counter(), not desk.stage.drawn
+        began = time.perf_counter()
         with desk.player.worker.giving_way():
             desk.side.refresh()
             desk.show_title()
             desk.show_words()
             desk.stage.refresh()
             widgets.paint_now()
+        if desk.stage.snapshot is not before:
+            self._picture_began = began
         self._explain_delay(progressed=settled or desk.stage.snapshot is not before)
         self._pass_on_problems()
         if settled and desk.settled:  # drawing may itself have sent an order
             self.stop()
         elif desk.player.is_flat_out:
-            # A picture that just misses its frame is not kept for the next, since the one after waits on it.
-            left = FRAME_MILLISECONDS - round(1000 * (time.perf_counter() - began))
-            self.setInterval(max(PROMPT_MILLISECONDS, left if paints else LOOKOUT_MILLISECONDS))
+            # The next picture waits on this one, so neither it nor its later cards are kept for a frame.
+            left = FRAME_MILLISECONDS - round(1000 * (time.perf_counter() - self._picture_began))
+            self.setInterval(max(LOOKOUT_MILLISECONDS, left) if desk.stage.drawn else 0)
         elif self.interval() != FRAME_MILLISECONDS and (
             desk.player.playing or time.perf_counter() > self._woken + PROMPT_SECONDS
         ):

@@ -21,6 +21,7 @@ from gui.document import Document
 from gui.worker import Worker
 
 UNDO_LIMIT = 200
+RACING_SPEED = 4  # moves a second, from which no picture stays to be studied
 
 
 class Place(NamedTuple):
@@ -120,6 +121,10 @@ class Player(QObject):
     @property
     def is_flat_out(self) -> bool:
         return self.worker.news.journey is not None or (self.playing and self.speed == FLAT_OUT)
+
+    @property
+    def is_racing(self) -> bool:
+        return self.is_flat_out or (self.playing and self.speed.per_second >= RACING_SPEED)
 
     def _stop_with(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._order(order, kind)

@@ -210,9 +210,7 @@ class Stage(QWidget):
             if not self._message:
                 self.tell("")
         self._draw_cards(snapshot)
-        # The next is drawn up while the last cards of this one wait for their frame.
-        left = sum(self._seconds.get(card.panel, PAINTING_BUDGET) for card in self._waiting)
-        self._player.worker.wants_news = left < PAINTING_BUDGET
+        self._player.worker.wants_news = not self._waiting
 
     def _draw_cards(self, snapshot: Snapshot) -> None:
         spent = 0.0
@@ -221,7 +219,7 @@ class Stage(QWidget):
             if spent and spent + self._seconds.get(card.panel, PAINTING_BUDGET) > PAINTING_BUDGET:
                 return
             if self._waiting.pop(0).panel in snapshot.figures:
-                card.show_figure(snapshot.figures[card.panel])
+                card.show_figure(snapshot.figures[card.panel], is_racing=self._player.is_racing)
                 widgets.paint_now()
                 self._seconds[card.panel] = time.perf_counter() - began
                 spent += self._seconds[card.panel]

@@ -30,11 +30,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.core.numerals import as_number
 from engine.core.text import tr
 from engine.figures.kinds import Colour
 from engine.figures.typeset import typeset
 from gui import themes
+from gui.lettering import lettering_in
 
 LINE_HEIGHT = 1.42  # of the font's size: room for Japanese
 
@@ -62,7 +62,7 @@ class FittedText(QWidget):
         self.setFixedHeight(round(lines * LINE_HEIGHT * self._font.pixelSize()))
 
     def lines_needed(self, width: int) -> int:
-        widths = map(QFontMetrics(self._font).horizontalAdvance, self._text.splitlines())
+        widths = map(lettering_in(self._font).width, self._text.splitlines())
         return sum(max(1, -(-needed // max(1, width))) for needed in widths)
 
     def text(self) -> str:
@@ -77,6 +77,8 @@ class FittedText(QWidget):
             self.update()
 
     def _fitted(self) -> tuple[QFont, bool]:
+        if self.lines_needed(self.width()) <= 1 <= self.lines:
+            return self._font, True
         font, smallest = QFont(self._font), min(self._font.pixelSize(), themes.current().type_size(10))
         for pixels in range(font.pixelSize(), smallest - 1, -1):
             font.setPixelSize(pixels)
@@ -121,18 +123,6 @@ class FittedMaths(FittedText):
         with QPainter(self) as painter:
             painter.translate(0, (self.height() - document.size().height()) // 2)
             document.documentLayout().draw(painter, context)
-
-
-def fit_text(painter: QPainter, text: str, width: float) -> str:
-    """Words are cut short. A cut number would be another number, so the painter's font shrinks for it."""
-    needed = painter.fontMetrics().horizontalAdvance(text)
-    if needed > width:
-        if as_number(text.rpartition(" ")[2]) is None:
-            return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-        font = QFont(painter.font())
-        font.setPixelSize(max(themes.current().type_size(8), int(font.pixelSize() * width / needed)))
-        painter.setFont(font)
-    return text
 
 
 def label(text: str, name: str = "") -> QLabel:

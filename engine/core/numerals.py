@@ -53,14 +53,17 @@ def parse_whole(text: str, least: int, most: int) -> int:
 
 def exact_text(number: Number) -> str:
     """Without loss: a decimal where one ends, otherwise a fraction."""
-    if not isinstance(number, Fraction):
+    if type(number) is not Fraction:
         return repr(float(number) + 0.0).removesuffix(".0")
-    places = number.denominator.bit_length()
-    digits, remainder = divmod(abs(number.numerator) * 10**places, number.denominator)
+    above, below = number.as_integer_ratio()
+    if below == 1:
+        return str(above)
+    places = below.bit_length()
+    digits, remainder = divmod(abs(above) * 10**places, below)
     if remainder:
         return str(number)
     text = str(digits).rjust(places + 1, "0")
-    return ("-" if number < 0 else "") + f"{text[:-places]}.{text[-places:]}".rstrip("0").rstrip(".")
+    return "-" * (above < 0) + f"{text[:-places]}.{text[-places:]}".rstrip("0")
 
 
 def show_exact(number: Number) -> str:

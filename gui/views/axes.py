@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from engine.core.geometry import xy
 from engine.core.numerals import nice_ceiling, show
 from engine.figures.kinds import Axis, Mark, Plot
 from engine.figures.typeset import subscripted
 from gui import themes
+from gui.lettering import lettering
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 from gui.widgets import LINE_HEIGHT
@@ -40,11 +40,12 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(theme.font(LABEL_FONT))
 
     def show_axis(self, axis: Axis, room: int) -> None:
-        self.axis, metrics = axis, QFontMetrics(self.label.font())
-        self.setLabel(
-            escape(metrics.elidedText(subscripted(axis.label), Qt.TextElideMode.ElideRight, room - 12)) or " "
-        )
-        self.setRange(axis.low, axis.high)
+        is_new, self.axis = axis != self.axis, axis
+        name = escape(lettering(LABEL_FONT).cut(subscripted(axis.label), room - 12)) or " "
+        if name != self.labelText:
+            self.setLabel(name)
+        if is_new:  # or pyqtgraph would lay out its numbers again
+            self.setRange(axis.low, axis.high)
 
     def ticks(self, length: float) -> list[float]:
         low, high = self.axis.low, self.axis.high
@@ -73,18 +74,29 @@ class _Ruler(pg.AxisItem):  # type: ignore[misc]
         return [show(10**value if self.axis.log else value, 6).replace("e+0", "e") for value in values]
 
 
-class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, paint: Callable[[QPainter, QRectF], None]) -> None:
+class _Keys(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._paint = paint
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
-        self.setZValue(-1000)
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 20_000, 20_000)
 
-    def paint(self, painter: QPainter, option: Any, _widget: object = None) -> None:
-        self._paint(painter, option.exposedRect)
+    def paint(self, painter: QPainter, *_option: object) -> None:
+        self._paint(painter)
+
+
+class _Canvas(QWidget):
+    """It covers the room between the axes, so that new marks repaint nothing else."""
+
+    def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
+        super().__init__(parent, autoFillBackground=True)
+        self._paint = paint
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.translate(-self.pos())
+            self._paint(painter)
 
 
 class Axes(pg.GraphicsView):  # type: ignore[misc]
@@ -95,9 +107,10 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._marks = marks
-        self._bottom, self._left, self._canvas = _Ruler("bottom"), _Ruler("left"), _Canvas(self._paint)
-        for item in (self._bottom, self._left, self._canvas):
+        self._bottom, self._left, self._keys = _Ruler("bottom"), _Ruler("left"), _Keys(self._paint_keys)
+        for item in (self._bottom, self._left, self._keys):
             self.addItem(item)
+        self._canvas = _Canvas(self, self._paint_marks)
         self.mapping = Mapping(QRectF(0, 0, 1, 1), Axis("", 0, 1), Axis("", 0, 1))
         self._arranged_for: object = None
         self._figure: Plot | None = None
@@ -107,7 +120,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._grid: list[QLineF] = []
 
     def repaint_marks(self) -> None:
-        self._canvas.update(self.mapping.rect.adjusted(1, 0, 0, -1))
+        self._canvas.update()
 
     def arrange(self, figure: Plot) -> None:
         """Nothing moves unless the axes, the legend, the colour bar or the size has changed."""
@@ -119,10 +132,10 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._bottom.show_axis(figure.x, self.width())
         self._left.show_axis(figure.y, self.height())
         ticks = self._left.tickStrings([*self._left.ticks(self.height()), 0])
-        widest = max(map(QFontMetrics(theme.font(TICK_FONT)).horizontalAdvance, ticks))
+        widest = max(map(lettering(TICK_FONT).width, ticks))
         # A short name at the axis's end leaves the map a line taller. A colour bar would claim it.
         name = subscripted(figure.x.label)
-        named = QFontMetrics(self._bottom.label.font()).horizontalAdvance(name)
+        named = lettering(LABEL_FONT).width(name)
         is_short = named <= theme.size(SHORT_NAME)
         self._end_name = name if is_short and figure.equal and not figure.scale else ""
         self._end_room = theme.size(18) + named if self._end_name else 0
@@ -142,12 +155,13 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         levels = [] if figure.equal else self._left.ticks(rect.height())
         heights = self.mapping.pixels(xy(figure.x.low, levels))[:, 1]
         self._grid = [QLineF(rect.left(), y, rect.right(), y) for y in heights]
-        self._canvas.update()
+        self._canvas.setGeometry(rect.toAlignedRect())
+        self._keys.update()
 
     def _place_legend(self, figure: Plot, names: Sequence[str], room: QRectF) -> QRectF:
         """Returns what is left for the marks, beside the legend and the colour bar."""
         theme = themes.current()
-        widest = max(map(QFontMetrics(theme.font(keys.LEGEND_FONT)).horizontalAdvance, names), default=0)
+        widest = max(map(lettering(keys.LEGEND_FONT).width, names), default=0)
         bar = max(keys.bar_width(figure.scale), self._end_room)
         side = max(theme.size(keys.SIDE_LEGEND), min(widest, theme.size(keys.LONGEST_NAME)) + theme.size(12))
         # A square plot in a wide card has room for its legend at the side, and is the larger for it.
@@ -173,24 +187,22 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self.resize(parent.size())
         self._legend_lines = 0
 
-    def _paint(self, painter: QPainter, exposed: QRectF) -> None:
-        if self._figure is None:
-            return
-        rect = self.mapping.rect
+    def _paint_marks(self, painter: QPainter) -> None:
         painter.setPen(QPen(themes.current().colour("faint", 0.5), 0))
         painter.drawLines(self._grid)
         paint_marks(painter, self._marks(painter), self.mapping)
-        if not rect.adjusted(-4, -4, 4, 4).contains(exposed):
-            entries = keys.legend_entries(self._figure.marks)
-            keys.paint_legend(painter, entries, self._legend, self._legend_corner)
-            if self._end_name:
-                painter.setFont(self._bottom.label.font())
-                painter.setPen(themes.current().colour("muted"))
-                painter.drawText(
-                    rect.bottomRight() + QPointF(1, 1) * themes.current().size(15), self._end_name
-                )
-            if self._figure.scale:
-                keys.paint_colour_bar(painter, self._figure.scale, rect)
+
+    def _paint_keys(self, painter: QPainter) -> None:
+        if self._figure is None:
+            return
+        theme, rect = themes.current(), self.mapping.rect
+        keys.paint_legend(painter, keys.legend_entries(self._figure.marks), self._legend, self._legend_corner)
+        if self._end_name:
+            painter.setFont(self._bottom.label.font())
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(rect.bottomRight() + QPointF(1, 1) * theme.size(15), self._end_name)
+        if self._figure.scale:
+            keys.paint_colour_bar(painter, self._figure.scale, rect)
 
 
 def _aspect(figure: Plot) -> float:

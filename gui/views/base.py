@@ -25,7 +25,9 @@ class View(QWidget, Generic[Shown]):
     def __init__(self) -> None:
         super().__init__()
         self.figure: Shown | None = None
+        self.is_racing = False  # another figure will follow as soon as it can, however long that takes
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setAutoFillBackground(True)  # or each picture would repaint the card and the window behind it
 
     def ask(self, make: Callable[[], Change]) -> None:
         self.asked.emit(make)

@@ -51,8 +51,6 @@ class Builder:
             self.buttons[layer, by] = button = widgets.tool_button(
                 name, icon, partial(self._press, layer, by), 14
             )
-            # As a picture: a font's icon is drawn anew each time that the diagram under it is.
-            button.setIcon(button.icon().pixmap(button.iconSize() * 2))
             button.setObjectName("build")
             button.setText(tr("layer"))
             button.setFont(themes.current().font(0.88))

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
-    QFontMetrics,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -26,16 +24,16 @@ from engine.figures.charts import axes
 from engine.figures.kinds import WHOLE_UNIT, Colour, Diagram, Part, Unit
 from engine.figures.typeset import subscripted
 from gui import themes
+from gui.lettering import Lettering, lettering
 from gui.views.base import View
 from gui.views.building import Builder
 from gui.views.marks import Mapping, kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
 from gui.views.sharpening import Sharpener
-from gui.widgets import fit_text, tooltip
+from gui.widgets import tooltip
 
 FEW_EDGES, LABELLED_EDGES, SMOOTH_EDGES = 6, 9, 60
 SMALL_FONT = 0.77
-CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 def _level_colour(level: float) -> QColor:
@@ -45,10 +43,10 @@ def _level_colour(level: float) -> QColor:
     )
 
 
-def _shortened(metrics: QFontMetrics, name: str, width: int) -> str:
+def _shortened(letters: Lettering, name: str, width: int) -> str:
     """A category, as in "Sex: female", is told from its neighbours by its end."""
     modes = Qt.TextElideMode
-    return metrics.elidedText(name, modes.ElideLeft if ": " in name else modes.ElideMiddle, width)
+    return letters.cut(name, width, modes.ElideLeft if ": " in name else modes.ElideMiddle)
 
 
 class _Numbers(NamedTuple):
@@ -89,6 +87,7 @@ class DiagramView(View[Diagram]):
         self._centres: list[list[QPointF]] = []
         self._numbers: list[_Numbers] = []
         self._name_widths: list[float] = []
+        self._small = lettering(SMALL_FONT)
         self._radius, self._top, self._roomy, self._crowded = 0.0, 0, True, False
 
     def draw(self, figure: Diagram) -> None:
@@ -103,10 +102,11 @@ class DiagramView(View[Diagram]):
 
     def _lay_out(self) -> None:
         if self.figure:
+            top = self._top
             self._arrange(self.figure)
             self.builder.offer(self.figure.building, [column[0].x() for column in self._centres])
             self.sharpener.forget()
-            self.update()
+            self.update(self.rect().adjusted(0, min(top, self._top), 0, 0))  # the buttons stay as they are
 
     def light(self, part: Part | None) -> None:
         self._pointed = part
@@ -136,6 +136,7 @@ class DiagramView(View[Diagram]):
         top = self._top + theme.size(14) * any(figure.headings)
         pitch = (self.height() - top) / tallest
         self._roomy = pitch >= theme.size(58)  # for a name above each unit
+        self._small = lettering(0.88 if self._roomy else SMALL_FONT)
         self._crowded = pitch < theme.size(30) + theme.type_size(
             10
         )  # then biases stand beside their units, not under them
@@ -170,7 +171,7 @@ class DiagramView(View[Diagram]):
     def _room_for_names(self, column: Sequence[Unit]) -> float:
         """Beside the inputs or the outputs."""
         theme = themes.current()
-        widest = max(QFontMetrics(theme.font(SMALL_FONT)).horizontalAdvance(unit.name) for unit in column)
+        widest = max(map(lettering(SMALL_FONT).width, (unit.name for unit in column)))
         return max(theme.size(32), min(widest + 4, self.width() / 5))
 
     def _edges(self, figure: Diagram) -> Iterator[tuple[Part, float, QLineF]]:
@@ -209,6 +210,7 @@ class DiagramView(View[Diagram]):
     def _write(
         self,
         painter: QPainter,
+        letters: Lettering,
         centre: QPointF,
         text: str,
         colour: Colour,
@@ -217,18 +219,14 @@ class DiagramView(View[Diagram]):
     ) -> None:
         if not text:
             return
-        theme, font = themes.current(), QFont(painter.font())
-        text = fit_text(painter, subscripted(text), width)
-        metrics = painter.fontMetrics()
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, painter.font().pixelSize() + 3)
-        box.moveCenter(centre)
-        box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
-        self._taken.append(box.adjusted(2, 2, -2, -2))
+        theme, (letters, text) = themes.current(), letters.fitted(subscripted(text), width)
+        across, down, y = letters.width(text) + 4, letters.pixels + 3, centre.y()
+        left, top = max(0, min(centre.x() - across / 2, self.width() - across)), y - down / 2
+        self._taken.append(QRectF(left + 2, top + 2, across - 4, down - 4))
         if backed:
-            painter.fillRect(box, theme.colour("paper", 0.9))
+            painter.fillRect(QRectF(left, top, across, down), theme.colour("paper", 0.9))
         painter.setPen(theme.colour(colour))
-        painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, text)
-        painter.setFont(font)
+        letters.write(painter, left + across / 2, y, text)
 
     def _paint_edges(self, painter: QPainter, figure: Diagram) -> None:
         theme, edges = themes.current(), list(self._edges(figure))
@@ -251,16 +249,14 @@ class DiagramView(View[Diagram]):
         theme = themes.current()
         if not self._roomy or gap - 2 * self._radius <= theme.size(44):
             return
-        painter.setFont(theme.font(0.92))
+        letters = lettering(0.92)
         for weight, _value, _line in self._edges(figure):
             if self._numbers[weight[0]].legible:
                 text, place = figure.write(*weight), self.place_of(weight)
-                box = QRectF(
-                    0, 0, painter.fontMetrics().horizontalAdvance(text), painter.font().pixelSize() - 2
-                )
+                box = QRectF(0, 0, letters.width(text), letters.pixels - 2)
                 box.moveCenter(place)
                 if not any(map(box.intersects, self._taken)):
-                    self._write(painter, place, text, "ink", gap / 2, backed=True)
+                    self._write(painter, letters, place, text, "ink", gap / 2, backed=True)
 
     def _paint_unit(self, painter: QPainter, unit: Unit, centre: QPointF) -> None:
         theme, radius = themes.current(), self._radius
@@ -277,20 +273,25 @@ class DiagramView(View[Diagram]):
             painter.setBrush(theme.colour("paper") if unit.level is None else _level_colour(unit.level))
             painter.drawEllipse(box)
         if unit.flag or (unit.text and radius > theme.size(9)):
-            painter.setFont(theme.font(0.92 if radius > theme.size(19) else 0.75, bold=bool(unit.flag)))
-            self._write(
-                painter, centre, "!" if unit.flag else unit.text, "bad" if unit.flag else "ink", 2.2 * radius
-            )
+            letters = lettering(0.92 if radius > theme.size(19) else 0.75, bold=bool(unit.flag))
+            text = "!" if unit.flag else unit.text
+            self._write(painter, letters, centre, text, "bad" if unit.flag else "ink", 2.2 * radius)
 
     def _paint_bias(self, painter: QPainter, figure: Diagram, place: Part, bias: float, gap: float) -> None:
         """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
         theme, centre = themes.current(), self.place_of(place)
         if not self._crowded and gap > theme.size(34):
             self._write(
-                painter, centre, ("b " if self._roomy else "") + figure.write(*place), "ink", gap, True
+                painter,
+                self._small,
+                centre,
+                ("b " if self._roomy else "") + figure.write(*place),
+                "ink",
+                gap,
+                True,
             )
         elif gap - 2 * self._radius > theme.size(31) and not self._is_packed(place[0] + 1):
-            self._write(painter, centre, show(round(bias, 2), 2), "ink", gap, True)
+            self._write(painter, self._small, centre, show(round(bias, 2), 2), "ink", gap, True)
         else:
             box = QRectF(0, 0, theme.size(6), theme.size(6))
             box.moveCenter(centre)
@@ -301,9 +302,9 @@ class DiagramView(View[Diagram]):
     def _paint_name(self, painter: QPainter, unit: Unit, centre: QPointF, gap: float) -> None:
         """A remark takes the name's place if the two would run into the weights' numbers."""
         both = f"{unit.name} {unit.remark}".strip()
-        crowded = unit.remark and painter.fontMetrics().horizontalAdvance(both) > 0.45 * gap
+        crowded = unit.remark and self._small.width(both) > 0.45 * gap
         above = centre - QPointF(0, self._radius + themes.current().size(9))
-        self._write(painter, above, unit.remark if crowded else both, "muted", gap)
+        self._write(painter, self._small, above, unit.remark if crowded else both, "muted", gap)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not self.figure:
@@ -319,7 +320,6 @@ class DiagramView(View[Diagram]):
             for index, (column, centres) in enumerate(zip(figure.columns, self._centres, strict=True)):
                 for row, (unit, centre) in enumerate(zip(column, centres, strict=True)):
                     self._paint_unit(painter, unit, centre)
-                    painter.setFont(theme.font(0.88 if self._roomy else SMALL_FONT))
                     if unit.bias is not None:
                         self._paint_bias(painter, figure, (index - 1, row, 0), unit.bias, gap)
                     if self._roomy:
@@ -327,11 +327,12 @@ class DiagramView(View[Diagram]):
                     elif index in (0, last):
                         width = self._name_widths[index > 0]
                         aside = QPointF((self._radius + 2 + width / 2) * (1 if index else -1), 0)
-                        name = _shortened(painter.fontMetrics(), unit.name, int(width))
-                        self._write(painter, centre + aside, name, "muted", width + 2)
+                        name = _shortened(self._small, unit.name, int(width))
+                        self._write(painter, self._small, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     self._write(
                         painter,
+                        self._small,
                         QPointF(centres[0].x(), self._top + theme.size(6)),
                         figure.headings[index],
                         "muted",

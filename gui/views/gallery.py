@@ -4,13 +4,14 @@ import math
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.core.numerals import show
 from engine.figures.kinds import Gallery
 from engine.figures.typeset import subscripted
 from gui import themes
+from gui.lettering import Lettering, lettering
 from gui.views import keys
 from gui.views.marks import Mapping, paint_marks
 from gui.views.panning import PanningView
@@ -40,7 +41,7 @@ class GalleryView(PanningView[Gallery]):
             return [""]
         theme, tiles, rows = themes.current(), self.figure.tiles, len(self.figure.row_titles)
         room = (self.width() - theme.size(110)) * rows / len(tiles) if rows else math.inf
-        width_of = QFontMetrics(theme.font(TITLE_SIZES[-1])).horizontalAdvance
+        width_of = lettering(TITLE_SIZES[-1]).width
         return [
             tile.title.replace(" ", "\n") if rows and width_of(tile.title) > room else tile.title
             for tile in tiles
@@ -48,7 +49,7 @@ class GalleryView(PanningView[Gallery]):
 
     def _widest_title(self, relative: float) -> int:
         lines = {line for title in self._titles() for line in title.split("\n")}
-        return max(map(QFontMetrics(themes.current().font(relative)).horizontalAdvance, lines))
+        return max(map(lettering(relative).width, lines))
 
     def tile_rects(self) -> list[QRectF]:
         if not self.figure:
@@ -99,8 +100,7 @@ class GalleryView(PanningView[Gallery]):
                 )
                 painter.drawRect(rect)
                 if title:
-                    painter.setFont(theme.font(size))
-                    self._paint_title(painter, subscripted(title), rect, width)
+                    self._paint_title(painter, lettering(size), subscripted(title), rect, width)
             whole = QRectF(
                 rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
             ).adjusted(-overhang, 0, overhang, 0)
@@ -130,15 +130,14 @@ class GalleryView(PanningView[Gallery]):
                 extra = max(0, min(theme.size(150), self.height() - 8) - whole.height()) / 2
                 keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
 
-    def _paint_title(self, painter: QPainter, title: str, rect: QRectF, width: float) -> None:
+    def _paint_title(
+        self, painter: QPainter, letters: Lettering, title: str, rect: QRectF, width: float
+    ) -> None:
         theme = themes.current()
         painter.setPen(theme.colour("ink"))
         for up, line in enumerate(reversed(title.split("\n")), 1):
-            text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(width) + 1)
-            box = QRectF(
-                rect.center().x() - width, rect.top() - theme.size(16) * up - 1, 2 * width, theme.size(17)
-            )
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            middle = rect.top() - theme.size(16) * up - 1 + theme.size(17) / 2
+            letters.write(painter, rect.center().x(), middle, letters.cut(line, width + 1))
 
     def _mapping(self, rect: QRectF) -> Mapping:
         assert self.figure

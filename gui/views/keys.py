@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 
 from engine.core.arrays import Floats
 from engine.core.numerals import show
 from engine.figures.kinds import Area, Axis, Heat, Line, Mark, Points, Scale
 from engine.figures.typeset import subscripted
 from gui import themes
+from gui.lettering import lettering
 from gui.views.marks import paint_image, paint_points, shaded, stroke
 
 Entry = Line | Area | Points
@@ -35,14 +36,12 @@ def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
 def legend_places(names: Sequence[str], width: float, most_lines: int, longest: int = 0) -> list[LegendPlace]:
     """For each name that fits."""
     theme = themes.current()
-    metrics, places, left, line = QFontMetrics(theme.font(LEGEND_FONT)), [], 0.0, 0
+    letters, places, left, line = lettering(LEGEND_FONT), [], 0.0, 0
     for name in names:
-        text = metrics.elidedText(
-            subscripted(name),
-            Qt.TextElideMode.ElideRight,
-            longest - theme.size(10) if longest else theme.size(LONGEST_NAME),
+        text = letters.cut(
+            subscripted(name), longest - theme.size(10) if longest else theme.size(LONGEST_NAME)
         )
-        needed = theme.size(SWATCH + 8) + metrics.horizontalAdvance(text)
+        needed = theme.size(SWATCH + 8) + letters.width(text)
         if left and left + needed > width + theme.size(8):
             left, line = 0, line + 1
         if line < most_lines:
@@ -83,15 +82,15 @@ def paint_turned(painter: QPainter, centre: QPointF, length: float, text: str) -
     painter.save()
     painter.translate(centre)
     painter.rotate(-90)
-    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(length))
-    painter.drawText(QRectF(-length / 2, -20, length, 40), Qt.AlignmentFlag.AlignCenter, fitted)
+    letters = lettering(LEGEND_FONT)
+    letters.write(painter, 0, 0, letters.cut(text, length))
     painter.restore()
 
 
 def _beyond(values: Sequence[float]) -> int:
     """From the bar to the far side of those numbers."""
     theme = themes.current()
-    width_of = QFontMetrics(theme.font(LEGEND_FONT)).horizontalAdvance
+    width_of = lettering(LEGEND_FONT).width
     return theme.size(22) + max(theme.size(10), *(width_of(show(value, 4)) for value in values))
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -38,6 +38,7 @@ from engine.figures.kinds import (
 )
 from engine.figures.typeset import subscripted
 from gui import themes
+from gui.lettering import lettering, lettering_in
 
 FAR = 20_000  # pixels; Qt's rasteriser slows down or overflows beyond
 MANY_SEGMENTS, MANY_POINTS = 40, 12
@@ -64,15 +65,21 @@ class Mapping:
     x: Axis
     y: Axis
 
-    @property
+    @cached_property
     def stretch(self) -> Floats:
         return np.array(
             [self.rect.width() / (self.x.high - self.x.low), -self.rect.height() / (self.y.high - self.y.low)]
         )
 
+    @cached_property
+    def _corners(self) -> tuple[Floats, Floats]:
+        """The lower left one, in the figure and in pixels."""
+        return np.array([self.x.low, self.y.low]), np.array([self.rect.left(), self.rect.bottom()])
+
     def pixels(self, points: Floats) -> Floats:
-        placed = (points - (self.x.low, self.y.low)) * self.stretch + (self.rect.left(), self.rect.bottom())
-        return np.asarray(np.fmin(np.fmax(placed, -FAR), FAR))
+        low, corner = self._corners
+        moved = np.subtract(points, low, order="F")  # by columns: numpy is slow along rows of two
+        return np.asarray(np.fmin(np.fmax(moved * self.stretch + corner, -FAR), FAR))
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
         across = (pixel.x() - self.rect.left()) / self.rect.width()
@@ -231,13 +238,11 @@ def _paint_texts(painter: QPainter, mark: Texts, mapping: Mapping) -> None:
     if pixels < theme.size(8):
         return
     font.setPixelSize(int(pixels))
-    painter.setFont(font)
+    letters = lettering_in(font)
     painter.setPen(theme.colour(mark.colour))
     for (x, y), text in zip(mapping.pixels(mark.points).tolist(), mark.texts, strict=True):
         if mapping.rect.contains(x, y):
-            painter.drawText(
-                QRectF(x - width, y - height, 2 * width, 2 * height), Qt.AlignmentFlag.AlignCenter, text
-            )
+            letters.write(painter, x, y, text)
 
 
 def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> None:
@@ -245,7 +250,7 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
     theme, labels = themes.current(), [mark for mark in marks if isinstance(mark, Label)]
     if not labels:
         return
-    painter.setFont(theme.font(0.9))
+    letters = lettering(0.9)
     points = np.vstack([np.empty((0, 2)), *(mark.points[:30] for mark in marks if isinstance(mark, Points))])
     points, size = np.vstack([points, [(label.x, label.y) for label in labels]]), theme.size(16)
     taken = [QRectF(x - size / 2, y - size / 2, size, size) for x, y in mapping.pixels(points).tolist()]
@@ -253,10 +258,8 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
         ((x, y),) = mapping.pixels(np.array([[label.x, label.y]]))
         if not mapping.rect.adjusted(-size, -size, size, size).contains(x, y):
             continue  # zoomed out of view
-        width, apart = (
-            painter.fontMetrics().horizontalAdvance(subscripted(label.text)) + 6,
-            theme.size(label.clearance),
-        )
+        text = subscripted(label.text)
+        width, apart = letters.width(text) + 6, theme.size(label.clearance)
         # Above if it can, since a tooltip would cover it below.
         places = [(x - width / 2, y - apart - size), (x - width / 2, y + apart)]
         places += [(x + apart, y - size / 2), (x - apart - width, y - size / 2)]
@@ -264,7 +267,7 @@ def _paint_labels(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) ->
         taken.append(box := min(boxes, key=lambda box: sum(map(box.intersects, taken))))
         painter.fillRect(box, theme.colour("paper", 0.75))
         painter.setPen(theme.colour(label.colour))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, subscripted(label.text))
+        letters.write(painter, box.center().x(), box.center().y(), text)
 
 
 def kept_inside(box: QRectF, room: QRectF) -> QRectF:

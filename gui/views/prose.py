@@ -11,7 +11,7 @@ from engine.figures.kinds import Prose
 from gui import themes
 from gui.views.base import View
 
-HURRY_SECONDS = 0.08  # nobody reads back through figures that come faster
+HURRY_SECONDS = 0.1  # nobody reads back through figures that come faster
 SUBSCRIPT_SHARE = 2 / 3  # of its font's size, at which Qt draws one
 
 
@@ -45,13 +45,15 @@ class ProseView(View[Prose]):
         self.pointed.emit(None if link.isEmpty() else tuple(map(int, link.toString().split(","))))
 
     def draw(self, figure: Prose) -> None:
-        now = time.perf_counter()
-        is_hurried, self._drawn_at, self.figure = now - self._drawn_at < HURRY_SECONDS, now, figure
-        if figure.in_full and is_hurried:
+        self.figure = figure
+        if figure.in_full and time.perf_counter() - self._drawn_at < HURRY_SECONDS:
             self._show(figure.html)
             self._rest.start(round(2000 * HURRY_SECONDS))
         else:
             self.hold_still()
+        self._drawn_at = (
+            time.perf_counter()
+        )  # after it, or on a slow machine the whole text would set the pace
 
     def hold_still(self) -> None:
         self._rest.stop()

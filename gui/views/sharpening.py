@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPainter
@@ -16,6 +16,7 @@ from engine.core.background import in_background
 from engine.core.geometry import Box
 from engine.figures.charts import contour, resampled
 from engine.figures.kinds import Heat, Line, Mark
+from gui.views.base import View
 from gui.views.marks import Mapping
 
 POLL_MILLISECONDS = 10
@@ -53,11 +54,11 @@ class Sharpener(QObject):
 
     _waits = False
 
-    def __init__(self, parent: QObject, repaint: Callable[[], None]) -> None:
-        super().__init__(parent)
+    def __init__(self, view: View[Any], repaint: Callable[[], None]) -> None:
+        super().__init__(view)
         self._repaint, self._wanted = repaint, threading.Event()
         self._fine: dict[_Wish, Heat] = {}
-        self._is_hurried, self._changed_at = False, 0.0
+        self._view, self._is_hurried, self._changed_at = view, False, 0.0
         self._wishes: set[_Wish] = set()
         self._job: Future[dict[_Wish, Heat]] | None = None
         self._timer = QTimer(self, singleShot=True)
@@ -86,8 +87,8 @@ class Sharpener(QObject):
         self._fine, self._wishes, self._job, self._wanted = {}, set(), None, threading.Event()
 
     def heat(self, coarse: Heat, mapping: Mapping, painter: QPainter) -> Heat:
-        if self._is_hurried and not self._waits:
-            if self.is_done:
+        if (self._is_hurried or self._view.is_racing) and not self._waits:
+            if self.is_done and not self._view.is_racing:
                 self._timer.start(round(1000 * REST_SECONDS))
             return coarse
         wish = _wish(coarse, mapping, painter.deviceTransform().m11())

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
 from engine.core.numerals import pasted_cells
@@ -14,6 +14,7 @@ from engine.core.text import InputError, tr
 from engine.figures.kinds import Sheet
 from engine.files import writer
 from gui import themes
+from gui.lettering import lettering
 from gui.views.base import View
 from gui.views.sheet_table import SheetModel, SheetTable
 from gui.widgets import tooltip
@@ -88,11 +89,7 @@ class SheetView(View[Sheet]):
 
     def _fit_columns(self) -> None:
         """Columns only ever widen, so that they do not twitch as the numbers change."""
-        sheet, table, width_of = (
-            self.model.sheet,
-            self.table,
-            QFontMetrics(themes.current().font()).horizontalAdvance,
-        )
+        sheet, table, width_of = self.model.sheet, self.table, lettering().width
         sampled = {0, sheet.length - 1, sheet.lit or 0, *(() if self._widths else range(12))}
         rows = [row for row in sampled if 0 <= row < sheet.length]
         columns = (
@@ -103,7 +100,7 @@ class SheetView(View[Sheet]):
         room = (
             self.width()
             - table.verticalScrollBar().sizeHint().width()
-            - sheet.numbered * table.verticalHeader().sizeHint().width()
+            - (table.verticalHeader().sizeHint().width() if sheet.numbered else 0)
         )
         row_height = themes.current().size(ROW_HEIGHT)
         tallest = max(1, self.height() / (sheet.length + 2) / row_height) if sheet.grows else 1

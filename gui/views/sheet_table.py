@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QLineEdit, QTableView, QWidget
 
@@ -10,14 +10,16 @@ from engine.figures.kinds import Sheet
 from engine.figures.typeset import subscripted
 from gui import themes
 from gui.keys import plain_key
+from gui.lettering import lettering_in
 from gui.views.pointer import DIRECTIONS
-from gui.widgets import fit_text, tooltip
+from gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Key = Qt.Key
 _ROOT = QModelIndex()
 _SHOWN_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _TEXT, _EDIT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole
+_FONT = Qt.ItemDataRole.FontRole
 MAY_BE_CUT = 20  # characters
 
 
@@ -53,7 +55,7 @@ class SheetModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role != _TEXT:
-            return self.font if role == Qt.ItemDataRole.FontRole else None
+            return self.font if role == _FONT else None
         is_column = orientation == Qt.Orientation.Horizontal
         return subscripted(self.sheet.headings[section]) if is_column else str(section + 1)
 
@@ -144,25 +146,19 @@ class SheetTable(QTableView):
         spans = [
             (column, self.columnViewportPosition(column), self.columnWidth(column)) for column in columns
         ]
+        usual, length = lettering_in(self.font()), self.horizontalHeader().length()
         with QPainter(self.viewport()) as painter:
-            painter.setFont(self.font())
             for row in rows:
-                line = QRect(
-                    0, self.rowViewportPosition(row), self.horizontalHeader().length(), self.rowHeight(row)
-                )
-                painter.fillRect(line, theme.colour("lit" if row == sheet.lit else "paper"))
-                painter.fillRect(QRect(line.bottomLeft(), line.bottomRight()), theme.colour("ground"))
+                top, height = self.rowViewportPosition(row), self.rowHeight(row)
+                painter.fillRect(0, top, length, height, theme.colour("lit" if row == sheet.lit else "paper"))
+                painter.fillRect(0, top + height - 1, length, 1, theme.colour("ground"))
                 for column, left, width in spans:
-                    box, text = QRect(left, line.top(), width, line.height()), sheet.cell(row, column)
+                    letters, text = usual.fitted(sheet.cell(row, column), width - 2)
                     painter.setPen(theme.colour((sheet.tone and sheet.tone(row, column)) or "ink"))
-                    if len(text) > 6:
-                        text = fit_text(painter, text, width - 2)
-                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-                    if len(text) > 6:
-                        painter.setFont(self.font())
+                    letters.write(painter, left + width / 2, top + height / 2, text)
                     if sheet.edit and column >= sheet.editable_from:
                         painter.setPen(theme.colour("faint", 0.6))
-                        painter.drawRect(box)
+                        painter.drawRect(left, top, width, height)
             painter.setPen(QPen(theme.colour("accent" if self.hasFocus() else "muted"), 2))
             if self.selectionModel().hasSelection() and (sheet.edit or self.hasFocus()):
                 painter.drawRect(

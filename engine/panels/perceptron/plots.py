@@ -51,7 +51,8 @@ def trajectories(scene: PerceptronScene) -> Plot:
     for frame in (*scene.pinned, scene.frame):
         times, weights = _path(frame)
         for index, name in enumerate(weight_names(frame.learner)):
-            line = Line(xy(times, weights[:, index]), index, name=name if frame.learner.inputs < 9 else "")
+            named = frame.learner.inputs < 9
+            line = Line(xy(times, weights[:, index]), index, 2 if named else 1, name=name if named else "")
             lines.append(line if frame is scene.frame else replace(line, width=5, opacity=0.25, name=""))
     plot, epoch = signed_curves(lines, tr("perceptron::epoch"), tr("weight")), scene.frame.position.epoch
     if scene.frame.stop != "cycle" or epoch <= 2 * LOOP_EPOCHS or len(scene.learner.table) > LOOP_EPOCHS:
