@@ -10,7 +10,7 @@ from engine.kernels.compiler import is_compiling
 from gui import widgets
 from gui.desk import Desk
 
-FRAME_MILLISECONDS, LOOKOUT_MILLISECONDS = 16, 3
+FRAME_MILLISECONDS, LOOKOUT_MILLISECONDS, IDLE_SECONDS = 16, 2, 0.05
 PROMPT_MILLISECONDS, PROMPT_SECONDS = 2, 0.15  # the answer to an order is not kept waiting for a frame
 
 
@@ -20,7 +20,7 @@ class FrameClock(QTimer):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, timerType=Qt.TimerType.PreciseTimer)
         self._desk = desk
-        self._woken = self._waiting_since = self._picture_began = 0.0
+        self._woken = self._waiting_since = self._picture_began = self._refreshed = 0.0
         self._says_waiting = False
         self.timeout.connect(self.tick)
         desk.ordered.connect(self.wake)
@@ -36,6 +36,10 @@ class FrameClock(QTimer):
         desk = self._desk
         before, settled = desk.stage.snapshot, desk.settled
         began = time.perf_counter()
+        if desk.player.is_flat_out and desk.stage.drawn and began < self._refreshed + IDLE_SECONDS:
+            self.setInterval(LOOKOUT_MILLISECONDS)
+            return  # looking out for a picture must not hold up the thread that draws it up
+        self._refreshed = began
         with desk.player.worker.giving_way():
             desk.side.refresh()
             desk.show_title()

@@ -14,10 +14,10 @@ from engine.experiment.playback import Mode, Piece, Playback
 from engine.experiment.session import Session
 from engine.experiment.snapshot import Snapshot, snapshot_of
 from engine.kernels.partner import spare_core
-from engine.runs.run import Position
+from engine.runs.run import KERNEL_CHUNK_SECONDS, Position
 
 PICTURE_SECONDS = 1 / 40  # flat out, from one picture to the next, while training keeps a third of the time
-LONGEST_BURST, POLL_SECONDS = 0.25, 0.002
+LONGEST_BURST, LONGEST_CHUNK, POLL_SECONDS = 0.25, 0.06, 0.002
 REST_EVERY, REST_SECONDS = 0.005, 0.00005
 
 
@@ -121,7 +121,11 @@ class Worker:
                         return True
             return False
 
-        training = in_background(train)
+        def pace(seconds: float) -> None:
+            for run in session.runs:
+                run.chunk_seconds = min(max(seconds, KERNEL_CHUNK_SECONDS), LONGEST_CHUNK)
+
+        training, published = in_background(train), time.perf_counter()
         try:
             while not wait([training], POLL_SECONDS).done:
                 if (
@@ -129,11 +133,14 @@ class Worker:
                     and self._painted.is_set()
                     and (shown != session.position or self.playback.destination)
                 ):
-                    shown = session.position
+                    shown, before, published = session.position, published, time.perf_counter()
+                    # Between chunks it takes the GIL from the painter, so no more of them than can be shown.
+                    pace(0.6 * (published - before))
                     self._publish()
         finally:
             stop.set()
             wait([training])
+            pace(0)
         return training.result()
 
     def _turn(self) -> None:

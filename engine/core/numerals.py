@@ -111,9 +111,9 @@ def pasted_cells(text: str) -> list[list[str]]:
 
 def rounded(number: Number, places: int) -> Fraction:
     """As people round: a half goes away from zero, even where a float falls just short of it."""
-    exact = number if isinstance(number, Fraction) else Fraction(f"{number:.15g}")
-    whole = math.floor(abs(exact) * 10**places + Fraction(1, 2))
-    return Fraction(whole if exact > 0 else -whole, 10**places)
+    above, below = (number if type(number) is Fraction else Fraction(f"{number:.15g}")).as_integer_ratio()
+    whole = (2 * abs(above) * 10**places + below) // (2 * below)  # ⌊|number| × 10^places + ½⌋
+    return Fraction(whole if above > 0 else -whole, 10**places)
 
 
 def show_to(number: Number, places: int | None) -> str:

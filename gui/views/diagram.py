@@ -202,7 +202,8 @@ class DiagramView(View[Diagram]):
         if index == 0 and self._is_packed(layer + 1):
             return end - QPointF(self._radius + themes.current().size(4), 0)
         if index == 0:
-            return end + QPointF(0, self._radius + themes.current().size(7))
+            size = themes.current().size  # when crowded, clear of the biases beside the last hidden layer
+            return end + QPointF(size(12) * self._crowded, self._radius + size(7))
         share = self._numbers[layer].share
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)

@@ -15,6 +15,7 @@ from engine.figures.kinds import (
     Colour,
     Figure,
     Gallery,
+    Heat,
     Line,
     Mark,
     Plot,
@@ -77,11 +78,17 @@ def _paths(scene: AgentScene, best_colour: Colour = "chalk") -> list[list[Mark]]
     ]
 
 
+def _learnt_map(frame: Frame[AgentLearner], scale: Scale) -> Heat:
+    tiled = bool(frame.learner.tilings)
+    side = MAP_SIDE if tiled else lens_of(frame).side(MAP_SIDE)
+    return sampled(partial(_learnt, frame), frame.learner.world.box, scale, side, smooth=not tiled)
+
+
 def value_map(scene: AgentScene) -> Figure:
     world, scale = scene.learner.world, value_scale(scene.learner)
     layers = [
         [
-            sampled(partial(_learnt, frame), world.box, scale, MAP_SIDE, smooth=not frame.learner.tilings),
+            _learnt_map(frame, scale),
             *scenery_of(world).landmarks(),
             *paths,
         ]

@@ -29,7 +29,7 @@ from engine.panels.network.captions import METRIC_NAMES
 from engine.panels.network.lens import Lens
 from engine.runs.run import Frame
 
-SAMPLES = 4 * 64**2  # shared by the maps while they move
+SAMPLES = 96**2  # shared by the maps while they move
 NUDGE = 0.01  # small, so that what moves is the network's first-order response
 
 

@@ -1,6 +1,7 @@
 """One update of the table, written out."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from html import escape
 
 from engine.core.arrays import Floats, Ints
@@ -95,6 +96,7 @@ def _td(
     ]
 
 
+@lru_cache(2)  # the caption asks too
 def _written(frame: Frame[GridLearner]) -> tuple[str, list[Equation]] | None:
     learner, grid, update = frame.learner, frame.learner.grid, update_of(frame)
     if update is None:

@@ -69,6 +69,7 @@ def _path(frame: Frame[Descender]) -> Floats:
     )
 
 
+@lru_cache(1)  # the surface's arrow and the formulas both ask
 def _next_step(frame: Frame[Descender]) -> Working:
     epoch, step, _unrevealed = frame.position
     return (
