@@ -16,7 +16,7 @@ from engine.figures.typeset import subscripted
 from gui import themes
 from gui.lettering import lettering
 from gui.views import keys
-from gui.views.marks import Mapping, paint_marks
+from gui.views.marks import Mapping, hairline, paint_marks
 from gui.widgets import LINE_HEIGHT
 
 TICK_FONT, LABEL_FONT, MOST_LEGEND_LINES = 0.88, 0.92, 4
@@ -188,7 +188,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._legend_lines = 0
 
     def _paint_marks(self, painter: QPainter) -> None:
-        painter.setPen(QPen(themes.current().colour("faint", 0.5), 0))
+        painter.setPen(QPen(themes.current().colour("faint", 0.5), hairline(painter)))
         painter.drawLines(self._grid)
         paint_marks(painter, self._marks(painter), self.mapping)
 

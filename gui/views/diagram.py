@@ -27,7 +27,7 @@ from gui import themes
 from gui.lettering import Lettering, lettering
 from gui.views.base import View
 from gui.views.building import Builder
-from gui.views.marks import Mapping, kept_inside, paint_image, shaded
+from gui.views.marks import Mapping, hairline, kept_inside, paint_image, shaded
 from gui.views.pointer import KeyPointer
 from gui.views.sharpening import Sharpener
 from gui.widgets import tooltip
@@ -203,7 +203,7 @@ class DiagramView(View[Diagram]):
             return end - QPointF(self._radius + themes.current().size(4), 0)
         if index == 0:
             size = themes.current().size  # when crowded, clear of the biases beside the last hidden layer
-            return end + QPointF(size(12) * self._crowded, self._radius + size(7))
+            return end + QPointF(size(12) * self._crowded, self._radius + size(8))
         share = self._numbers[layer].share
         reach = QPointF(self._radius, 0)
         return QLineF(self._centres[layer][index - 1] + reach, end - reach).pointAt(share)
@@ -239,7 +239,7 @@ class DiagramView(View[Diagram]):
         for (lit, positive, strength), lines in sorted(groups.items()):
             opacity = 0.15 + 0.85 * strength / 8 if thin else 0.45 + 0.5 * strength / 8
             colour = theme.colour("high" if positive else "low", opacity if lit else 0.35 * opacity)
-            width = 0 if thin else (1 + strength * min(0.45, 6 / len(edges))) * theme.zoom
+            width = hairline(painter) if thin else (1 + strength * min(0.45, 6 / len(edges))) * theme.zoom
             painter.setPen(
                 QPen(colour if strength else theme.colour("faint"), width, c=Qt.PenCapStyle.FlatCap)
             )
@@ -296,7 +296,7 @@ class DiagramView(View[Diagram]):
         else:
             box = QRectF(0, 0, theme.size(6), theme.size(6))
             box.moveCenter(centre)
-            painter.setPen(QPen(theme.colour("muted"), 0))
+            painter.setPen(QPen(theme.colour("muted"), hairline(painter)))
             painter.setBrush(_level_colour(bias))
             painter.drawRect(box)
 

@@ -114,6 +114,11 @@ def _is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
+def hairline(painter: QPainter) -> float:
+    """A width of 0 is quick on a screen, but all but invisible in a PDF."""
+    return 0 if _is_raster(painter) else 0.8
+
+
 def _polygon(pixels: Floats) -> QPolygonF:
     polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
@@ -211,7 +216,7 @@ def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None
             painter.setBrush(QColor.fromRgba(rgb & 0xBBFFFFFF))
             painter.drawEllipse(box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(theme.colour("muted", 0.9), 0 if _is_raster(painter) else 0.8))
+    painter.setPen(QPen(theme.colour("muted", 0.9), hairline(painter)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for box in boxes:
         painter.drawEllipse(box)

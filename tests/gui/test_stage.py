@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QFontMetrics, QScreen
@@ -48,7 +49,7 @@ def least_type(widget, folder):
     ("size", "least_height", "language"),
     [((1024, 768), 200, "en"), ((1024, 768), 200, "ja"), ((1280, 720), 400, "en"), ((1920, 1080), 648, "ja")],
 )
-def test_the_main_picture_is_large_and_no_text_is_cut(
+def test_every_view_draws_the_main_one_is_large_and_no_text_is_cut(
     size, least_height, language, launch, cut_short, monkeypatch, tmp_path
 ):
     if language == "ja" and not themes.japanese_families():
@@ -73,7 +74,10 @@ def test_the_main_picture_is_large_and_no_text_is_cut(
             for panel in reversed(card.panels):
                 view = user.view(panel)
                 cut_short.clear()
-                stage.grab()
+                image, corner = stage.grab().toImage(), view.mapTo(stage, QPoint())
+                drawn = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+                inside = drawn[corner.y() :, corner.x() :][: view.height() : 2, : view.width() : 2]
+                assert len(np.unique(inside)) > 2, (name, panel)
                 texts = filter(QWidget.isVisible, stage.findChildren(FittedText))
                 found |= cut_short | {text.text() for text in texts if text.text() and not text.fits()}
                 assert QRect(QPoint(), card.size()).contains(view.geometry())

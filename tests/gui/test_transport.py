@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 
 from engine.experiment.report import report
-from engine.scenarios import SCENARIOS
 from tests.gui.driver import CONTROL, Key, wait_until
 from tests.helpers import session_of
 
@@ -174,18 +173,3 @@ def test_waiting_for_the_compiler_is_announced(launch, monkeypatch):
     release.set()
     user.settle()
     assert user.verdict == ""
-
-
-def test_every_tab_of_every_scenario_draws(launch):
-    user = launch("and")
-    for name, scenario in SCENARIOS.items():
-        user.open(name)
-        user.press(Key.Key_Down)
-        for panel in (panel.id for slot in scenario.layout.slots for panel in slot):
-            image = user.view(panel).grab().toImage()
-            colours = {
-                image.pixel(x, y)
-                for x in range(0, image.width(), 3)
-                for y in range(0, min(120, image.height()), 3)
-            }
-            assert len(colours) > 2, (name, panel)

@@ -1,5 +1,6 @@
 """Looking closely, building by hand, and making slides."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,9 @@ from PySide6.QtTest import QTest
 
 from engine.core.numerals import parse_number
 from engine.figures.kinds import Label
+from engine.runs.run import Position
+from gui import export
+from gui.views import sharpening
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
 
 
@@ -42,6 +46,30 @@ def test_a_map_at_rest_is_sharp_to_the_pixel_at_any_zoom(launch):
     assert edge_width(user) <= 4
     turn_wheel(user.view("target"), user.pixel("target", 0.83, 0.5), 6)
     assert edge_width(user) <= 4
+
+
+def test_a_map_is_not_sharpened_between_slow_pictures_but_is_once_paused(launch, monkeypatch):
+    user, asked = launch("gauss-sigmoid"), []
+    rest(user.view("target"))
+    monkeypatch.setattr(sharpening, "REST_SECONDS", 0)  # so that any gap between pictures passes for rest
+    user.window.desk.player.go(Position(10**9))
+    wait_until(lambda: user.position[0] > 20)
+    wish = sharpening._wish
+    monkeypatch.setattr(sharpening, "_wish", lambda *given: asked.append(given) or wish(*given))
+    for _picture in range(6):
+        wait_until(lambda shown=user.position: user.position != shown)
+    assert asked == []
+    user.press(Key.Key_Escape)
+    assert edge_width(user) <= 4
+
+
+def test_no_exported_weight_is_too_thin_to_print(launch, tmp_path):
+    user = launch("playground")
+    user.set("hidden", "8, 8")
+    export.save_picture(user.view("network"), tmp_path / "view.svg")
+    lines = re.findall("<polyline[^>]*>", (tmp_path / "view.svg").read_text("utf-8"))
+    assert len(lines) == 2 * 8 + 8 * 8 + 8
+    assert [line for line in lines if "non-scaling-stroke" in line] == []  # as a width of 0 is written
 
 
 @pytest.mark.parametrize(("name", "panel"), [("and", "regions"), ("compare", "maps")])

@@ -1,10 +1,11 @@
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.core.numerals import exact_text, parse_number
+from engine.core.numerals import exact_text, parse_number, rounded
 from engine.core.text import InputError
 from tests.helpers import experiment_of
 
@@ -36,6 +37,12 @@ def test_what_is_not_a_number_is_refused(typed):
 @given(st.fractions(-1000, 1000, max_denominator=10_000))
 def test_exact_text_loses_nothing(number):
     assert Fraction(exact_text(number)) == number
+
+
+@given(st.decimals(-1000, 1000, places=5), st.integers(0, 6))
+def test_a_half_is_rounded_away_from_zero(number, places):
+    expected = Fraction(number.quantize(Decimal(10) ** -places, ROUND_HALF_UP))
+    assert rounded(Fraction(number), places) == rounded(float(number), places) == expected
 
 
 @pytest.mark.parametrize("typed", ["[4,2]", "4, 2", "4 2", "４，２", "(4, 2)", '["4", "2"]'])
