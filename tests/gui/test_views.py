@@ -53,7 +53,7 @@ def test_a_map_is_not_sharpened_between_slow_pictures_but_is_once_paused(launch,
     rest(user.view("target"))
     monkeypatch.setattr(sharpening, "REST_SECONDS", 0)  # so that any gap between pictures passes for rest
     user.window.desk.player.go(Position(10**9))
-    wait_until(lambda: user.position[0] > 20)
+    wait_until(user.window.desk.stage.progress.isVisible)
     wish = sharpening._wish
     monkeypatch.setattr(sharpening, "_wish", lambda *given: asked.append(given) or wish(*given))
     for _picture in range(6):
