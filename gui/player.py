@@ -124,7 +124,8 @@ class Player(QObject):
 
     @property
     def is_racing(self) -> bool:
-        return self.is_flat_out or (self.playing and self.speed.per_second >= RACING_SPEED)
+        is_quick = self.is_flat_out or (self.playing and self.speed.per_second >= RACING_SPEED)
+        return is_quick and self._gesture is None  # a drag holds the training
 
     def _stop_with(self, order: Callable[[Playback], object], kind: str = "") -> None:
         self._order(order, kind)

@@ -124,8 +124,9 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
 
     def arrange(self, figure: Plot) -> None:
         """Nothing moves unless the axes, the legend, the colour bar or the size has changed."""
-        theme, names = themes.current(), [entry.name for entry in keys.legend_entries(figure.marks)]
-        self._figure, key = figure, (figure.x, figure.y, figure.equal, figure.scale, names, self.size())
+        theme, entries = themes.current(), keys.legend_entries(figure.marks)
+        names, looks = [entry.name for entry in entries], list(map(keys.look_of, entries))
+        self._figure, key = figure, (figure.x, figure.y, figure.equal, figure.scale, looks, self.size())
         if key == self._arranged_for:
             return
         self._arranged_for = key

@@ -25,7 +25,7 @@ class View(QWidget, Generic[Shown]):
     def __init__(self) -> None:
         super().__init__()
         self.figure: Shown | None = None
-        self.is_racing = False  # another figure will follow as soon as it can, however long that takes
+        self.is_racing = False  # the run is moving on, however long its next figure takes
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAutoFillBackground(True)  # or each picture would repaint the card and the window behind it
 

@@ -33,6 +33,11 @@ def legend_entries(marks: Iterable[Mark]) -> list[Entry]:
     return [mark for mark in named if not isinstance(mark, Line) or mark.in_legend]
 
 
+def look_of(entry: Entry) -> list[object]:
+    """Its name and its style: all but its points."""
+    return [value for value in vars(entry).values() if isinstance(value, str | int | float)]
+
+
 def legend_places(names: Sequence[str], width: float, most_lines: int, longest: int = 0) -> list[LegendPlace]:
     """For each name that fits."""
     theme = themes.current()

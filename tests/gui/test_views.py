@@ -1,6 +1,7 @@
 """Looking closely, building by hand, and making slides."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,9 +11,9 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 from engine.core.numerals import parse_number
-from engine.figures.kinds import Label
+from engine.figures.kinds import Label, Points
 from engine.runs.run import Position
-from gui import export
+from gui import export, widgets
 from gui.views import sharpening
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
 
@@ -61,6 +62,24 @@ def test_a_map_is_not_sharpened_between_slow_pictures_but_is_once_paused(launch,
     assert asked == []
     user.press(Key.Key_Escape)
     assert edge_width(user) <= 4
+
+
+def test_a_legend_follows_a_change_of_style_alone(launch):
+    view = launch("and").view("regions")
+    dots, ring = (
+        replace(view.figure, marks=[Points(np.zeros((1, 2)), "bad", hollow=hollow, name="wrong")])
+        for hollow in (False, True)
+    )
+
+    def on_screen(figure):
+        view.draw(figure)
+        widgets.paint_now()
+        return view.screen().grabWindow(view.window().winId()).toImage()
+
+    on_screen(dots)
+    stepped = on_screen(ring)
+    on_screen(replace(ring, marks=[]))
+    assert on_screen(ring) == stepped != on_screen(dots)
 
 
 def test_no_exported_weight_is_too_thin_to_print(launch, tmp_path):
