@@ -160,7 +160,9 @@ def _outline(learner: GaussLearner) -> list[Mark]:
     if learner.truth is None or learner.data.inputs != 2:
         return []
     field = sampled(learner.truth, learner.data.box(0, 1), None, 200)
-    return [contour(field, level, "accent", 2) for level in (-0.27, -0.07, 0.07, 0.27)]
+    # At a jump, several would lie on one edge.
+    apart = {np.count_nonzero(field.values > level): level for level in (-0.27, 0.27, -0.07, 0.07)}
+    return [contour(field, level, "accent", 2) for level in apart.values()]
 
 
 def centres(scene: GaussScene) -> Figure:
