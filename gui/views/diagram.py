@@ -184,11 +184,11 @@ class DiagramView(View[Diagram]):
                     yield (layer, unit, source + 1), weight, QLineF(start, end)
 
     def _is_packed(self, column: int) -> bool:
-        """Outputs with their names beside them, and no room for a bias between one and the next."""
+        """With no room for a number: beside each hidden unit, or between one output and the next."""
         first, *others = self._centres[column]
-        least = 2 * self._radius + themes.current().size(10)
         is_last = column + 1 == len(self._centres)
-        return self._crowded and is_last and bool(others) and others[0].y() - first.y() < least
+        least = 2 * self._radius + themes.current().size(10) if is_last else self._small.pixels
+        return self._crowded and bool(others) and others[0].y() - first.y() < least
 
     def place_of(self, weight: Part) -> QPointF:
         """Where a weight's number stands."""
@@ -197,7 +197,8 @@ class DiagramView(View[Diagram]):
         if index == 0 and self._crowded and layer + 2 < len(self._centres):
             room = end.x() - self._centres[layer][0].x() - 2 * self._radius
             theme = themes.current()
-            aside = theme.type_size(11) * 1.45 if room > theme.size(31) else theme.size(4)
+            is_number = room > theme.size(31) and not self._is_packed(layer + 1)
+            aside = theme.type_size(11) * 1.45 if is_number else theme.size(4)
             return end + QPointF(self._radius + aside, 0)
         if index == 0 and self._is_packed(layer + 1):
             return end - QPointF(self._radius + themes.current().size(4), 0)

@@ -14,7 +14,7 @@ from gui.app import application
 from gui.memory import Memory
 from gui.window import Window
 from tests.benchmarks.timing import chosen, header, peak_megabytes, row
-from tests.benchmarks.window import spin
+from tests.benchmarks.window import present, spin
 from tests.helpers import session_of
 
 JUMPS = 50
@@ -39,7 +39,7 @@ def measure(session):
         window = Window(session.experiment.scenario, Memory(Path(folder)), session)
         window.show()
         for presenting in (False, True):
-            window.present(presenting)
+            present(window, presenting)
             for epoch in (1, last):  # for one-off jobs, such as the reference solution
                 milliseconds_to_show(window, epoch)
             epochs = np.random.default_rng(int(presenting)).integers(0, last + 1, JUMPS).tolist()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QRect, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.core.table import Table
@@ -45,6 +45,14 @@ def spin(seconds):
 def settle(window):
     while not window.desk.settled:
         spin(0.02)
+
+
+def present(window, presenting):
+    """With no window manager, as under Xvfb, a window that asks for the full screen keeps its size."""
+    window.present(presenting)
+    window.setGeometry(window.screen().geometry() if presenting else QRect(0, 0, 1280, 720))
+    spin(0.1)
+    assert window.size().toTuple() == ((1920, 1080) if presenting else (1280, 720))
 
 
 class TimedWindow(Window):
@@ -130,7 +138,7 @@ def main():
         for title in chosen(cases):
             found = []
             for presenting in (False, True):
-                window.present(presenting)
+                present(window, presenting)
                 found += summary(window, *cases[title])
             row(title, *found)
         spin(5)

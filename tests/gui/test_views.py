@@ -10,10 +10,11 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from engine.core.numerals import parse_number
+from engine.core.numerals import as_number, parse_number
 from engine.figures.kinds import Label, Points
 from engine.runs.run import Position
 from gui import export, widgets
+from gui.lettering import Lettering
 from gui.views import sharpening
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
 
@@ -80,6 +81,17 @@ def test_a_legend_follows_a_change_of_style_alone(launch):
     stepped = on_screen(ring)
     on_screen(replace(ring, marks=[]))
     assert on_screen(ring) == stepped != on_screen(dots)
+
+
+@pytest.mark.parametrize(("height", "numbers"), [(90, 1), (200, 9)])
+def test_biases_are_numbers_only_where_they_do_not_cover_each_other(height, numbers, launch, monkeypatch):
+    user, written = launch("playground"), []
+    user.set("hidden", "8")
+    view = user.view("network")
+    view.setFixedHeight(height)
+    monkeypatch.setattr(Lettering, "write", lambda *given: written.append(given[-1]))
+    view.grab()
+    assert sum(as_number(text) is not None for text in written) == numbers
 
 
 def test_no_exported_weight_is_too_thin_to_print(launch, tmp_path):
