@@ -18,6 +18,7 @@ from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 from gui.app import application
 from gui.memory import Memory
+from gui.views.sharpening import Sharpener
 from gui.window import Window
 from tests.benchmarks.timing import chosen, header, peak_megabytes, row
 
@@ -141,7 +142,11 @@ def main():
                 present(window, presenting)
                 found += summary(window, *cases[title])
             row(title, *found)
-        spin(5)
+        spin(1)
+        began = time.perf_counter()
+        while not all(each.is_done for each in window.findChildren(Sharpener)):
+            spin(0.1)
+        print(f"\nThe last maps were sharp {1 + time.perf_counter() - began:.0f} s after pausing.")
         began = time.process_time()
         spin(4)
         busy = (time.process_time() - began) / 4

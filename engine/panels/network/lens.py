@@ -12,7 +12,8 @@ from engine.figures.charts import axes
 from engine.figures.kinds import Axis, Control, Mark, Plot, Scale
 from engine.learners.network.net import Net
 
-MULTIPLIES_A_MAP = 3_000_000
+MULTIPLIES_A_MAP, MULTIPLIES_AT_REST = 3_000_000, 10_000_000_000
+WIDEST_MAP = 1200  # pixels, about as many as a view asks for
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,15 @@ class Lens:
 
     def side(self, most: int = 96) -> int:
         """A resolution that the network can afford at sixty maps a second. At rest, the view refines it."""
-        cost = self.net.size + 10 * sum(self.net.widths)
-        return min(most, max(most // 3, math.isqrt(MULTIPLIES_A_MAP // cost)))
+        return min(most, max(most // 3, self._side_for(MULTIPLIES_A_MAP)))
+
+    @property
+    def finest(self) -> int | None:
+        """For a network that would take more than a few seconds over every pixel."""
+        return side if (side := self._side_for(MULTIPLIES_AT_REST)) < WIDEST_MAP else None
+
+    def _side_for(self, multiplies: int) -> int:
+        return math.isqrt(multiplies // (self.net.size + 10 * sum(self.net.widths)))
 
     def placed(self, points: Floats) -> Floats:
         """Points of the plane as whole rows of inputs."""

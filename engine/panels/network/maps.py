@@ -136,7 +136,7 @@ def output_map(learner: NetLearner, lens: Lens, output: int = 0, most: int = 96)
         return np.asarray(y.argmax(axis=1) if data.one_hot else data.t_scaling.outward(y)[:, output], float)
 
     scale = None if data.one_hot else output_scale(data, output)
-    return sampled(answers, lens.box, scale, lens.side(most))
+    return replace(sampled(answers, lens.box, scale, lens.side(most)), finest=lens.finest)
 
 
 def slice_note(lens: Lens) -> str:
