@@ -72,7 +72,7 @@ class FrameClock(QTimer):
             is_compiling() or not self._desk.player.up_to_date
         ):
             self._says_waiting = True
-            compiling = tr("Compiling the training code. This takes about 15 seconds, the first time only.")
+            compiling = tr("Compiling the training code. This takes under a minute, the first time only.")
             stage.tell(compiling if is_compiling() else tr("Working…"), "accent")
 
     def _pass_on_problems(self) -> None:
