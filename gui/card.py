@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
 
 from engine.core.text import tr
@@ -13,6 +13,7 @@ from engine.figures.change import Change
 from engine.figures.kinds import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
 from engine.figures.typeset import subscripted
 from gui import themes, widgets
+from gui.lettering import lettering_in
 from gui.views.base import View
 from gui.views.diagram import DiagramView
 from gui.views.gallery import GalleryView
@@ -189,10 +190,8 @@ class Card(QFrame):
             fill(getattr(control, "value", None))
 
     def width_for_tabs(self, *, compact: bool) -> int:
-        metrics, padding = QFontMetrics(_tab_font(compact)), 2 * themes.current().size(themes.TAB_SIDE) + 1
-        names = sum(
-            metrics.horizontalAdvance(self.tabs.tabText(at)) + padding for at in range(self.tabs.count())
-        )
+        letters, padding = lettering_in(_tab_font(compact)), 2 * themes.current().size(themes.TAB_SIDE) + 1
+        names = sum(letters.width(self.tabs.tabText(at)) + padding for at in range(self.tabs.count()))
         return names + self.promote.sizeHint().width() * (not self.promote.isHidden()) + 18
 
     def _place_bar(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -22,6 +22,7 @@ from engine.experiment.snapshot import Snapshot
 from engine.experiment.speed import FLAT_OUT, SPEEDS, Speed
 from engine.runs.run import Position
 from gui import themes, widgets
+from gui.lettering import lettering
 from gui.player import Player
 from gui.widgets import Chooser, FittedText
 
@@ -84,9 +85,7 @@ class Transport(QFrame):
         self.where.setMinimumWidth(theme.size(110))
         self.go_to = QLineEdit(placeholderText=tr("Go to…"), maxLength=13)
         self.go_to.returnPressed.connect(self._go)
-        self.go_to.setFixedWidth(
-            max(theme.size(56), QFontMetrics(theme.font()).horizontalAdvance(tr("Go to…")) + theme.size(14))
-        )
+        self.go_to.setFixedWidth(max(theme.size(56), lettering().width(tr("Go to…")) + theme.size(14)))
         self.go_to.setAccessibleName(tr("Go to {unit} (G)", unit=epoch))
         self.go_to.setToolTip(self.go_to.accessibleName())
         self.speed = Chooser(

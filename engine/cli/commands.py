@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 
 QUICK_FILE_SECONDS = 0.5
-UNWATCHED_CHUNK_SECONDS = 0.1  # the window's shorter chunks would take a twentieth longer
+UNWATCHED_CHUNK_SECONDS = 0.1  # the usual, shorter chunks would take a twentieth longer
 A_WORLDS_STATE = Origin((Input("x1", 0), Input("x2", 1)), ("t",), 3)
 
 

@@ -171,7 +171,7 @@ class DiagramView(View[Diagram]):
     def _room_for_names(self, column: Sequence[Unit]) -> float:
         """Beside the inputs or the outputs."""
         theme = themes.current()
-        widest = max(map(lettering(SMALL_FONT).width, (unit.name for unit in column)))
+        widest = max(lettering(SMALL_FONT).width(unit.name) for unit in column)
         return max(theme.size(32), min(widest + 4, self.width() / 5))
 
     def _edges(self, figure: Diagram) -> Iterator[tuple[Part, float, QLineF]]:
@@ -190,15 +190,17 @@ class DiagramView(View[Diagram]):
         least = 2 * self._radius + themes.current().size(10) if is_last else self._small.pixels
         return self._crowded and bool(others) and others[0].y() - first.y() < least
 
+    def _fits_short_bias(self, column: int) -> bool:
+        room = self._centres[column][0].x() - self._centres[column - 1][0].x() - 2 * self._radius
+        return room > themes.current().size(31) and not self._is_packed(column)
+
     def place_of(self, weight: Part) -> QPointF:
         """Where a weight's number stands."""
         layer, unit, index = weight
         end = self._centres[layer + 1][unit]
         if index == 0 and self._crowded and layer + 2 < len(self._centres):
-            room = end.x() - self._centres[layer][0].x() - 2 * self._radius
             theme = themes.current()
-            is_number = room > theme.size(31) and not self._is_packed(layer + 1)
-            aside = theme.type_size(11) * 1.45 if is_number else theme.size(4)
+            aside = theme.type_size(11) * 1.45 if self._fits_short_bias(layer + 1) else theme.size(4)
             return end + QPointF(self._radius + aside, 0)
         if index == 0 and self._is_packed(layer + 1):
             return end - QPointF(self._radius + themes.current().size(4), 0)
@@ -283,16 +285,9 @@ class DiagramView(View[Diagram]):
         """As a number where one fits, otherwise as a coloured square that the pointer reads out."""
         theme, centre = themes.current(), self.place_of(place)
         if not self._crowded and gap > theme.size(34):
-            self._write(
-                painter,
-                self._small,
-                centre,
-                ("b " if self._roomy else "") + figure.write(*place),
-                "ink",
-                gap,
-                True,
-            )
-        elif gap - 2 * self._radius > theme.size(31) and not self._is_packed(place[0] + 1):
+            text = ("b " if self._roomy else "") + figure.write(*place)
+            self._write(painter, self._small, centre, text, "ink", gap, True)
+        elif self._fits_short_bias(place[0] + 1):
             self._write(painter, self._small, centre, show(round(bias, 2), 2), "ink", gap, True)
         else:
             box = QRectF(0, 0, theme.size(6), theme.size(6))

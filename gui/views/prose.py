@@ -51,9 +51,8 @@ class ProseView(View[Prose]):
             self._rest.start(round(2000 * HURRY_SECONDS))
         else:
             self.hold_still()
-        self._drawn_at = (
-            time.perf_counter()
-        )  # after it, or on a slow machine the whole text would set the pace
+        # After drawing, or on a slow machine the whole text would set the pace.
+        self._drawn_at = time.perf_counter()
 
     def hold_still(self) -> None:
         self._rest.stop()

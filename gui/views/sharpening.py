@@ -87,8 +87,10 @@ class Sharpener(QObject):
         self._fine, self._wishes, self._job, self._wanted = {}, set(), None, threading.Event()
 
     def heat(self, coarse: Heat, mapping: Mapping, painter: QPainter) -> Heat:
-        if (self._is_hurried or self._view.is_racing) and not self._waits:
-            if self.is_done and not self._view.is_racing:
+        if self._view.is_racing and not self._waits:
+            return coarse
+        if self._is_hurried and not self._waits:
+            if self.is_done:
                 self._timer.start(round(1000 * REST_SECONDS))
             return coarse
         wish = _wish(coarse, mapping, painter.deviceTransform().m11())
