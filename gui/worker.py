@@ -8,7 +8,7 @@ from concurrent.futures import wait
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from engine.core.background import core_count, in_background
+from engine.core.background import core_count, giving_up_when, in_background
 from engine.experiment.experiment import Experiment
 from engine.experiment.playback import Mode, Piece, Playback
 from engine.experiment.session import Session
@@ -58,7 +58,7 @@ class Worker:
         self._bell.set()
 
     def close(self, seconds: float) -> bool:
-        """False if it is still inside the compiler or a very long epoch; it will end after that."""
+        """False if it is still inside the compiler; it will end after that."""
         self._closed = True
         self._bell.set()
         self._thread.join(seconds)
@@ -86,17 +86,26 @@ class Worker:
 
     def _train(self, piece: Piece) -> bool:
         """For a while. True once it is all done."""
-        takes_turns = self.playback.session.runs[0].learner_after(0).holds_gil or core_count() == 1
-        return self._train_a_burst(piece) if takes_turns else piece() or self._train_aside(piece)
+        if self.playback.session.runs[0].learner_after(0).holds_gil or core_count() == 1:
+            return self._train_a_burst(piece)
+        with giving_up_when(lambda: True):  # a long epoch goes aside, so that figures need not wait for it
+            if piece():
+                return True
+        return self._train_aside(piece)
 
     @property
     def _interrupted(self) -> bool:
         return bool(self._orders) or self._closed
 
+    def _unless_interrupted(self, piece: Piece) -> bool:
+        with giving_up_when(lambda: self._interrupted):
+            return piece()
+        return False
+
     def _train_a_burst(self, piece: Piece) -> bool:
         """Where figures and painting take their time from training."""
         began = rested = time.perf_counter()
-        while not piece():
+        while not self._unless_interrupted(piece):
             # Between short pieces numpy lets go of the GIL so briefly that the window would never get it.
             if time.perf_counter() > rested + REST_EVERY:
                 time.sleep(REST_SECONDS)
@@ -117,7 +126,7 @@ class Worker:
         def train() -> bool:
             with spare_core(busy=3):  # the window and the figures have theirs first
                 while not (stop.is_set() or self._interrupted):
-                    if piece():
+                    if self._unless_interrupted(piece):
                         return True
             return False
 

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from engine.core.geometry import grid
 from engine.core.numerals import show_to
+from engine.core.table import Table
 from engine.experiment.calculation import answer_key
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
@@ -24,6 +25,12 @@ def experiment_of(name, table=None, seed=0, **settings):
     if table is None and not settings and not seed:
         return Experiment.opening(scenario)
     return Experiment.opening(scenario).changed(Change(settings, table, seed, afresh={}), Position())[0]
+
+
+def long_epochs():
+    """Each takes seconds."""
+    table = Table.of(np.random.default_rng(0).normal(size=(8000, 3)))
+    return experiment_of("playground", table, hidden=[128] * 8, batch=1, optimiser="adam")
 
 
 def session_of(name, *position, **given):

@@ -3,11 +3,20 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 Result = TypeVar("Result")
+POLL_SECONDS = 0.01
+_GIVES_UP = ContextVar[Callable[[], bool]]("gives up", default=lambda: False)
+
+
+class _GivenUp(Exception):
+    pass
 
 
 def settle(future: Future[Result], job: Callable[[], Result]) -> Future[Result]:
@@ -26,9 +35,42 @@ def in_background(job: Callable[[], Result]) -> Future[Result]:
     return future
 
 
+@contextmanager
+def giving_up_when(condition: Callable[[], bool]) -> Iterator[None]:
+    """The block is left if that comes true before or during a `stoppable` job."""
+    token = _GIVES_UP.set(condition)
+    try:
+        with suppress(_GivenUp):
+            yield
+    finally:
+        _GIVES_UP.reset(token)
+
+
+def stoppable(job: Callable[[], Result], stop: Callable[[], None]) -> Result:
+    """On another thread, so that this one can give up or answer Ctrl-C."""
+    gives_up = _GIVES_UP.get()
+    if gives_up():
+        raise _GivenUp
+    running = in_background(job)
+    try:
+        while not wait([running], POLL_SECONDS).done:
+            if gives_up():
+                raise _GivenUp
+    finally:
+        stop()
+        wait([running])
+    return running.result()
+
+
 def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
     """The first job on this thread and the others on their own. All end before any error is raised."""
-    others = [in_background(job) for job in jobs[1:]]
+    inherited = _GIVES_UP.get()
+
+    def do(job: Callable[[], Result]) -> Result:
+        _GIVES_UP.set(inherited)
+        return job()
+
+    others = [in_background(partial(do, job)) for job in jobs[1:]]
     futures = [settle(Future(), jobs[0]), *others]
     wait(futures)
     return [future.result() for future in futures]

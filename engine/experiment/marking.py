@@ -28,7 +28,7 @@ class Marks:
 
     @property
     def complete(self) -> bool:
-        return self.right == self.total and not self.slips
+        return 0 < self.right == self.total and not self.slips
 
     @property
     def hint(self) -> str:
@@ -41,6 +41,9 @@ class Marks:
         if self.complete:
             return tr("All right: finished.")
         return tr("All right so far.") if self.right else calculation.task
+
+
+UNMARKED = Marks({}, {}, right=0, score=0, total=0, first_wrong="", has_ended=False)
 
 
 def _cells(lines: Sequence[WorkedLine]) -> dict[Place, Cell]:

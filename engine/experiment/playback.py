@@ -6,6 +6,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
+from engine.core.background import giving_up_when
 from engine.core.numerals import MAX_EPOCHS
 from engine.experiment.experiment import Experiment
 from engine.experiment.session import Session
@@ -120,10 +121,11 @@ class Playback:
 
     def arrive(self, seconds: float) -> bool:
         """False if the destination takes longer than that, after a first piece that may have to compile."""
-        deadline = math.inf
-        while self.destination is not None and self._clock() < deadline:
-            self.advance()
-            deadline = min(deadline, self._clock() + seconds)
+        began, deadline = self._clock(), math.inf
+        with giving_up_when(lambda: self._clock() > began + seconds):
+            while self.destination is not None and self._clock() < deadline:
+                self.advance()
+                deadline = min(deadline, self._clock() + seconds)
         return self.destination is None
 
     def advance(self, train: Callable[[Piece], bool] = lambda piece: piece()) -> None:

@@ -17,7 +17,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from engine.core.background import Result, core_count, in_background
+from engine.core.background import Result, core_count, in_background, stoppable
 from engine.kernels.compiler import inlined
 from engine.kernels.simd import builtin
 
@@ -65,6 +65,16 @@ def _pause(_context: Any) -> Any:
     return types.void(), emit
 
 
+def new_signals() -> Signals:
+    return np.zeros(_IS_OVER + 1, np.int64)
+
+
+@inlined
+def is_over(signals: Signals) -> bool:
+    """Nobody waits for the job's result any more."""
+    return bool(_read(signals, _IS_OVER))
+
+
 @inlined
 def offer(signals: Signals, part: int) -> None:
     _swap(signals, part, _QUIET, _OFFERED)
@@ -83,7 +93,7 @@ def takes_back(signals: Signals, part: int) -> bool:
 @inlined
 def next_offer(signals: Signals) -> int:
     """The partner takes the lowest part on offer. −1 once there will be no more."""
-    while not _read(signals, _IS_OVER):
+    while not is_over(signals):
         for part in range(MOST_PARTS):
             if _read(signals, part) == _OFFERED and _swap(signals, part, _OFFERED, _TAKEN):
                 return part
@@ -124,14 +134,24 @@ def spare_core(busy: int = 1) -> Iterator[None]:
         _SPARE.reset(token)
 
 
-def with_partner(kernel: Callable[[Signals, bool], Result], *, is_worth_it: bool) -> Result:
-    """The kernel is told whether it is the partner."""
+def with_partner(
+    kernel: Callable[[Signals, bool], Result], *, is_worth_it: bool, is_long: bool = False
+) -> Result:
+    """The kernel is told whether it is the partner. A long one can be stopped."""
     # Signals of its own, since the partner of an earlier call may not have left yet.
-    signals, spare = np.zeros(_IS_OVER + 1, np.int64), _SPARE.get()
-    if not (is_worth_it and spare and spare.free_from <= time.perf_counter()):
-        return kernel(signals, False)
-    in_background(lambda: spare.assist(lambda: kernel(signals, True)))
-    try:
-        return kernel(signals, False)
-    finally:
-        spare.released, signals[_IS_OVER] = time.perf_counter(), 1
+    signals, spare = new_signals(), _SPARE.get()
+
+    def end() -> None:
+        signals[_IS_OVER] = 1
+
+    def lead() -> Result:
+        if not (is_worth_it and spare and spare.free_from <= time.perf_counter()):
+            return kernel(signals, False)
+        in_background(lambda: spare.assist(lambda: kernel(signals, True)))
+        try:
+            return kernel(signals, False)
+        finally:
+            spare.released = time.perf_counter()
+            end()
+
+    return stoppable(lead, end) if is_long else lead()

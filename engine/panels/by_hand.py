@@ -8,7 +8,7 @@ from engine.core.numerals import parse_number
 from engine.core.text import N_, InputError, tr
 from engine.experiment.calculation import MAX_LINES, Calculation, Place, answer_key, by_place
 from engine.experiment.homework import MAX_SEED
-from engine.experiment.marking import Judgement, Marks, marked
+from engine.experiment.marking import UNMARKED, Judgement, Marks, marked
 from engine.experiment.scenario import PRACTICE_ID, AnyScene, Panel
 from engine.figures.change import Change
 from engine.figures.kinds import Button, Colour, Sheet
@@ -74,11 +74,9 @@ def _length(calculation: Calculation, marks: Marks, filled: Collection[Place]) -
 
 def practice(scene: AnyScene) -> Sheet:
     calculation, filled = scene.calculation(), by_place(scene.answers)
-    marks, given, end = (
-        marked(calculation, scene.answers if scene.checks else {}),
-        len(calculation.given),
-        calculation.open_end,
-    )
+    given, end = len(calculation.given), calculation.open_end
+    # Marking works out the whole key, which takes seconds for a large table.
+    marks = marked(calculation, scene.answers) if scene.answers and scene.checks else UNMARKED
 
     def edit(cells: Mapping[Place, str]) -> Change:
         if max(row for row, _column in cells) >= (most := MAX_LINES if end else len(calculation.key)):

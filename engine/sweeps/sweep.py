@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.background import core_count
+from engine.core.background import core_count, giving_up_when
 from engine.core.numerals import plain
 from engine.core.text import InputError, quoted, tr
 from engine.experiment.experiment import Experiment, built_in_only
@@ -94,9 +94,11 @@ def _outcomes(epochs: int | None, trial: tuple[str, Experiment], stop: threading
     value, experiment = trial
     session, scenario = Session(replace(experiment)), experiment.scenario  # a copy, whose learners go with it
     target = Position(scenario.timing.epochs if epochs is None else epochs)
-    while not session.approach(target, to_goal=epochs is None):
-        if stop.is_set():
-            return []
+    with giving_up_when(stop.is_set):
+        while not (stop.is_set() or session.approach(target, to_goal=epochs is None)):
+            pass
+    if stop.is_set():
+        return []
     scene, outcomes = session.scene(), []
     for index, frame in enumerate(scene.frames):
         learner, final = frame.learner, final_of(scenario, scene, index)

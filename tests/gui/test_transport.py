@@ -6,8 +6,9 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 
 from engine.experiment.report import report
+from engine.runs.run import Position
 from tests.gui.driver import CONTROL, Key, wait_until
-from tests.helpers import session_of
+from tests.helpers import long_epochs, session_of
 
 
 def test_play_shows_and_converging(launch):
@@ -139,6 +140,21 @@ def test_a_far_jump_shows_its_progress_and_can_be_stopped(key, launch):
     user.press(key) if key else user.click(stage.progress.stop)
     assert 0 < user.position[0] < 900_000_000
     assert (stage.progress.isVisible(), stage.verdict.isVisible()) == (False, True)
+
+
+def test_neither_pause_nor_esc_waits_for_a_long_epoch(launch):
+    user = launch("playground")
+    player, stage = user.window.desk.player, user.window.desk.stage
+    player.open_here(long_epochs(), Position())
+    user.settle()
+    user.press(Key.Key_Space, settle=False)
+    wait_until(lambda: any(thread.name == "epochlab-job" for thread in threading.enumerate()))
+    user.press(Key.Key_Space)
+    assert (user.position, player.playing) == ((0, 0, 0), False)
+    QTest.keyClicks(stage.transport.go_to, "1\r")
+    wait_until(stage.progress.isVisible)
+    user.press(Key.Key_Escape)
+    assert user.position == (0, 0, 0)
 
 
 def test_a_paused_window_runs_no_timer(launch):

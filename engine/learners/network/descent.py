@@ -8,6 +8,7 @@ from engine.core.arrays import Floats, Ints
 from engine.kernels.compiler import inlined, kernel, spliced
 from engine.kernels.layers import BLOCK
 from engine.kernels.matrices import as_row, load, store
+from engine.kernels.partner import is_over
 from engine.kernels.reference import by_reference
 from engine.kernels.rng import Stream, permute, rekey
 from engine.kernels.simd import WIDTH, total, zeros
@@ -30,6 +31,7 @@ from engine.learners.network.optimisers import Method, annealed, count_step, opt
 from engine.learners.network.records import RECORD_EVERY
 
 LEAST_RECORD, LEAST_PARTNERED = 30_000, 10_000_000  # multiply-adds forwards: about 5 µs and 1.5 ms
+LONG_EPOCH = 20_000_000  # likewise: 10 ms or more of training, and far more at a batch of 1
 _TOP_ROW = cast(int, np.int64(0))  # for a plain 0, numba would compile `measure` anew
 
 
@@ -48,6 +50,11 @@ def pays_for_partner(plan: Plan, batch: int, net: Net) -> bool:
     return (is_recorded or min(rows, batch) >= halved_from(net)) and plan.epochs * forwards >= LEAST_PARTNERED
 
 
+def is_long(plan: Plan, net: Net) -> bool:
+    """A run keeps its chunks short, but cannot ask for less than an epoch."""
+    return plan.rows_per_epoch * row_cost(net) >= LONG_EPOCH
+
+
 @spliced
 def _train_epoch(job: Job, stream: Stream, epoch: int, stop: int) -> None:
     recipe, order, state, gradients = job.recipe, job.order, job.state, job.gradients
@@ -62,13 +69,15 @@ def _train_epoch(job: Job, stream: Stream, epoch: int, stop: int) -> None:
     rate = annealed(optimiser.rate, optimiser.anneal, epoch)
     into, sign = (state, -rate) if direct else (gradients[0], 1.0)
     for first in range(0, stop, recipe.batch):
+        if is_over(job.signals):
+            break
         end = min(first + recipe.batch, len(order))
         squares, rows = recipe.squares, 1 if recipe.summed else end - first
         count_step(optimiser, state)
         if end - first >= job.halved_from:
             step_in_halves(job, first, end, squares / rows, rate)
             continue
-        add_gradient(work, recipe, data, order, state, first, end, into, sign * squares / rows)
+        add_gradient(work, recipe, data, order, state, first, end, into, sign * squares / rows, job.signals)
         if not direct:
             optimise(optimiser, rate, state, gradients[:1], 0, gradients.shape[1])
 
@@ -88,8 +97,8 @@ def _fill(record: Floats, job: Job, watched: Ints) -> None:
 
 @spliced
 def _has_reached(job: Job, goal: float) -> bool:
-    data = job.tables[TRAINING]
-    loss = measure(job.works[0], job.recipe, data, job.order[:0], job.state, _TOP_ROW, len(data.x), goal)[0]
+    work, data, in_order = job.works[0], job.tables[TRAINING], job.order[:0]
+    loss = measure(work, job.recipe, data, in_order, job.state, _TOP_ROW, len(data.x), goal, job.signals)[0]
     return not loss > goal
 
 

@@ -77,7 +77,7 @@ def _half_of_step(job: Job, part: int, core: int) -> None:
         optimise(recipe.optimiser, slip.scale, state, gradients, slip.first, slip.end)
         return
     work, data, into = job.works[core], job.tables[TRAINING], gradients[_STEP - part]
-    add_gradient(work, recipe, data, job.order, state, slip.first, slip.end, into, slip.scale)
+    add_gradient(work, recipe, data, job.order, state, slip.first, slip.end, into, slip.scale, job.signals)
 
 
 @helper
@@ -90,7 +90,7 @@ def _half_of_record(job: Job, part: int, core: int) -> None:
         first, end = (0, middle) if part == _RECORD else (middle, count)
         if first < end:
             loss, score = measure(
-                job.works[core], job.recipe, data, job.order[:0], job.held, first, end, math.inf
+                job.works[core], job.recipe, data, job.order[:0], job.held, first, end, math.inf, job.signals
             )
         slip.losses[table], slip.scores[table] = loss, score
 

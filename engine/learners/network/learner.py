@@ -11,11 +11,11 @@ from engine.core.arrays import Floats, Ints, read_only
 from engine.core.background import per_thread
 from engine.core.table import MAX_ROWS, Table
 from engine.core.text import N_, InputError, quoted, tr
-from engine.kernels.partner import Signals, with_partner
+from engine.kernels.partner import Signals, new_signals, with_partner
 from engine.kernels.rng import new_stream
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
 from engine.learners.network.dataset import SPLIT_FROM_ROWS, Dataset
-from engine.learners.network.descent import Plan, pays_for_partner, train
+from engine.learners.network.descent import Plan, is_long, pays_for_partner, train
 from engine.learners.network.fit import EXACT_LOSS, Outputs, Standard
 from engine.learners.network.halves import Job, Scratch, halved_from, scratch_for
 from engine.learners.network.losses import BLOWN_UP, Recipe, Rows, losses_on_plane
@@ -158,9 +158,12 @@ class NetLearner(NetWeights):
             job = Job(self._recipe, tables, order, state, held, halved_from(self.net), signals, *scratch)
             return train(job, is_partner, plan, new_stream(), watched, records)
 
-        done = with_partner(kernel, is_worth_it=pays_for_partner(plan, self.settings.batch, self.net))
-        if done < count:  # a blow-up, even in the epoch after the goal, leaves NaN in the padding
-            del self._scratch
+        done, is_worth_it = 0, pays_for_partner(plan, self.settings.batch, self.net)
+        try:
+            done = with_partner(kernel, is_worth_it=is_worth_it, is_long=is_long(plan, self.net))
+        finally:
+            if done < count:  # a blow-up, even in an epoch that is taken back, leaves NaN in the padding
+                del self._scratch
         if abs(done) < count:
             records = records[: record_count(epoch, abs(done), all_until)]
         return _Trained(read_only(state), records, done, order)
@@ -280,7 +283,8 @@ class NetLearner(NetWeights):
         plane, found = aligned_zeros(4, self.net.size), np.empty(len(points))
         plane[:3] = origin[: self.net.size], *directions
         spots = np.array(points, float, order="C")
-        losses_on_plane(self.net.workspace(), self._recipe, self.probed, np.arange(0), plane, spots, found)
+        work, in_order = self.net.workspace(), np.arange(0)
+        losses_on_plane(work, self._recipe, self.probed, in_order, plane, spots, found, new_signals())
         return np.nan_to_num(found, nan=BLOWN_UP, posinf=BLOWN_UP)
 
     def taught(self, state: Floats, x: Floats, t: Floats) -> Floats:

@@ -7,6 +7,7 @@ from engine.core.arrays import Floats, Ints
 from engine.kernels.compiler import helper, inlined, kernel
 from engine.kernels.layers import BLOCK, Workspace, inputs_of, outputs_of
 from engine.kernels.matrices import as_matrix, item, load, store
+from engine.kernels.partner import Signals, is_over
 from engine.kernels.simd import WIDTH
 from engine.learners.network.backprop import back_propagate, forward
 from engine.learners.network.optimisers import Optimiser
@@ -57,10 +58,13 @@ def add_gradient(
     end: int,
     into: Floats,
     scale: float,
+    signals: Signals,
 ) -> None:
     """into += scale × ∂E/∂w, over the rows order[first:end]."""
     (_z, y, errors), t = outputs_of(work), as_matrix(data.t)
     for top in range(first, end, BLOCK):
+        if top > first and is_over(signals):
+            break
         rows = min(BLOCK, end - top)
         _forward_rows(work, state, data.x, order, top, rows)
         for row in range(rows):
@@ -80,13 +84,16 @@ def measure(
     first: int,
     end: int,
     enough: float,
+    signals: Signals,
 ) -> tuple[float, float]:
     """Some rows' share of the mean loss and of the score. It gives up once the loss exceeds `enough`."""
     count, outputs = data.t.shape
     (z, y, _errors), t = outputs_of(work), as_matrix(data.t)
     squares = entropy = right = 0.0
     for top in range(first, end, BLOCK):
-        if (entropy if recipe.cross_entropy else recipe.squares * squares / 2) / count > enough:
+        if (entropy if recipe.cross_entropy else recipe.squares * squares / 2) / count > enough or is_over(
+            signals
+        ):
             break
         rows = min(BLOCK, end - top)
         _forward_rows(work, state, data.x, in_order, top, rows)
@@ -113,10 +120,17 @@ def measure(
 
 @kernel
 def losses_on_plane(
-    work: Workspace, recipe: Recipe, data: Rows, in_order: Ints, plane: Floats, points: Floats, losses: Floats
+    work: Workspace,
+    recipe: Recipe,
+    data: Rows,
+    in_order: Ints,
+    plane: Floats,
+    points: Floats,
+    losses: Floats,
+    signals: Signals,
 ) -> None:
     """At plane[0] + a·plane[1] + b·plane[2] for each point (a, b). plane[3] is spare."""
     for index in range(len(points)):
         for j in range(plane.shape[1]):
             plane[3, j] = plane[0, j] + points[index, 0] * plane[1, j] + points[index, 1] * plane[2, j]
-        losses[index] = measure(work, recipe, data, in_order, plane[3], 0, len(data.x), math.inf)[0]
+        losses[index] = measure(work, recipe, data, in_order, plane[3], 0, len(data.x), math.inf, signals)[0]

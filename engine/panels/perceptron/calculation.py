@@ -90,7 +90,7 @@ def _work(learner: Perceptron, paper: Paper, epochs: int) -> None:
             y, undecided = output_for(z, book)
             y = paper.write(y, partial(_output_slips, z, t, book))
             updates, factor = teaching(t, z, y, undecided and not y, book)
-            step = Step(row, w, z, y, updates, factor, updated(w, x, factor, book))
+            step = Step(row, w, z, y, updates, factor, updated(w, x, factor, book) if updates else w)
             w = tuple(
                 paper.write(new, partial(_weight_slips, step, x, t, index, book))
                 for index, new in enumerate(step.after)
