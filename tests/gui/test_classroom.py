@@ -1,12 +1,9 @@
 import pytest
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
-from engine.scenarios import SCENARIOS
 from gui import themes
 from gui.dialogs.sweep import SweepDialog
-from gui.widgets import FittedText
 from tests.gui.driver import CONTROL, LEFT, Key, wait_until
 
 
@@ -104,36 +101,6 @@ def test_a_guide_step_sets_the_scenario_up(launch):
     assert (user.verdict[:5], guide.conclusion.isVisible()) == ("Stuck", False)
     user.click(guide.reveal)
     assert "local minimum" in guide.conclusion.text()
-
-
-@pytest.mark.parametrize("language", ["en", "ja"])
-def test_on_a_projector_everything_fits_and_has_a_name(language, launch, japanese):
-    user = launch("and", (1024, 768))
-    window = user.window
-    window.set_language(language)
-    for name in SCENARIOS:
-        user.open(name)
-        user.press(Key.Key_Down, times=3)
-        user.click(window.desk.side.form.more)
-        assert window.size().toTuple() == (1024, 768)
-        assert window.desk.side.form.width() <= window.desk.side.width() - 20, name
-        for widget in filter(QWidget.isVisible, window.centralWidget().findChildren(QWidget)):
-            if isinstance(widget, FittedText):
-                assert widget.fits() or not widget.text(), (name, widget.text())
-            elif isinstance(
-                widget, QAbstractButton | QComboBox | QLineEdit | QSlider
-            ) and not widget.inherits("QTableCornerButton"):
-                assert widget.accessibleName(), (name, widget)
-                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-                assert QRect(widget.parentWidget().rect()).contains(widget.geometry()), (
-                    name,
-                    widget.accessibleName(),
-                )
-        assert [
-            card.panels
-            for card in window.desk.stage.cards
-            if card.tabs.sizeHint().width() > card.width() - 12
-        ] == []
 
 
 def test_small_plots_keep_a_scale_and_their_whole_legend(launch):

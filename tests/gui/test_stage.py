@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QScreen
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
 from engine.scenarios import SCENARIOS
 from gui import export, themes
@@ -45,6 +45,24 @@ def least_type(widget, folder):
     )
 
 
+def check_controls(user, name):
+    """With every setting shown, each fits, has a name and can be reached by Tab."""
+    window, side = user.window, user.window.desk.side
+    user.click(side.form.more)
+    assert side.form.width() <= side.width() - 20, name
+    for widget in filter(QWidget.isVisible, window.centralWidget().findChildren(QWidget)):
+        is_control = isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QSlider)
+        if isinstance(widget, FittedText):
+            assert widget.fits() or not widget.text(), (name, widget.text())
+        elif is_control and not widget.inherits("QTableCornerButton"):
+            assert widget.accessibleName(), (name, widget)
+            assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            assert widget.parentWidget().rect().contains(widget.geometry()), (name, widget.accessibleName())
+    assert [
+        card.panels for card in window.desk.stage.cards if card.tabs.sizeHint().width() > card.width() - 12
+    ] == []
+
+
 @pytest.mark.parametrize(
     ("size", "least_height", "language"),
     [((1024, 768), 200, "en"), ((1024, 768), 200, "ja"), ((1280, 720), 400, "en"), ((1920, 1080), 648, "ja")],
@@ -69,12 +87,18 @@ def test_every_view_draws_the_main_one_is_large_and_no_text_is_cut(
         found = {data_height(stage.cards[0].view)} - set(range(least_height, 2000))
         if presenting:
             found |= {least_type(stage, tmp_path)} - set(range(1080 // 45, 200))
+        if size == (1024, 768):
+            check_controls(user, name)
+        assert window.size().toTuple() == size
+        cut_short.clear()
+        stage.grab()
+        found |= cut_short
         for card in stage.cards:
             found |= {card.panel} if card.tabs.sizeHint().width() > card.tabs.width() else set()
             for panel in reversed(card.panels):
                 view = user.view(panel)
                 cut_short.clear()
-                image, corner = stage.grab().toImage(), view.mapTo(stage, QPoint())
+                image, corner = card.grab().toImage(), view.mapTo(card, QPoint())
                 drawn = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
                 # In other shapes of window, a square map may begin lower.
                 depth = min(120, view.height()) if size == (1280, 720) else view.height()

@@ -81,7 +81,7 @@ def test_gauss_sigmoid_learns_its_discs(launch):
 
 def test_the_hill_car_learns_and_is_animated(launch):
     user = launch("hill-car")
-    user.play_through()
+    user.type_into(user.window.desk.stage.transport.go_to, "4000")
     assert "from 5 of 5 starts" in user.verdict
     user.click(user.control("world", "Replay"))
     view = user.view("world")

@@ -220,7 +220,7 @@ def test_a_gif_has_its_epoch_and_spends_its_frames_on_change(launch, tmp_path):
 
 def test_a_gif_shows_the_car_driving(launch, tmp_path):
     user = launch("hill-car", (900, 600))
-    user.press(Key.Key_End)
+    user.type_into(user.window.desk.stage.transport.go_to, "4000")
     user.menu("film", tmp_path / "car.gif")
 
     def car_at(frame):

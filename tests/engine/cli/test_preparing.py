@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import time
 
@@ -6,6 +7,8 @@ import pytest
 from engine.cli import preparing
 from engine.kernels import store
 from tests.helpers import kernels
+
+USUAL_CACHE = store.CACHE
 
 
 @pytest.fixture
@@ -21,9 +24,13 @@ def started(monkeypatch, tmp_path):
 
 
 def test_a_first_launch_compiles_in_the_background_until_it_quits(started):
+    store.CACHE.mkdir()
+    for path in USUAL_CACHE.glob("*.descent.train.*"):  # if it is there: it alone would take half a minute
+        shutil.copy(path, store.CACHE)
+    before = set(store.CACHE.glob("*.nbc"))
     with preparing.meanwhile():
         (process,) = started
-        while not any(store.CACHE.glob("*.nbc")):
+        while set(store.CACHE.glob("*.nbc")) == before:
             assert process.poll() is None
             time.sleep(0.1)
     assert process.poll() is not None
