@@ -94,8 +94,7 @@ def record_film(desk: Desk) -> tuple[list[Still], int]:
     frames = []
     with waiting.progress_dialog(desk, tr("Recording…"), film.length + 1) as dialog:
         for frame in [*range(0, film.length, stride), film.length]:
-            dialog.setValue(frame)
-            waiting.wait_until(lambda: True, dialog)
+            waiting.reach(dialog, frame)
             view.projector.cue(frame)
             frames.append(_still(card, desk.stage.transport.where.text()))
     return frames, round(1000 * stride * film.seconds_a_frame)

@@ -24,9 +24,12 @@ from engine.core import text
 from engine.core.text import ASSETS, InputError, tr
 from engine.experiment.session import Session
 from engine.experiment.snapshot import snapshot_of
+from engine.experiment.worksheet import Printout
+from engine.files.disk import write_whole
 from gui import export, themes
 from gui.card import Card
 from gui.memory import Memory
+from gui.printouts import key_path, pdf_bytes
 from gui.window import NO_JAPANESE_FONT, Window
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -159,7 +162,7 @@ def take_picture(
             window.close()
 
 
-def print_worksheet(pages: Sequence[str], path: Path) -> None:
+def print_worksheet(printouts: Sequence[Printout], path: Path) -> None:
     _without_display()
-    for page, target in zip(pages, (path, export.key_path(path)), strict=False):
-        export.save_page(page, target)
+    for printout, target in zip(printouts, (path, key_path(path)), strict=False):
+        write_whole(target, pdf_bytes(printout))

@@ -1,20 +1,17 @@
-"""Widgets as PNG, SVG and PDF, and pages of HTML as PDF."""
+"""Widgets as PNG, SVG and PDF."""
 
 from contextlib import ExitStack
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import (
-    QFont,
     QImage,
-    QPageLayout,
     QPageSize,
     QPaintDevice,
     QPainter,
     QPdfWriter,
     QPicture,
     QRegion,
-    QTextDocument,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -48,15 +45,10 @@ def image_of(widget: QWidget, ratio: float = 1.0) -> QImage:
     return image
 
 
-def _opened() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer
-
-
 def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
     """In the format that the name ends in. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
-    buffer = _opened()
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if path.suffix.lower() == ".svg":
         from PySide6.QtSvg import QSvgGenerator
 
@@ -83,23 +75,4 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
         _render(widget, pdf)
     else:
         image_of(widget, ratio).save(buffer, "PNG")  # type: ignore[call-overload]
-    write_whole(path, bytes(buffer.data().data()))
-
-
-def key_path(worksheet: Path) -> Path:
-    """A file of its own, so that it is not handed out with the sheet."""
-    return worksheet.with_stem(f"{worksheet.stem}-key")
-
-
-def save_page(page: str, path: Path) -> None:
-    buffer, document = _opened(), QTextDocument()
-    pdf = QPdfWriter(buffer)
-    wide = page.count("<th>") > 14
-    turn = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
-    pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), turn, QMarginsF()))
-    font = QFont(themes.current().font())
-    font.setPointSize(6 if wide else 10)
-    document.setDefaultFont(font)
-    document.setHtml(f"<body style='color: black'>{page}</body>")
-    document.print_(pdf)
     write_whole(path, bytes(buffer.data().data()))

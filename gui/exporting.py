@@ -1,6 +1,7 @@
 """Pictures, films, tables and worksheets, from the menus into files."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -9,11 +10,12 @@ from engine.core.background import Result
 from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.session import Session
-from engine.experiment.worksheet import NO_KEY, worksheet
-from engine.files.disk import check_suffix
+from engine.experiment.worksheet import NO_KEY, Printout, worksheet
+from engine.files.disk import check_suffix, write_whole
 from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
 from gui import animation, export, waiting
 from gui.file_work import FileWork
+from gui.printouts import key_path, pdf_bytes
 
 
 def _data_rows(session: Session) -> list[list[Any]]:
@@ -60,17 +62,22 @@ class Exports(FileWork):
         ):
             self._write(path, lambda: sheet_bytes(rows, path.suffix))
 
+    def _print(self, printout: Printout, path: Path) -> None:
+        with waiting.progress_dialog(self._desk, tr("Working…"), len(printout.lines)) as dialog:
+            contents = pdf_bytes(printout, lambda done: waiting.reach(dialog, done))
+        write_whole(path, contents)
+
     def export_worksheet(self) -> None:
         experiment = self._desk.player.experiment
         blank, *key = self._slowly(lambda: worksheet(experiment))
         if path := self._choose(tr("Export a worksheet"), {"*.pdf": "PDF"}, experiment.scenario.id):
-            export.save_page(blank, path)
+            self._print(blank, path)
             self._desk.stage.tell("" if key else tr(NO_KEY), "accent")
-            beside = export.key_path(path) if key else None
+            beside = key_path(path) if key else None
             if beside and beside.exists():
                 beside = self._choose(tr("Export the key"), {"*.pdf": "PDF"}, beside.name)
             if beside:
-                export.save_page(key[0], beside)
+                self._print(key[0], beside)
                 self._desk.stage.tell(
                     tr(
                         "Saved {name}, and its key as {key}.", name=quoted(path.name), key=quoted(beside.name)

@@ -38,6 +38,12 @@ def wait_until(done: Callable[[], bool], dialog: QProgressDialog) -> None:
         raise InputError(tr("Cancelled."))
 
 
+def reach(dialog: QProgressDialog, step: int) -> None:
+    """For work on the window's own thread, which lets the window catch up here."""
+    dialog.setValue(step)
+    wait_until(lambda: True, dialog)
+
+
 def wait_for(done: Callable[[], bool], parent: QWidget) -> None:
     """Quick work shows no dialog."""
     deadline = time.perf_counter() + QUICK_SECONDS

@@ -10,6 +10,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.figures.change import Change
+from gui import waiting
 from tests.gui.driver import CONTROL, LEFT, Key, button, wait_until
 
 
@@ -114,6 +116,16 @@ def test_csv_worksheet_and_gif(launch, tmp_path):
     user.menu("gif", tmp_path / "run.gif")
     assert Image.open(tmp_path / "run.gif").n_frames == 5
     assert user.position == (1, 0, 0)
+
+
+def test_a_long_worksheet_takes_many_pages_and_can_be_cancelled(launch, tmp_path, monkeypatch):
+    user, reach = launch("perceptron"), waiting.reach
+    user.window.desk.attempt(lambda: Change({"gate": "xor", "epochs_asked": 50}))
+    user.menu("worksheet", tmp_path / "sheet.pdf")
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "sheet.pdf").read_bytes())) > 1
+    monkeypatch.setattr(waiting, "reach", lambda dialog, step: (dialog.cancel(), reach(dialog, step)))
+    user.menu("worksheet", tmp_path / "other.pdf")
+    assert (user.verdict, list(tmp_path.glob("other*"))) == ("Cancelled.", [])
 
 
 def test_a_view_is_copied_and_exported(launch, tmp_path):

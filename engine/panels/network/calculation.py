@@ -21,6 +21,7 @@ from engine.panels.network import rules
 from engine.panels.network.arithmetic import weight_name
 
 ROWS_ASKED = 16  # of a net that only passes forward
+LEAST_LINES = 4  # that a row takes if it learns: z, y, E and δ
 
 
 def _usual_slips(
@@ -167,7 +168,8 @@ def _statement(learner: HandLearner) -> list[str]:
         rows = [",  ".join(f"{name} = {show_exact(value)}" for name, value in constants.items())]
         rows[0] += f";  {s.described('anneal')}" if s.anneal else ""
         rows[0] += "" if s.learn_bias else f";  {tr('the biases are frozen')}"
-        for row in range(min(ROWS_ASKED, len(learner.table))):
+        in_turn = learner.data.training[np.concatenate(learner.batches(learner.start(), 1))]
+        for row in sorted(in_turn[: MAX_LINES // LEAST_LINES].tolist()):
             cells = map(" = ".join, zip(learner.table.names, row_cells(learner, row), strict=True))
             rows.append(f"{tr('Row {row}', row=row + 1)}:  {',  '.join(cells)}")
     formulas = [";   ".join(equation.plain for equation in part) for part in said if part]

@@ -53,7 +53,16 @@ def test_the_key_is_what_the_run_does_and_an_error_costs_once(name, settings):
     assert marked(calculation, carried).score == len(key) - 1
     assert marked(calculation, {}).score == 0
     blank, answered = worksheet(session.experiment)
-    assert blank.count("&nbsp;</td>") >= len(key) > answered.count("&nbsp;</td>")
+    empty, unanswered = (sum(cells.count("") for _epoch, cells in each.lines) for each in (blank, answered))
+    assert empty >= len(key) > unanswered
+
+
+def test_the_worksheet_has_every_line_that_is_marked():
+    table = Table.of([[x, x == 7] for x in range(1, 8)])
+    experiment = experiment_of("perceptron", table)
+    (blank, key), marks = worksheet(experiment), marked(experiment.calculation, {})
+    assert key.lines[-1][0] > 12
+    assert sum(cells.count("") for _epoch, cells in blank.lines) == marks.total
 
 
 def test_a_rounded_answer_is_right_to_the_places_asked_for():
@@ -148,3 +157,10 @@ def test_a_bias_left_alone_on_a_tie_is_not_first_taken_for_another_tie_rule():
     assert marked(experiment_of("perceptron").calculation, answers).hint.startswith(
         "the bias was not updated"
     )
+
+
+def test_the_statement_gives_every_row_that_is_asked_for():
+    table = Table.of([[row, row % 2] for row in range(30)])
+    calculation = experiment_of("backprop-step", table, shuffle=True).calculation
+    stated = re.findall(r"Row (\d+):", " ".join(calculation.statement))
+    assert set(stated) == {line.given[1] for line in calculation.key} and len(stated) == 30

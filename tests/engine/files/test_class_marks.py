@@ -114,7 +114,7 @@ def test_a_hand_out_that_withholds_gives_nothing_away(name, command, tmp_path):
     assert sheet.tone(0, sheet.editable_from) is None and "wrong" not in sheet.note
     assert (report(session)["history"], report(session)["final"]) == ([], {})
     (blank,) = worksheet(handout)
-    assert "Use w[::2] &lt;b&gt;" in blank and "Student number" in blank
+    assert "Use w[::2] &lt;b&gt;" in blank.opening[0] and "Student number" in blank.opening[0]
     assert [
         command(*words)[0]
         for words in (("run", path), ("sweep", path, "--seeds", 2), ("run", path, "--set", "decimals=9"))

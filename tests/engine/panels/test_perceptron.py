@@ -82,8 +82,8 @@ def test_a_chosen_slice_outlives_its_inputs():
 def test_the_worksheet_and_its_key_name_their_table(gate, name):
     session = session_of("perceptron", gate=gate)
     blank, key = worksheet(session.experiment)
-    assert blank.startswith(f"<h2>The perceptron by hand – {name}</h2>")
-    assert key.startswith(f"<h2>The perceptron by hand: key – {name}</h2>")
+    assert blank.opening[0].startswith(f"<h2>The perceptron by hand – {name}</h2>")
+    assert key.opening[0].startswith(f"<h2>The perceptron by hand: key – {name}</h2>")
 
 
 def test_a_slice_whose_solutions_are_out_of_view_is_not_said_to_have_none():
