@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
 
 from engine.core.text import tr
+from engine.experiment.scenario import PRACTICE_ID
 from engine.figures.change import Change
 from engine.figures.kinds import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
 from engine.figures.typeset import subscripted
@@ -48,7 +49,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.panels = list(titles)
+        self.panels, self._titles = list(titles), titles
         self.view: View[Any] | None = None
         self._views: dict[tuple[str, type[Figure]], View[Any]] = {}
         self._controls: Sequence[Control] = ()
@@ -84,6 +85,15 @@ class Card(QFrame):
     @property
     def panel(self) -> str:
         return self.panels[self.tabs.currentIndex()]
+
+    def withhold(self, withholds: bool) -> None:
+        """Every view but Practice then holds the question, so one tab serves for them all."""
+        for at, (panel, title) in enumerate(self._titles.items()):
+            is_question = withholds and panel != PRACTICE_ID
+            self.tabs.setTabText(at, tr("Question") if is_question else title)
+            self.tabs.setTabToolTip(at, self.tabs.tabText(at))
+            self.tabs.setTabVisible(at, not is_question or panel == self.panel)
+        self._place_bar()
 
     def show_figure(self, figure: Figure, *, is_racing: bool = False) -> None:
         key = self.panel, type(figure)
@@ -191,7 +201,8 @@ class Card(QFrame):
 
     def width_for_tabs(self, *, compact: bool) -> int:
         letters, padding = lettering_in(_tab_font(compact)), 2 * themes.current().size(themes.TAB_SIDE) + 1
-        names = sum(letters.width(self.tabs.tabText(at)) + padding for at in range(self.tabs.count()))
+        shown = filter(self.tabs.isTabVisible, range(self.tabs.count()))
+        names = sum(letters.width(self.tabs.tabText(at)) + padding for at in shown)
         return names + self.promote.sizeHint().width() * (not self.promote.isHidden()) + 18
 
     def _place_bar(self) -> None:

@@ -156,6 +156,7 @@ class Desk(QWidget):
             self.player, self.attempt, lesson, self.open_sweep, partial(self.guarded, self.player.pin)
         )
         self.side.form.editor_wanted.connect(self.stage.open_editor)
+        self.side.form.signed.connect(partial(self.stage.tell, ""))  # it may have asked for the number
         self._row.addWidget(self.stage, 1)
         self._row.addWidget(self.side)
         self.side.setVisible(not self.presenting)
@@ -290,7 +291,13 @@ class Desk(QWidget):
         dialog.deleteLater()
 
     def _hand_out(self, experiment: Experiment, position: Position) -> None:
+        before = self.player.document.state
         self.player.swap(experiment, position)
+        draws = before.experiment.terms.class_seed is None and experiment.terms.class_seed is not None
+        if draws and (
+            before.experiment.table is not None or before.experiment.chosen or before.experiment.edits
+        ):
+            self.set_aside(before)  # drawn numbers take the place of the teacher's
         if experiment.terms.withholds:
             self.show_practice()
 

@@ -247,7 +247,7 @@ class Files(FileWork):
 
         # A worked example belongs to the built-in table.
         is_example = player.experiment.is_opening and player.scenario.setup.example()
-        how = Reading(player.scenario.is_by_hand, targets=settings.get("targets", 1))
+        how = Reading(player.scenario.is_by_hand, targets=player.experiment.targets_expected)
         dialog = ColumnsDialog(read, convert, how, self._desk)
         if how.by_hand:
             dialog.offer(tr("Open it in {scenario}", scenario=tr(FOR_ANY_TABLE.heading.title)))

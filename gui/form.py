@@ -62,6 +62,7 @@ class _Row:
 
 class Form(QWidget):
     editor_wanted = Signal(str)
+    signed = Signal()
 
     def __init__(self, player: Player, attempt: Attempt) -> None:
         super().__init__()
@@ -113,7 +114,8 @@ class Form(QWidget):
                 self._student_rows[0], tr("Another number draws another exercise. Clear your answers first.")
             )
         player.swap(signed, player.position)
-        return ""
+        self.signed.emit()
+        return self._say(self._student_rows[0], "")
 
     def _choose_preset(self, name: str) -> None:
         self._try(self.presets, lambda: self._player.scenario.setup.preset(name).change)

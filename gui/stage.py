@@ -94,7 +94,12 @@ class Stage(QWidget):
     def _fed_cards(self) -> list[Card]:
         return [*self.visible_cards, *filter(None, [self.editor])]
 
+    def _name_tabs(self) -> None:
+        for card in self.cards:
+            card.withhold(self._asked.terms.withholds)
+
     def _request_panels(self) -> None:
+        self._name_tabs()
         self._player.note_tabs([card.panel for card in self.cards])
         self._player.show_panels(tuple(card.panel for card in self._fed_cards))
 
@@ -195,6 +200,7 @@ class Stage(QWidget):
         if self._asked is not self._player.experiment:
             self._asked = self._player.experiment
             self.question.set_text(self._asked.question)
+            self._name_tabs()
         if snapshot is None:
             return
         if snapshot is not self.snapshot:

@@ -35,7 +35,20 @@ _ROLES = {  # light, dark
     "high": ("#1272b8", "#4aa8ee"),
 }
 # After Okabe and Ito's palette, which survives the common kinds of colour blindness.
-_SERIES = ("#0f7fc4", "#e08a00", "#009e73", "#cc5fa0", "#d55e00", "#56b4e9", "#8d7bd8", "#8c8c3a", "#8a94a0")
+_SERIES = (
+    "#0f7fc4",
+    "#e08a00",
+    "#009e73",
+    "#cc5fa0",
+    "#d55e00",
+    "#56b4e9",
+    "#8d7bd8",
+    "#8c8c3a",
+    "#8a94a0",
+    "#9c6b4a",
+    "#a3c51f",
+    "#d12f6a",
+)
 TAB_SIDE = 5  # pixels on each side of a tab's name
 
 

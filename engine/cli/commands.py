@@ -29,7 +29,7 @@ from engine.files import experiment_file, lesson_file
 from engine.files.class_marks import handed_in, mark_rows, marks_for
 from engine.files.disk import check_suffix, check_writable
 from engine.files.reading import Reading, read_table
-from engine.files.writer import PICTURE_SUFFIXES
+from engine.files.writer import PICTURE_SUFFIXES, Text
 from engine.kernels import store
 from engine.kernels.partner import spare_core
 from engine.runs.run import Position
@@ -61,7 +61,7 @@ def _table(options: Namespace, experiment: Experiment) -> Table | None:
         return None
     experiment.scenario.setup.check_takes_data()
     settings = dict(options.set)
-    targets = 1 if experiment.is_opening else experiment.learner.target_columns
+    targets = experiment.targets_expected
     if "targets" in settings:
         targets = dict(experiment.settings.read({"targets": settings["targets"]}))["targets"]
     how = Reading(
@@ -80,7 +80,9 @@ def _to_predict(path: Path, experiment: Experiment) -> Table:
     """A table that does not fit is refused before training, not after."""
     learner = experiment.learner
     origin = origin_of(learner.table, learner.target_columns) if learner.table else A_WORLDS_STATE
-    how = Reading(by_hand=experiment.scenario.is_by_hand or learner.table is None)
+    how = Reading(
+        by_hand=experiment.scenario.is_by_hand or learner.table is None, fills_gaps=learner.fills_gaps
+    )
     inputs = read_table(path, how, origin)
     learner.predict(learner.start(), inputs.with_rows([0, *inputs.gaps[:1].tolist()]))
     return inputs
@@ -138,6 +140,12 @@ def _trained(saved: Saved, position: Position | None, seconds: float = math.inf)
     return session
 
 
+def _tagged(result: dict[str, Any], inputs: Table) -> list[list[Any]]:
+    """The predictions, after each row's name or id."""
+    tags = ([name, *map(Text, words)] for name, words in inputs.tags.items())
+    return [[*own, *line] for *own, line in zip(*tags, report.prediction_rows(result, inputs), strict=True)]
+
+
 def _run(options: Namespace) -> None:
     if options.save:
         experiment_file.check_replaceable(options.save)
@@ -147,9 +155,7 @@ def _run(options: Namespace) -> None:
     result = report.report(session, inputs)
     if options.save:
         experiment_file.save(session, options.save, saved.tabs)
-    predictions = (
-        report.prediction_rows(result, inputs) if inputs and (options.output or not options.json) else []
-    )
+    predictions = _tagged(result, inputs) if inputs and (options.output or not options.json) else []
     marks = report.as_rows([report.summary({"file": options.what[0]} | result)])  # as in a class of one
     output.give(
         options,

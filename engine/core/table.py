@@ -1,5 +1,6 @@
 """A user's table: inputs, then targets. It never changes; an edit makes a new one."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -43,6 +44,7 @@ class Table:
     test_rows: frozenset[int] | None = None  # set by painting, so that the old points keep their sides
     file_rows: Ints | None = None  # each row's number in the file that it was read from, or 0
     origin: Origin | None = None
+    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names and ids of rows to predict
 
     def __post_init__(self) -> None:
         read_only(self.values)
@@ -76,11 +78,10 @@ class Table:
         return bool(self.labels) and column == len(self.names) - 1
 
     def text(self, row: int, column: int) -> str:
+        value = self.values.item(row, column)
         if self.is_label(column):
-            return self.labels[int(self.values[row, column])]
-        if np.isnan(self.values[row, column]):
-            return ""
-        return exact_text(self.fractions.get((row, column), float(self.values[row, column])))
+            return self.labels[int(value)]
+        return "" if math.isnan(value) else exact_text(self.fractions.get((row, column), value))
 
     def with_cells(self, cells: Mapping[tuple[int, int], str]) -> Self:
         values, fractions, labels = self.values.copy(), dict(self.fractions), self.labels
@@ -115,6 +116,7 @@ class Table:
             fractions=fractions,
             test_rows=test_rows,
             file_rows=file_rows,
+            tags={name: [words[row] for row in rows] for name, words in self.tags.items()},
         )
 
     def selected(self, row: int) -> int:

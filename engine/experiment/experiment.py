@@ -151,6 +151,11 @@ class Experiment:
         ) and dict(self.settings) == dict(self.opening(self.scenario).settings)
 
     @property
+    def targets_expected(self) -> int:
+        """Of a new table, which has nothing to do with an opening example's."""
+        return 1 if self.is_opening else self.learner.target_columns
+
+    @property
     def is_handout(self) -> bool:
         return bool(self.note or self.locked) or self.terms != Terms()
 

@@ -1,6 +1,6 @@
 """What can be shown, as plain data. The worker thread builds figures and a view draws one.
 
-A figure's callbacks run on the GUI thread, so they may read only what never changes.
+A figure's callbacks run on other threads, so they may read only what never changes.
 Colours are roles that the theme resolves: ink, muted, faint, paper, accent, good, bad,
 low and high (the ends of the scale), chalk (over a dark map in any theme), or a number for a series.
 """

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from unicodedata import normalize
@@ -20,6 +20,7 @@ _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _FLOATS = SchemaValidator(
     list_schema(with_default_schema(float_schema(), default=math.nan, on_error="default"))
 )
+_TICKS = frozenset("○◯〇●✓✔☑レ")
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
@@ -44,6 +45,11 @@ def is_missing(cell: str) -> bool:
 
 def is_gap(word: str) -> bool:
     return is_missing(word) and plain(word) != "-"  # a class may be named + or -
+
+
+def is_tick(words: Collection[str]) -> bool:
+    """If that is all a column holds, an empty cell means no."""
+    return len(words) == 1 and _TICKS.issuperset(words)
 
 
 @lru_cache(maxsize=4096)  # a column has few categories
@@ -130,4 +136,6 @@ def classes_of(labels: list[str], column: str) -> tuple[str, ...]:
             most=MAX_CLASSES,
         )
         raise InputError(problem)
-    return tuple(spelling[key] for key in sorted(spelling, key=lambda key: (plain(key) == "+", key)))
+    return tuple(
+        spelling[key] for key in sorted(spelling, key=lambda key: (plain(key) == "+", key.casefold(), key))
+    )

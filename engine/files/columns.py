@@ -9,7 +9,7 @@ from typing import Literal
 from engine.core.numerals import as_number, plain
 from engine.core.origin import Kind
 from engine.core.table import MAX_CLASSES
-from engine.files.cells import begins_as_number, is_gap, is_missing, is_numeric
+from engine.files.cells import begins_as_number, is_gap, is_missing, is_numeric, is_tick
 
 Role = Literal["input", "target", "skip"]
 ENOUGH_ROWS = 10  # to tell a count of the rows, or a pair of classes, from a small exercise's numbers
@@ -22,6 +22,7 @@ _MONTH = re.compile(
 )
 _IDENTIFYING = re.compile(
     r"(?i:(.*[ _.-])?(id|no\.?)|index|#|(row|serial|code|sample)[ _.]?(code )?(names?|num(ber)?)?"
+    r"|(student|pupil|roll|candidate|seat|employee|customer|patient|ticket|account)[ _.]?num(ber)?"
     r"|number|unnamed: 0)|.*([a-z]Id|ID|番号)"
 )
 _DATED = re.compile(r"(.*[ _])?(date|timestamp)|.*(日付|日時|年月日?)", re.IGNORECASE)
@@ -46,11 +47,15 @@ class Column:
     def present(self) -> list[str]:
         return [plain(cell) for cell in self.cells if not is_missing(cell)]
 
+    @cached_property
+    def is_ticked(self) -> bool:
+        return is_tick(set(self.present))
+
     @property
     def gaps(self) -> set[int]:
         """Places among `cells`."""
         lacks = is_gap if self.kind == "category" else is_missing
-        is_whole = len(self.present) == len(self.cells)
+        is_whole = len(self.present) == len(self.cells) or (self.is_ticked and self.role == "input")
         return set() if is_whole else {at for at, cell in enumerate(self.cells) if lacks(cell)}
 
     @property
@@ -84,6 +89,8 @@ def kind_of(column: Column, index: int, width: int, *, by_hand: bool) -> Kind:
     words = len(values) - sum(map(is_numeric, values))
     if by_hand and words <= len(values) / 2:
         return "number"
+    if column.is_ticked:
+        return "category"
     if not by_hand and 2 * len(values) < len(column.cells):
         return "empty"
     if _REMARK.fullmatch(column.name) and words:

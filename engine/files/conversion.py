@@ -12,22 +12,33 @@ from engine.core.arrays import Floats, Ints
 from engine.core.numerals import plain
 from engine.core.origin import Input
 from engine.core.table import Table
-from engine.core.text import InputError, tr
-from engine.files.cells import class_key, classes_of, is_gap, is_missing, number_in, plain_numbers, unguarded
+from engine.core.text import InputError, quoted, tr
+from engine.files.cells import (
+    class_key,
+    classes_of,
+    is_gap,
+    is_missing,
+    is_tick,
+    number_in,
+    plain_numbers,
+    unguarded,
+)
 from engine.files.columns import Column
 from engine.files.workbook import Row
 
 ROWS_COPIED = 1024
 
 
+def _in_cell(row: int, column: Column, problem: object) -> InputError:
+    name = f"{column.place + 1} ({column.name})" if column.name else column.place + 1
+    return InputError(tr("Row {row}, column {column}: {problem}", row=row, column=name, problem=problem))
+
+
 def _number(text: str, sign: str | None, row: int, column: Column) -> Fraction:
     try:
         return number_in(text, sign)
     except InputError as error:
-        name = f"{column.place + 1} ({column.name})" if column.name else column.place + 1
-        raise InputError(
-            tr("Row {row}, column {column}: {problem}", row=row, column=name, problem=error)
-        ) from None
+        raise _in_cell(row, column, error) from None
 
 
 def _run_of(places: list[int]) -> slice | None:
@@ -98,6 +109,19 @@ class Cells:
         found = {word: order.get(class_key(word), np.nan) for word in set(self.words[column])}
         return np.array([found[word] for word in self.words[column]], float)
 
+    def _one_hot(self, column: Column, categories: Sequence[str]) -> Floats:
+        indices = self.indices(column, categories)[:, None]
+        values = np.where(np.isnan(indices), np.nan, indices == range(len(categories)))
+        if is_tick(categories):
+            values[[not word for word in self.words[column]]] = 0
+        return values
+
+    def check_known(self, column: Column, categories: Sequence[str]) -> None:
+        for row in np.flatnonzero(np.isnan(self.indices(column, categories))):
+            if word := self.words[column][row]:
+                problem = tr("training never saw {text}. Mend it, or set missing=fill.", text=quoted(word))
+                raise _in_cell(self.numbers[row], column, problem)
+
     def table(
         self,
         names: tuple[str, ...],
@@ -109,10 +133,7 @@ class Cells:
         for column, each in inputs:
             starts[column], at = at, at + len(each.columns)
             if each.categories:
-                indices = self.indices(column, each.categories)[:, None]
-                values[:, starts[column] : at] = np.where(
-                    np.isnan(indices), np.nan, indices == range(len(each.columns))
-                )
+                values[:, starts[column] : at] = self._one_hot(column, each.categories)
         plain_columns = [column for column, each in inputs if not each.categories]
         there, here = [starts[each] for each in plain_columns], list(map(self.numeric.index, plain_columns))
         into, out_of = _run_of(there) or there, _run_of(here) or here

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from engine.core.numerals import plain
 from engine.core.text import InputError, tr
 from engine.files.cells import begins_as_number, is_missing, is_numeric
 from engine.files.workbook import Row
 
 _YEAR = re.compile(r"(19|20)\d\d")
+_HEADING = re.compile(
+    r"name|student|id|no\.?|total|score|result|氏名|名前|.*番号|合計|得点|合否", re.IGNORECASE
+)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[kcmµμn]?[mgsl]|km/h|m/s|°[cf]?|℃|%|kwh?|pa|hz|years?|[円個人歳点]", re.IGNORECASE
 )
@@ -36,6 +40,14 @@ def _names_years(cells: Sequence[str], below: Sequence[Row]) -> bool:
     later = (cell for _number, row in below[:20] for cell in row)
     is_run = len(years) >= max(2, len(cells) / 2) and years == list(range(years[0], years[0] + len(years)))
     return is_run and len(below) > 2 and not any(_YEAR.fullmatch(cell.strip()) for cell in later)
+
+
+def _numbers_questions(cells: Sequence[str]) -> bool:
+    """A header such as Name, 1, 2, 3, Total."""
+    numbers = [plain(cell) for cell in cells if is_numeric(cell)]
+    if len(numbers) < 3 or numbers != [str(count + 1) for count in range(len(numbers))]:
+        return False
+    return any(_HEADING.fullmatch(plain(cell)) for cell in cells)
 
 
 def _gives_units(cells: Sequence[str]) -> bool:
@@ -89,7 +101,7 @@ def split_header(sample: list[Row], width: int, separator: str) -> tuple[list[st
         below = sample[index + 1 :]
         if not header and _counts_columns(cells, below):
             header, first = [cell and f"x{cell}" for cell in cells], None
-        elif not header and _names_years(cells, below):
+        elif not header and (_names_years(cells, below) or _numbers_questions(cells)):
             header, first = cells, None
         elif filled(header) >= width > 1 and first is None and _gives_units(cells):
             continue

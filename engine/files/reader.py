@@ -1,7 +1,7 @@
 """The one table reader: it finds the header and the data in a grid of cells."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -19,6 +19,7 @@ from engine.files.cells import (
 )
 from engine.files.columns import Column, Role, holds_quantities, kind_of, likelier_target
 from engine.files.conversion import Cells
+from engine.files.footer import FOOT_ROWS, refuse_summaries
 from engine.files.grid import Grid
 from engine.files.header import filled, is_all_words, numbers_rows, split_header
 from engine.files.workbook import Row
@@ -26,7 +27,6 @@ from engine.files.workbook import Row
 SAMPLE, MAX_CELLS = 1000, 129 * MAX_ROWS
 _INDEX: Kind = "identifier"
 _RULE = re.compile(r"```\w*|:?-{3,}:?|:?-+:|:-+|-+\+[-+]+")
-_TOTAL = re.compile(r"((grand )?total|sum|average|mean|[合総小]?計|平均値?)s?:?", re.IGNORECASE)
 
 
 def _is_rule(cells: Sequence[str]) -> bool:
@@ -126,6 +126,7 @@ class Source:
         return [column for column in self.columns if column.role == role]
 
     def data_rows(self) -> Iterator[Row]:
+        foot = deque[Row](maxlen=FOOT_ROWS)
         for count, (number, cells) in enumerate(self._rows_from(self.row_numbers[0])):
             if count == MAX_ROWS:
                 raise too_many_rows()
@@ -133,10 +134,9 @@ class Source:
                 cells += [""] * (self._length - len(cells))
                 if any(cells[at].strip() for at in (*self._blank, *range(self._length, len(cells)))):
                     raise _too_long(number)
+            foot.append((number, cells))
             yield number, cells
-        label = next(filter(str.strip, cells))
-        if _TOTAL.fullmatch(plain(label)) and sum(column.cells.count(label) for column in self.columns) <= 1:
-            raise InputError(tr("Row {row} is {text}, not data. Delete it.", row=number, text=quoted(label)))
+        refuse_summaries(foot, self.columns)
 
     def _cells(self, columns: Sequence[Column], words: Sequence[Column], *, gaps: bool) -> Cells:
         numeric = [column for column in columns if column not in words]
@@ -177,6 +177,13 @@ class Source:
             raise InputError(tr("No row has a target. Choose another column."))
         left_out = [(self.label(each), each.kind) for each in self.columns if each not in (*inputs, *targets)]
         values = np.unique(t[has_target, -1]).tolist()
+        if len(values) == 1 and np.isnan(t[:, -1]).any():
+            problem = tr(
+                "Column {name} has only one value besides its empty cells. "
+                "If they are the other class, type that in.",
+                name=quoted(self.label(targets[-1])),
+            )
+            raise InputError(problem)
         origin = Origin(
             tuple(found),
             tuple(map(self.label, targets)),
@@ -211,13 +218,22 @@ class Source:
         )
         raise InputError(message)
 
-    def inputs_like(self, origin: Origin) -> Table:
-        """For a prediction. A category that training never saw is a gap."""
+    def inputs_like(self, origin: Origin, *, fills_gaps: bool = False) -> Table:
+        """For a prediction. Where gaps are filled, a category that training never saw is one."""
         pairs = [*zip(self._matching(origin), origin.inputs, strict=True)]
-        words = [column for column, each in pairs if each.categories]
-        cells = self._cells([column for column, _each in pairs], words, gaps=not self.by_hand)
+        inputs = [column for column, _each in pairs]
+        worded = {column: each.categories for column, each in pairs if each.categories}
+        names = [each for each in self.columns if each not in inputs and self._names_rows(each, origin)]
+        cells = self._cells(inputs, [*worded, *names], gaps=not self.by_hand)
+        for column, categories in () if fills_gaps else worded.items():
+            cells.check_known(column, categories)
         table = cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
-        return replace(table, origin=origin)
+        return replace(table, origin=origin, tags={self.label(each): cells.words[each] for each in names})
+
+    def _names_rows(self, column: Column, origin: Origin) -> bool:
+        """By its kind in training if it was there, since a few new rows tell less."""
+        kind = dict(origin.left_out).get(column.name, column.kind)
+        return kind in ("identifier", "text") and not (self.by_hand or self.label(column) in origin.targets)
 
 
 def _too_long(row: int) -> InputError:

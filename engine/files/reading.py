@@ -39,6 +39,7 @@ class Reading:
     header: int | None = None
     sheet: str = ""
     encoding: str = ""
+    fills_gaps: bool = False  # in a table to predict
 
 
 def read_table(path: Path, how: Reading = Reading(), like: Origin | None = None) -> Table:
@@ -46,6 +47,8 @@ def read_table(path: Path, how: Reading = Reading(), like: Origin | None = None)
     grid = file_grid(path, how.sheet, how.encoding)
     try:
         source = Source(grid, by_hand=how.by_hand, targets=how.targets, header=how.header)
-        return source.inputs_like(like) if like else _chosen(source, how.columns, how.target, how.targets)
+        if like:
+            return source.inputs_like(like, fills_gaps=how.fills_gaps)
+        return _chosen(source, how.columns, how.target, how.targets)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None

@@ -12,23 +12,40 @@ from engine.core.text import InputError, quoted, tr
 from engine.files.cells import number_text
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+_SIGNS = {
+    "xl/styles": rb'numFmtId="(9|10)"|formatCode="[^"]*%',  # 9 and 10 are the built-in percentages
+    "xl/worksheets/sheet": rb'<f[ >]|t="e"',
+}
 NOTES_SHARE = 0.25  # a sheet with fewer cells than this share of the largest's is taken for notes
 
 
-def _may_hide_cells(data: bytes) -> bool:
-    """Whether an xlsx file has any error or formula."""
+def _may_misread(data: bytes) -> bool:
+    """Whether an xlsx file has any error, formula or percentage."""
     if not zipfile.is_zipfile(io.BytesIO(data)):
         return False
     with zipfile.ZipFile(io.BytesIO(data)) as book:
-        sheets = (name for name in book.namelist() if name.startswith("xl/worksheets/sheet"))
-        return any(re.search(rb'<f[ >]|t="e"', book.read(name)) for name in sheets)
+        return any(
+            re.search(sign, book.read(name))
+            for part, sign in _SIGNS.items()
+            for name in book.namelist()
+            if name.startswith(part)
+        )
 
 
-def _errors(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
-    """By row and column. The fast reader gives these, and formulas with no value, as empty cells."""
+def _is_percentage(cell: Any) -> bool:
+    """A % in quotes is only a unit, and scales nothing."""
+    return (
+        cell.data_type == "n"
+        and cell.value is not None
+        and "%" in re.sub(r'".*?"|\\.', "", cell.number_format)
+    )
+
+
+def _as_shown(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
+    """By row and column. The fast reader gives 80% as 0.8, and errors and unworked formulas as empty."""
     import openpyxl
 
-    errors = {}
+    shown = {}
     with warnings.catch_warnings(action="ignore"):  # about styles
         books = (
             openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
@@ -36,14 +53,16 @@ def _errors(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
         for rows in zip(*(book[sheet].iter_rows() for book in books), strict=True):
             for value, formula in zip_longest(*rows):
                 if value.data_type == "e":
-                    errors[value.row, value.column - 1] = str(value.value)
+                    shown[value.row, value.column - 1] = str(value.value)
+                elif _is_percentage(value):
+                    shown[value.row, value.column - 1] = f"{100 * value.value:.14g}%"
                 elif formula.data_type == "f" and value.value is None and value.data_type == "n":
                     problem = tr(
                         "Cell {cell} is a formula with no value. Save the file in a spreadsheet program.",
                         cell=formula.coordinate,
                     )
                     raise InputError(problem)
-    return errors
+    return shown
 
 
 def _chosen_sheet(book: Any, wanted: str) -> tuple[Any, list[str]]:
@@ -74,15 +93,15 @@ def sheet_rows(data: bytes, name: str, wanted: str) -> tuple[Callable[[], Iterat
 
     try:
         sheet, names = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), wanted)
-        errors = _errors(data, sheet.name) if sheet and _may_hide_cells(data) else {}
+        shown = _as_shown(data, sheet.name) if sheet and _may_misread(data) else {}
     except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise InputError(tr("Cannot read {name}: {why}.", name=quoted(name), why=error)) from None
 
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(sheet.iter_rows() if sheet else (), 1):
             texts = [number_text(cell) if isinstance(cell, float) else str(cell) for cell in cells]
-            if errors:
-                texts = [errors.get((number, at), text) for at, text in enumerate(texts, sheet.start[1])]
+            if shown:
+                texts = [shown.get((number, at), text) for at, text in enumerate(texts, sheet.start[1])]
             yield number, texts
 
     return rows, names

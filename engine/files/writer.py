@@ -42,6 +42,8 @@ def _for_spreadsheet(cell: object) -> object:
         return cell
     if isinstance(cell, Text) and re.fullmatch(r"[\d\s.,:/eE%+-]+", plain(cell)):
         return cell if re.fullmatch("[1-9][0-9]{0,10}", cell) else f"'{cell}"
+    if _DECIMAL.fullmatch(cell):  # as most are; this is quicker to tell
+        return cell
     if as_number(cell) is not None:
         return f"'{plain(cell)}" if "/" in plain(cell) else plain(cell)  # 1/3 would become a date
     return f"'{cell}" if plain(cell).startswith(("=", "+", "-", "@")) else cell

@@ -1,19 +1,21 @@
 """A table: read, edited in place, pasted into, and copied as TSV, Markdown or LaTeX."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
+from engine.core.background import in_background
 from engine.core.numerals import pasted_cells
 from engine.core.text import InputError, tr
 from engine.figures.kinds import Sheet
 from engine.files import writer
-from gui import themes
+from gui import themes, waiting
 from gui.lettering import lettering
 from gui.views.base import View
 from gui.views.sheet_table import SheetModel, SheetTable
@@ -45,6 +47,8 @@ class SheetView(View[Sheet]):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(10)
             header.setHighlightSections(False)
+            # Or it would ask of every cell whether its whole column is selected.
+            header.setSelectionModel(QItemSelectionModel(self.model, header))
         table.horizontalHeader().sectionDoubleClicked.connect(self.enlarge)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
@@ -164,7 +168,9 @@ class SheetView(View[Sheet]):
         ]
 
     def copy(self, name: str) -> None:
-        QApplication.clipboard().setText(FORMATS[name](self.rows()))
+        with suppress(InputError):  # it was cancelled
+            text = waiting.awaited(in_background(lambda: FORMATS[name](self.rows())), self.window())
+            QApplication.clipboard().setText(text)
 
     def paste(self, transposed: bool = False) -> None:
         sheet, text, current = self.model.sheet, QApplication.clipboard().text(), self.table.currentIndex()

@@ -1,5 +1,6 @@
 """A sheet in Qt's terms: its model, and a table that paints it and takes its keys."""
 
+from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -107,8 +108,10 @@ class SheetTable(QTableView):
             or not editable
         ):
             event.ignore()  # these belong to the transport
-        elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectedIndexes():
-            self._model.typed.emit({(index.row(), index.column()): "" for index in self.selectedIndexes()})
+        elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.selectionModel().hasSelection():
+            area = self.selectionModel().selection().first()  # the only one
+            cells = product(range(area.top(), area.bottom() + 1), range(area.left(), area.right() + 1))
+            self._model.typed.emit(dict.fromkeys(cells, ""))
         else:
             super().keyPressEvent(event)
             event.accept()  # a digit that began an edit must not also reach the window's shortcuts

@@ -5,11 +5,12 @@ import xml.etree.ElementTree as ET
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.core.table import Table
 from engine.figures.change import Change
 from gui import waiting
 from tests.gui.driver import CONTROL, LEFT, Key, button, wait_until
@@ -126,6 +127,25 @@ def test_a_long_worksheet_takes_many_pages_and_can_be_cancelled(launch, tmp_path
     monkeypatch.setattr(waiting, "reach", lambda dialog, step: (dialog.cancel(), reach(dialog, step)))
     user.menu("worksheet", tmp_path / "other.pdf")
     assert (user.verdict, list(tmp_path.glob("other*"))) == ("Cancelled.", [])
+
+
+def test_a_large_table_is_copied_with_the_window_alive(launch):
+    user, rows, beats = launch("playground"), [[row / 4, row % 7, row % 2] for row in range(20_000)], []
+    user.window.desk.attempt(lambda: Change(table=Table.of(rows)))
+    table = user.cell("data", 0, 0)
+    QTest.keyClick(table, Key.Key_A, CONTROL)
+    QTimer.singleShot(0, lambda: beats.append(QApplication.activeModalWidget()))
+    QTest.keyClick(table, Key.Key_C, CONTROL)
+    assert beats[0] and QApplication.clipboard().text().splitlines()[1:][-1] == "4999.75\t0\t1"
+    QTest.keyClick(table, Key.Key_Delete)
+    assert "is not a number" in user.verdict
+
+
+def test_a_table_is_not_given_the_opening_examples_two_targets(launch):
+    user = launch("backprop-step")
+    QApplication.clipboard().setText("a,b,c,t\n1,2,3,0\n2,1,0,1")
+    user.menu("paste", lambda dialog: dialog.accept())
+    assert user.window.desk.player.experiment.learner.data.target_names == ("t",)
 
 
 def test_a_view_is_copied_and_exported(launch, tmp_path):

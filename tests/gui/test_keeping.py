@@ -108,6 +108,18 @@ def test_nothing_that_other_data_replaces_is_ever_dropped(launch, relaunch):
     assert set(first_cells_of_kept_work(relaunch(user, "and"))) == {"0", *map(str, range(11, 19))}
 
 
+def test_exercises_drawn_for_a_class_do_not_cost_the_teachers_table(launch, relaunch):
+    def draw_for_each(dialog):
+        dialog.terms[2].click()
+        dialog.accept()
+
+    user = launch("perceptron")
+    user.edit_cell("data", 0, 0, "1/7")
+    user.menu("handout", draw_for_each)
+    assert (first_cell(user) == "1/7", "Open recent" in user.verdict) == (False, True)
+    assert "1/7" in first_cells_of_kept_work(relaunch(user, "perceptron"))
+
+
 def test_typed_weights_that_no_longer_fit_are_set_aside(launch):
     user = launch("and")
     user.set("weights", "1, 2, 3")

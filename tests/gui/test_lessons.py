@@ -88,6 +88,28 @@ def test_a_guide_can_be_copied_and_changed_and_outlives_a_crash(launch):
     )
 
 
+def tabs_shown(user):
+    bars = (card.tabs for card in user.window.desk.stage.cards)
+    return [[bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at)] for bar in bars]
+
+
+def test_the_tabs_come_back_with_the_answers_and_a_number_ends_its_reminder(launch):
+    def set_terms(dialog):
+        dialog.terms[0].click()
+        dialog.terms[2].click()
+        dialog.accept()
+
+    user = launch("and")
+    usual = sorted(tabs_shown(user))
+    user.menu("handout", set_terms)
+    user.paste(user.view("practice"), 0, 5, "0")
+    assert user.verdict.startswith("Enter your student number")
+    user.type_into(user.window.desk.side.form.student["number"], "7")
+    assert user.verdict == ""
+    user.menu("handout", set_terms)
+    assert sorted(tabs_shown(user)) == usual
+
+
 def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     user, folder = launch("and"), tmp_path / "class"
     folder.mkdir()
@@ -101,6 +123,7 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     user.menu("save", tmp_path / "set.epochlab")
     user.press(Key.Key_End)
     assert (user.position, type(user.view("steps").figure)) == ((0, 0, 0), Prose)
+    assert tabs_shown(user) == [["Practice"], ["Question"], ["Question"]]
     assert "withheld" in user.window.desk.guarded(lambda: user.window.desk.lecture.go(0))
     form = user.window.desk.side.form
     user.type_into(form.student["number"], "007")

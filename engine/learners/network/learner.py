@@ -325,8 +325,7 @@ class NetLearner(NetWeights):
     def _outputs_for(self, state: Floats, inputs: Table) -> Floats:
         if len(inputs.gaps) and not self.fills_gaps:
             problem = tr(
-                "Row {row} to predict has a gap in {column}, or a category that training never saw. "
-                "Mend it, or set missing=fill.",
+                "Row {row} to predict has a gap in {column}. Mend it, or set missing=fill.",
                 row=inputs.line_of(inputs.gaps[0]),
                 column=quoted(
                     inputs.names[np.isnan(inputs.values[inputs.gaps[0]]).argmax()].partition(": ")[0]

@@ -348,7 +348,12 @@ def diagnosed(scene: NetScene, index: int = 0) -> Finding:
     if found := _hopeless(frame) or (stopped and _rare_class(frame)):
         return found
     if (stopped or epoch >= EARLY_EPOCHS) and learner.standard.overfitted(frame.metrics):
-        text = tr("It has overfitted: the test rows do much worse. Try fewer units or an L2 penalty.")
+        remedy = (
+            tr("Try fewer units or a larger L2 penalty.")
+            if learner.settings.l2
+            else tr("Try fewer units or an L2 penalty.")
+        )
+        text = f"{tr('It has overfitted: the test rows do much worse.')} {_past_best(frame).text or remedy}"
         return _rare_class(frame) or Finding("overfitted", text)
     if isinstance(learner, LeastSquares):
         return _solved_for(frame)

@@ -140,17 +140,17 @@ def test_gaps_are_skipped_or_filled_and_the_file_keeps_the_account(saved, comman
     assert result(tmp_path / "a.epochlab") == first
     filled = result(tmp_path / "a.epochlab", missing="fill")["data"]
     assert (filled["rows_used"], filled["rows_skipped"], filled["rows_filled"]) == (59, [49], [6, 27])
-    asked = saved("soil,note,width,Id,length\nclay,a,3,61,4\nSand,b,1.8,62,7\n", "new.csv")
+    asked = saved("soil,note,width,Id,length\nclay,a,3,61,4\nSand,b,1.8,062,7\n", "new.csv")
     answered = result(tmp_path / "a.epochlab", "--predict", asked)
     assert answered["predictions"] == [["oak"], ["ash"]]
     assert np.argmax(answered["probabilities"], axis=1).tolist() == [2, 0]
     assert np.sum(answered["probabilities"], axis=1) == pytest.approx(1)
     printed = command("run", tmp_path / "a.epochlab", "--predict", asked, "-o", tmp_path / "p.csv")[1]
-    written = [line.split(",")[:4] for line in (tmp_path / "p.csv").read_text("utf-8-sig").splitlines()]
+    written = [line.split(",")[:6] for line in (tmp_path / "p.csv").read_text("utf-8-sig").splitlines()]
     assert written == [
-        ["length", "width", "soil", "y1"],
-        ["4.0", "3.0", "clay", "oak"],
-        ["7.0", "1.8", "sand", "ash"],
+        ["note", "Id", "length", "width", "soil", "y1"],
+        ["a", "61", "4.0", "3.0", "clay", "oak"],
+        ["b", "'062", "7.0", "1.8", "sand", "ash"],
     ]
     assert "P(oak)" not in printed
     with_gap = saved("length,width,soil\n4,3,clay\n7,2,", "gap.csv")
@@ -159,7 +159,7 @@ def test_gaps_are_skipped_or_filled_and_the_file_keeps_the_account(saved, comman
     strange = command(
         "run", tmp_path / "a.epochlab", "--predict", saved("length,width,soil\n4,3,peat", "new.csv")
     )
-    assert (strange[0], "Row 2 to predict" in strange[2]) == (2, True)
+    assert (strange[0], "Row 2, column 3 (soil): training never saw “peat”" in strange[2]) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -247,3 +247,72 @@ def test_absent_among_scores_is_named_and_makes_no_categories(saved):
 def test_numbers_between_spaces_with_a_tab_before_a_name(saved):
     path = saved("".join(f'{n % 9}.5   {n % 4}  {n}.\t"car no. {n}"\n' for n in range(60)))
     assert read_table(path, Reading(target="1")).values[5].tolist() == [1, 5, 5.5]
+
+
+def test_a_workbooks_percentages_are_those_of_its_csv(tmp_path):
+    book, shares = openpyxl.Workbook(), (0.8, 0.07, 1, 0.125)
+    book.active.append(["attended", "rate", "unit", "t"])
+    for row, share in enumerate(shares, 2):
+        for column, form in enumerate(("0%", "0.0%;[Red]-0.0%", '0.0"%"', "0.0"), 1):
+            book.active.cell(row, column, share).number_format = form
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").values.T.tolist() == [
+        *[[80, 7, 100, 12.5]] * 2,
+        *[list(shares)] * 2,
+    ]
+
+
+@pytest.mark.parametrize("share", [2, 5])
+def test_a_tick_or_nothing_is_1_or_0(share, saved):
+    table = read_table(saved(beside("club", lambda at: "" if at % share else "○")), Reading(target="tree"))
+    assert table.values[:, 0].tolist() == [at % share == 0 for at in range(60)]
+    new = saved("length,club,width\n4,,3\n5,,2", "new.csv")
+    assert read_table(new, like=table.origin).values.tolist() == [[0, 4, 3], [0, 5, 2]]
+
+
+@pytest.mark.parametrize("mark", ["○", "yes", 1])
+def test_a_target_of_one_value_and_empty_cells_is_refused(mark, saved, command):
+    path = saved(beside("passed", lambda at: mark if at % 3 else ""))
+    code, _out, error = command("run", "playground", "--data", path, "--target", "passed")
+    assert (code, "“passed” has only one value" in error) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ["平均", "最高", "最低"],
+        ["標準偏差"],
+        ["合　計"],
+        ["Class total"],
+        ["Median", "Max"],
+        ["Total", "P99"],
+    ],
+)
+def test_summaries_under_a_table_are_refused(foot, saved):
+    table = beside("name", lambda at: f"P{at}") + lines([label, 5, 2, "oak"] for label in foot)
+    with pytest.raises(text.InputError, match=r"Row 62 is .* not data"):
+        read_table(saved(table))
+
+
+def test_neither_a_rare_category_nor_a_name_is_a_summary(saved):
+    assert len(read_table(saved(beside("soil", lambda at: "average" if at == 57 else "poor")))) == 60
+    assert len(read_table(saved(beside("name", lambda at: "Max" if at == 59 else f"P{at}")))) == 60
+
+
+@pytest.mark.parametrize(
+    ("name", "is_input"), [("Student Number", 0), ("roll_number", 0), ("Mach number", 1)]
+)
+def test_a_number_that_names_someone_is_no_input(name, is_input, saved):
+    assert len(read_table(saved(beside(name, lambda at: 100 + 7 * at))).names) == 3 + is_input
+
+
+@pytest.mark.parametrize("head", [["氏名", 1, 2, 3, "合計"], ["Name", 1, 2, 3, 4]])
+def test_questions_may_be_headed_by_their_numbers(head, saved):
+    table = read_table(saved(lines([head, *([f"P{at}", at % 4, at % 3, at % 5, at] for at in range(30))])))
+    assert (table.names, len(table)) == (tuple(map(str, head[1:])), 30)
+
+
+def test_grades_stand_together(saved):
+    grades = ["B", "A-", "C", "A", "B+"]
+    table = read_table(saved(lines([["x", "grade"], *([at / 2, grades[at % 5]] for at in range(20))])))
+    assert table.labels == ("A", "A-", "B", "B+", "C")
