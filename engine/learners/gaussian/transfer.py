@@ -1,12 +1,13 @@
 """A second task from a few points, begun afresh or with what a first task taught."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Annotated, Any, Literal
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, read_only
 from engine.core.settings import About, Settings, Whole
 from engine.core.table import Table
 from engine.core.text import N_, tr
@@ -70,13 +71,33 @@ class TransferSettings(Settings):
     rate_factor: RateFactor = 1.0
 
 
+@dataclass(frozen=True)
+class _Training:
+    """Equal if all that its result depends on is."""
+
+    learner: GaussLearner = field(compare=False)
+    epochs: int
+    givens: tuple[Hashable, ...]
+
+    @classmethod
+    def of(cls, learner: GaussLearner, epochs: int) -> Self:
+        arrays = (array.tobytes() for array in (learner.start(), *learner.training))
+        return cls(learner, epochs, (learner.settings, learner.seed, *arrays))
+
+
+@lru_cache(2 * len(TUNED))  # a change to the second task should not have to wait for the first again
+def _trained(training: _Training) -> Floats:
+    learner = training.learner
+    return read_only(learner.dump(learner.refitted(learner.start(), learner.training.t, 1, training.epochs)))
+
+
 class FirstTask:
     def __init__(self, settings: GaussSettings, givens: Givens, epochs: int) -> None:
         self.learner = learner = GaussLearner(settings, None, givens)
         self._numbers = givens.later(
             f"{settings.model} after {epochs} epochs of {settings.target}",
             learner.saved_places.shape,
-            lambda: learner.dump(learner.refitted(learner.start(), learner.training.t, 1, epochs)),
+            lambda: _trained(_Training.of(learner, epochs)),
         )
 
     @property

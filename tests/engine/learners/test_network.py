@@ -11,6 +11,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from engine.core.table import Table
+from engine.learners.network.learner import NetLearner
 from engine.learners.network.models import set_gaussians
 from engine.learners.network.net import Layer, Net, gaussians
 from tests.helpers import experiment_of, frame_of
@@ -348,3 +349,14 @@ def test_the_output_layer_is_carried_over_only_with_the_whole_net(carry):
     frame = frame_of("transfer", carry=carry, first_epochs=3)
     old, new = (frame.learner.net.block(state, -1) for state in (frame.learner.first.state, frame.state))
     np.testing.assert_array_equal(new, old * (carry == "whole"))
+
+
+def test_a_first_task_is_trained_again_only_if_it_differs(monkeypatch):
+    def first(**given):
+        return experiment_of("transfer", **{"first_epochs": 2, **given}).learner.first.state
+
+    usual = first()
+    for other in ({"seed": 1}, {"first_epochs": 3}, {"target": "ring"}):
+        assert not np.array_equal(first(**other), usual)
+    monkeypatch.delattr(NetLearner, "refitted")
+    assert np.array_equal(first(few=30, second="unrelated"), usual)
