@@ -113,6 +113,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         self._canvas = _Canvas(self, self._paint_marks)
         self.mapping = Mapping(QRectF(0, 0, 1, 1), Axis("", 0, 1), Axis("", 0, 1))
         self._arranged_for: object = None
+        self._placed_for: object = None
         self._figure: Plot | None = None
         self._legend: list[keys.LegendPlace] = []
         self._legend_corner, self._legend_lines = QPointF(), 0
@@ -149,13 +150,19 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         )
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
         self.mapping = Mapping(rect, figure.x, figure.y)
+        levels = [] if figure.equal else self._left.ticks(rect.height())
+        heights = self.mapping.pixels(xy(figure.x.low, levels))[:, 1]
+        self._grid = [QLineF(rect.left(), y, rect.right(), y) for y in heights]
+        placed_for = rect, left, bottom, figure.scale, looks, self._end_name, self.size()
+        if placed_for != self._placed_for:  # if only an axis's range has changed, only that is repainted
+            self._placed_for = placed_for
+            self._place(rect, left, bottom)
+
+    def _place(self, rect: QRectF, left: int, bottom: int) -> None:
         self._left.setWidth(left)
         self._left.setGeometry(QRectF(rect.left() - left, rect.top(), left, rect.height()))
         self._bottom.setHeight(bottom)
         self._bottom.setGeometry(QRectF(rect.left(), rect.bottom(), rect.width(), bottom))
-        levels = [] if figure.equal else self._left.ticks(rect.height())
-        heights = self.mapping.pixels(xy(figure.x.low, levels))[:, 1]
-        self._grid = [QLineF(rect.left(), y, rect.right(), y) for y in heights]
         self._canvas.setGeometry(rect.toAlignedRect())
         self._keys.update()
 

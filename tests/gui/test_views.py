@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageSequence, ImageStat
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 
 from engine.core.numerals import as_number, parse_number
@@ -16,7 +16,9 @@ from engine.runs.run import Position
 from gui import export, widgets
 from gui.lettering import Lettering
 from gui.views import sharpening
+from gui.views.marks import Mapping
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
+from tests.helpers import figure, session_of
 
 
 def pixels(widget):
@@ -63,6 +65,42 @@ def test_a_map_is_not_sharpened_between_slow_pictures_but_is_once_paused(launch,
     assert asked == []
     user.press(Key.Key_Escape)
     assert edge_width(user) <= 4
+
+
+def test_a_drag_holds_the_race_so_that_its_map_is_sharpened(launch):
+    user = launch("playground")
+    player, view = user.window.desk.player, user.view("regions")
+    user.choose(user.control("regions", "Tool"), "Paint 1")
+    user.press(Key.Key_Plus, times=13)
+    player.play()
+    assert player.is_racing
+    QTest.mousePress(view, LEFT, pos=user.pixel("regions", 0, 0))
+    wait_until(lambda: view.sharpener._fine)
+    assert player.playing
+    QTest.mouseRelease(view, LEFT, pos=user.pixel("regions", 0, 0))
+
+
+@pytest.mark.parametrize(("hidden", "is_by_pixel"), [([4], True), ([128] * 8, False)])
+def test_only_a_very_large_nets_map_stays_coarser_than_the_screen(hidden, is_by_pixel):
+    plot = figure(session_of("playground", hidden=hidden), "regions")
+    wish = sharpening._wish(plot.marks[0], Mapping(QRectF(0, 0, 900, 900), plot.x, plot.y), 1)
+    assert wish.columns > plot.marks[0].values.shape[1]
+    assert (wish.columns >= 900) == is_by_pixel
+
+
+@pytest.mark.parametrize("name", ["xor", "xor-backprop"])
+def test_repainting_only_what_changed_leaves_nothing_stale(name, launch):
+    user = launch(name)
+    view, window = user.view("weights"), user.window
+    for epoch in (1, 2, 3, 70, 80, 90, 1000, 1001, 5):
+        window.desk.player.go(Position(epoch))
+        user.settle()
+        area = *view.mapTo(window, QPoint()).toTuple(), *view.size().toTuple()
+        stepped = view.screen().grabWindow(window.winId(), *area).toImage()
+        view._axes._arranged_for = view._axes._placed_for = None
+        view.arrange()
+        window.repaint()
+        assert view.screen().grabWindow(window.winId(), *area).toImage() == stepped, epoch
 
 
 def test_a_legend_follows_a_change_of_style_alone(launch):
