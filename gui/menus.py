@@ -155,12 +155,12 @@ class Menus:
                 partial(self._files.choose_experiment, str(desk.memory.folder)),
             )
         self.recent.setEnabled(not self.recent.isEmpty())
-        parts: dict[str, QWidget] = {tr("The whole window"): desk.window()}
-        parts |= {card.tabs.tabText(card.tabs.currentIndex()): card for card in desk.stage.visible_cards}
+        parts: list[tuple[str, QWidget]] = [(tr("The whole window"), desk.window())]
+        parts += [(card.tabs.tabText(card.tabs.currentIndex()), card) for card in desk.stage.visible_cards]
         for menu, job in (
             (self.pictures, self._exports.export_picture),
             (self.copies, self._exports.copy_picture),
         ):
             menu.clear()
-            for title, widget in parts.items():
+            for title, widget in parts:
                 self.add(menu, "", title, partial(job, widget))

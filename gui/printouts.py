@@ -1,18 +1,19 @@
 """A worksheet on A4. Its table is painted cell by cell: as HTML, a long one would take minutes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen, QTextDocument
 
-from engine.experiment.worksheet import Printout
+from engine.experiment.worksheet import Line, Printout
 from gui import themes
 from gui.lettering import Lettering
 
 DPI, MARGIN, TYPE_SIZE, LINE, PADDING, LEAST_WIDTH, LONGEST_HEADING = 96, 54, 13, 24, 10, 44, 160
-MOST_UPRIGHT = 14  # columns
+MOST_UPRIGHT, REPEATED = 14, 2  # columns
+LEAST_SCALE = 0.75  # of a table; a wider one is cut into bands
 SHADES = "#f0f0f0", "#ffffff"  # of even and odd epochs
 
 
@@ -88,24 +89,42 @@ class _Pages:
         painter.restore()
         self._top += scale * LINE
 
+    def _band(self, headings: Sequence[str], lines: Sequence[Line], widths: list[float]) -> Iterator[int]:
+        """It fills the page's width. Before each new page it gives the number of lines done."""
+        spare = max(0, self._room.width() - sum(widths)) / len(widths)
+        widths = [width + spare for width in widths]
+        height = LINE * self._room.width() / sum(widths)
+        for done, (epoch, cells) in enumerate(lines):
+            if is_full := self._top + height * (1 if done else 2) > self._room.height():
+                yield done
+                self._turn()
+            if is_full or not done:
+                self._line(headings, widths, self._bold, SHADES[1])
+            self._line(cells, widths, self._plain, SHADES[epoch % 2])
+        self._top += LINE
+
     def table(self, printout: Printout, on_page: Callable[[int], None]) -> None:
-        """It fills the page's width, in smaller type if it must."""
         headings = [self._bold.cut(name, LONGEST_HEADING) for name in printout.headings]
         columns = zip(headings, *(cells for _epoch, cells in printout.lines), strict=True)
         widths: list[float] = [
             max(LEAST_WIDTH, PADDING + max(self._bold.width(name), *map(self._plain.width, {"", *cells})))
             for name, *cells in columns
         ]
-        spare = max(0, self._room.width() - sum(widths)) / len(widths)
-        widths = [width + spare for width in widths]
-        height = LINE * self._room.width() / sum(widths)
-        for done, (epoch, cells) in enumerate(printout.lines):
-            if is_full := self._top + height * (1 if done else 2) > self._room.height():
-                on_page(done)
-                self._turn()
-            if is_full or not done:
-                self._line(headings, widths, self._bold, SHADES[1])
-            self._line(cells, widths, self._plain, SHADES[epoch % 2])
+        bands = _bands(widths, self._room.width() / LEAST_SCALE)
+        for index, band in enumerate(bands):
+            lines = [(epoch, [cells[at] for at in band]) for epoch, cells in printout.lines]
+            for done in self._band([headings[at] for at in band], lines, [widths[at] for at in band]):
+                on_page((index * len(lines) + done) // len(bands))
+
+
+def _bands(widths: Sequence[float], most: float) -> list[list[int]]:
+    """The columns, in groups that fit across a page. Each begins with those that name a line."""
+    bands = [list(range(min(REPEATED, len(widths))))]
+    for column in range(REPEATED, len(widths)):
+        if len(bands[-1]) > REPEATED and sum(widths[at] for at in (*bands[-1], column)) > most:
+            bands.append(list(range(REPEATED)))
+        bands[-1].append(column)
+    return bands
 
 
 def pdf_bytes(printout: Printout, on_page: Callable[[int], None] = lambda _lines_done: None) -> bytes:

@@ -61,7 +61,8 @@ def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
         for key in sorted(keys, key=lambda key: key not in now.chosen | pin.experiment.chosen)
     ]
     parts += [f"{tr('Seed')} {pin.experiment.seed}"] if pin.experiment.seed != now.seed else []
-    return parts[0] if parts else tr("pinned")
+    data = [tr("other data")] if pin.experiment.table is not now.table else []
+    return tr(", ").join([*data, *parts[:1]]) or tr("pinned")
 
 
 def _figure(session: Session, scene: AnyScene, name: str) -> Figure:

@@ -20,7 +20,7 @@ _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _FLOATS = SchemaValidator(
     list_schema(with_default_schema(float_schema(), default=math.nan, on_error="default"))
 )
-_TICKS = frozenset("○◯〇●✓✔☑レ")
+_TICK = re.compile("[○◯〇⭕✓✔☑✅][\ufe0e\ufe0f]?")
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
@@ -49,7 +49,7 @@ def is_gap(word: str) -> bool:
 
 def is_tick(words: Collection[str]) -> bool:
     """If that is all a column holds, an empty cell means no."""
-    return len(words) == 1 and _TICKS.issuperset(words)
+    return bool(words) and all(map(_TICK.fullmatch, words))
 
 
 @lru_cache(maxsize=4096)  # a column has few categories
@@ -114,7 +114,9 @@ def plain_numbers(texts: list[str], sign: str | None) -> tuple[list[float], Sequ
 
 
 def class_key(label: str) -> str:
-    """Yes, yes and Yes. are one class; the letters A and a are two."""
+    """Yes, yes and Yes. are one class, as all ticks are; the letters A and a are two."""
+    if _TICK.fullmatch(label):
+        return "○"
     return normalize("NFKC", label.casefold().removesuffix(".") if len(label) > 1 else label)
 
 

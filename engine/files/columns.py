@@ -49,7 +49,7 @@ class Column:
 
     @cached_property
     def is_ticked(self) -> bool:
-        return is_tick(set(self.present))
+        return is_tick(self.present)
 
     @property
     def gaps(self) -> set[int]:

@@ -1,6 +1,7 @@
 """The totals and averages that stand under a table, which must not be trained on."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.numerals import plain
@@ -17,12 +18,15 @@ _SUMMARY = re.compile(  # without Max and Min, who may be students
 )
 
 
+def _label(cells: Sequence[str]) -> tuple[int, str]:
+    return next((place, cell) for place, cell in enumerate(cells) if cell.strip())
+
+
 def refuse_summaries(foot: Sequence[Row], columns: Sequence[Column]) -> None:
-    """A word such as “average” is a category if it comes again, or stands among others above the last row."""
-    categories = {column.place for column in columns if column.kind == "category"}
-    for number, cells in foot:
-        place, label = next((at, cell) for at, cell in enumerate(cells) if cell.strip())
-        if not _SUMMARY.fullmatch(plain(label)) or (place in categories and number != foot[-1][0]):
-            continue
-        if sum(column.cells.count(label) for column in columns) <= 1:
-            raise InputError(tr("Row {row} is {text}, not data. Delete it.", row=number, text=quoted(label)))
+    """A word such as “average” is a category if it comes again, or if the usual categories go on below it."""
+    seen = Counter((column.place, cell) for column in columns for cell in column.cells)
+    labels = [_label(cells) for _number, cells in foot]
+    for index, (number, _cells) in enumerate(foot):
+        word = labels[index][1]
+        if _SUMMARY.fullmatch(plain(word)) and all(seen[label] <= 1 for label in labels[index:]):
+            raise InputError(tr("Row {row} is {text}, not data. Delete it.", row=number, text=quoted(word)))

@@ -224,16 +224,23 @@ class Source:
         inputs = [column for column, _each in pairs]
         worded = {column: each.categories for column, each in pairs if each.categories}
         names = [each for each in self.columns if each not in inputs and self._names_rows(each, origin)]
-        cells = self._cells(inputs, [*worded, *names], gaps=not self.by_hand)
+        cells = self._cells(inputs, list(worded), gaps=not self.by_hand)
         for column, categories in () if fills_gaps else worded.items():
             cells.check_known(column, categories)
         table = cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
-        return replace(table, origin=origin, tags={self.label(each): cells.words[each] for each in names})
+        rows = (
+            [[unguarded(row[each.place]) for each in names] for _number, row in self.data_rows()]
+            if names
+            else []
+        )
+        return replace(
+            table, origin=origin, tags=dict(zip(map(self.label, names), zip(*rows, strict=True), strict=True))
+        )
 
     def _names_rows(self, column: Column, origin: Origin) -> bool:
         """By its kind in training if it was there, since a few new rows tell less."""
         kind = dict(origin.left_out).get(column.name, column.kind)
-        return kind in ("identifier", "text") and not (self.by_hand or self.label(column) in origin.targets)
+        return kind in ("identifier", "text") and self.label(column) not in origin.targets
 
 
 def _too_long(row: int) -> InputError:

@@ -43,9 +43,8 @@ def legend_places(names: Sequence[str], width: float, most_lines: int, longest: 
     theme = themes.current()
     letters, places, left, line = lettering(LEGEND_FONT), [], 0.0, 0
     for name in names:
-        text = letters.cut(
-            subscripted(name), longest - theme.size(10) if longest else theme.size(LONGEST_NAME)
-        )
+        room = longest - theme.size(10) if longest else theme.size(LONGEST_NAME)
+        text = letters.cut(subscripted(name), room, Qt.TextElideMode.ElideMiddle)  # its end may be a value
         needed = theme.size(SWATCH + 8) + letters.width(text)
         if left and left + needed > width + theme.size(8):
             left, line = 0, line + 1

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.core.table import Table
 from engine.figures.change import Change
-from gui import waiting
+from gui import printouts, waiting
 from tests.gui.driver import CONTROL, LEFT, Key, button, wait_until
 
 
@@ -127,6 +127,11 @@ def test_a_long_worksheet_takes_many_pages_and_can_be_cancelled(launch, tmp_path
     monkeypatch.setattr(waiting, "reach", lambda dialog, step: (dialog.cancel(), reach(dialog, step)))
     user.menu("worksheet", tmp_path / "other.pdf")
     assert (user.verdict, list(tmp_path.glob("other*"))) == ("Cancelled.", [])
+
+
+def test_a_wide_worksheet_is_cut_into_bands_that_each_name_their_lines():
+    assert printouts._bands([10] * 7, 50) == [[0, 1, 2, 3, 4], [0, 1, 5, 6]]
+    assert printouts._bands([10, 10, 99, 99], 50) == [[0, 1, 2], [0, 1, 3]]
 
 
 def test_a_large_table_is_copied_with_the_window_alive(launch):

@@ -12,6 +12,7 @@ from engine.core.numerals import show_exact, show_to
 from engine.core.text import first_few, tr
 from engine.experiment.calculation import MAX_LINES, Calculation, Paper
 from engine.figures.typeset import subscripted
+from engine.learners.by_hand import MOST_DECIMALS
 from engine.learners.network.activation import activated
 from engine.learners.network.hand_built import HandLearner
 from engine.learners.network.models import unit_name
@@ -149,38 +150,68 @@ def _passing(learner: HandLearner, paper: Paper, _epochs: int) -> None:
         )
 
 
+def _row_text(learner: HandLearner, place: int) -> str:
+    """A training row; and its x and t, if scaling or class names make them other numbers."""
+    row = int(learner.data.training[place])
+    cells = map(" = ".join, zip(learner.table.names, row_cells(learner, row), strict=True))
+    text, (x, t) = f"{tr('Row {row}', row=row + 1)}:  {',  '.join(cells)}", learner.training
+    if not learner.table.labels and np.array_equal([*x[place], *t[place]], learner.table.values[row]):
+        return text
+    fed = (", ".join(show_to(value, MOST_DECIMALS) for value in part[place].tolist()) for part in (x, t))
+    return "{}  →  x = ({}),  t = ({})".format(text, *fed)
+
+
+def _conventions(learner: HandLearner) -> list[str]:
+    """What the formulas leave unsaid."""
+    s, rows = learner.settings, len(learner.data.training)
+    constants = {"η": s.rate} | ({"μ": s.momentum} if s.optimiser == "momentum" else {})
+    uses = (s.optimiser == "adam", s.optimiser in ("adam", "rmsprop"), s.optimiser in ADAPTIVE)
+    constants |= dict(compress(zip(("β₁", "β₂", "ε"), s.constants, strict=True), uses))
+    cosine = f"η × (0.01 + 0.99 × (1 + cos(π × min(k − 1, {s.anneal})/{s.anneal}))/2)"
+    is_uneven = s.reduce == "mean" and rows > s.batch and rows % s.batch
+    notes = {
+        ",  ".join(f"{name} = {show_exact(value)}" for name, value in constants.items()): True,
+        tr("in epoch k the rate is {formula}", formula=cosine): s.anneal,
+        tr("v starts at 0"): s.optimiser not in ("descent", "adam"),
+        tr("m and v start at 0, and n counts the updates from 1"): s.optimiser == "adam",
+        tr("an epoch's last batch is divided by {n}", n=rows % s.batch): is_uneven,
+        tr("biases take no penalty"): s.learn_bias and (s.l1 or s.l2),
+        tr("the biases are frozen"): not s.learn_bias,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
 def _statement(learner: HandLearner) -> list[str]:
     net, s, last = learner.net, learner.settings, len(learner.net.layers) - 1
     said = [
         rules.forward(s.activation, "x", "h") if last else [],
         rules.forward(learner.data.output, "h" if last else "x", "y"),
     ]
-    rows = list[str]()
+    notes, places = list[str](), list[int]()
     if s.rate:
         said += [
             rules.error(learner) + rules.delta(learner, last, "y"),
             rules.delta(learner, 0, "h") if last else [],
             rules.update(s, min(s.batch, len(learner.data.training)), "x"),
         ]
-        constants = {"η": s.rate} | ({"μ": s.momentum} if s.optimiser == "momentum" else {})
-        uses = (s.optimiser == "adam", s.optimiser in ("adam", "rmsprop"), s.optimiser in ADAPTIVE)
-        constants |= dict(compress(zip(("β₁", "β₂", "ε"), s.constants, strict=True), uses))
-        rows = [",  ".join(f"{name} = {show_exact(value)}" for name, value in constants.items())]
-        rows[0] += f";  {s.described('anneal')}" if s.anneal else ""
-        rows[0] += "" if s.learn_bias else f";  {tr('the biases are frozen')}"
-        in_turn = learner.data.training[np.concatenate(learner.batches(learner.start(), 1))]
-        for row in sorted(in_turn[: MAX_LINES // LEAST_LINES].tolist()):
-            cells = map(" = ".join, zip(learner.table.names, row_cells(learner, row), strict=True))
-            rows.append(f"{tr('Row {row}', row=row + 1)}:  {',  '.join(cells)}")
+        notes = [";  ".join(_conventions(learner))]
+        places = sorted(np.concatenate(learner.batches(learner.start(), 1))[: MAX_LINES // LEAST_LINES])
+    elif learner.data.x_scaling.changes_anything:  # otherwise the table's own columns say it all
+        places = list(range(min(ROWS_ASKED, len(learner.data.training))))
     formulas = [";   ".join(equation.plain for equation in part) for part in said if part]
-    return [*formulas, *rows, tr("Initial weights: {weights}", weights="-".join(map(str, net.widths)))]
+    start = tr("Initial weights: {weights}", weights="-".join(map(str, net.widths)))
+    return [*formulas, *notes, *(_row_text(learner, place) for place in places), start]
 
 
 def calculation(learner: HandLearner) -> Calculation:
     s, net, learns = learner.settings, learner.net, bool(learner.settings.rate)
     head = ["", tr("bias"), *(f"w{index}" for index in range(1, 1 + max(net.widths[:-1])))]
     weights = [
-        [unit_name(net, layer, unit), *(show_to(w, 12) for w in row), *[""] * (len(head) - 1 - len(row))]
+        [
+            unit_name(net, layer, unit),
+            *(show_to(w, MOST_DECIMALS) for w in row),
+            *[""] * (len(head) - 1 - len(row)),
+        ]
         for layer, block in enumerate(net.blocks(learner.start()) if net.dense_count <= MAX_LINES else ())
         for unit, row in enumerate(block.tolist())
     ]

@@ -120,6 +120,17 @@ def _subject(learner: Perceptron) -> str:
     )
 
 
+def _arithmetic(learner: Perceptron) -> list[str]:
+    """Where working in decimals by hand would not give the key."""
+    s = learner.settings
+    if not learner.exact:
+        return [tr("Work in floating point, as a program does: a sum may then just miss a tie.")]
+    is_rounded = s.decimals is not None or s.rule == "delta"
+    unit = learner.scaled.convention.unit
+    recurs = 10 ** unit.bit_length() % unit
+    return [tr("Give fractions such as 2/3 exactly.")] if recurs and not is_rounded else []
+
+
 def calculation(learner: Perceptron) -> Calculation:
     s, is_open = learner.settings, learner.stops_for_good and learner.settings.epochs_asked is None
     titles = {"hebb": tr("Hebb's rule by hand"), "delta": tr("The delta rule by hand")}
@@ -127,7 +138,7 @@ def calculation(learner: Perceptron) -> Calculation:
     return Calculation(
         titles.get(s.rule) or tr("The perceptron by hand"),
         [formula(learner), tr("Initial weights: {weights}", weights=", ".join(map(" = ".join, start)))],
-        tr("Fill in z, y and the new weights, row by row."),
+        " ".join([tr("Fill in z, y and the new weights, row by row."), *_arithmetic(learner)]),
         *step_headings(learner),
         partial(_work, learner),
         _epochs_to_end(learner) if is_open else s.epochs_asked or 1,

@@ -2,11 +2,13 @@ import re
 from fractions import Fraction
 from html import unescape
 
+import numpy as np
 import pytest
 
 from engine.core.table import Table
 from engine.experiment.marking import marked
 from engine.experiment.report import report
+from engine.experiment.snapshot import snapshot_of
 from engine.experiment.worksheet import worksheet
 from engine.figures.change import Change
 from engine.learners.network.point_clouds import XOR
@@ -164,3 +166,41 @@ def test_the_statement_gives_every_row_that_is_asked_for():
     calculation = experiment_of("backprop-step", table, shuffle=True).calculation
     stated = re.findall(r"Row (\d+):", " ".join(calculation.statement))
     assert set(stated) == {line.given[1] for line in calculation.key} and len(stated) == 30
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "said"),
+    [
+        ("backprop-step", {"l2": 0.1}, "biases take no penalty"),
+        ("backprop-step", {"batch": 2}, "last batch is divided by 1"),
+        ("backprop-step", {"anneal": 3}, "min(k − 1, 3)/3"),
+        ("backprop-step", {"optimiser": "adam"}, "m and v start at 0"),
+        ("backprop-step", {"scale": True}, "x = (−1.224744871392)"),  # −√1.5
+        ("backprop-step", {"scale": True, "rate": 0}, "x = (−1.224744871392)"),
+        ("perceptron", {"rate": "1/3"}, "such as 2/3"),
+        ("perceptron", {"arithmetic": "float"}, "floating point"),
+    ],
+)
+def test_the_question_says_what_its_key_depends_on(name, settings, said):
+    def question(**settings):
+        calculation = experiment_of(name, Table.of([[1, 0], [2, 1], [3, 1]]), **settings).calculation
+        return " ".join([*calculation.statement, calculation.task])
+
+    assert said in question(**settings) and said not in question()
+
+
+def test_the_question_gives_a_class_as_its_targets():
+    table = Table(("x", "kind"), np.array([[1.0, 2], [2, 0], [3, 1]]), ("blue", "green", "red"))
+    calculation = experiment_of("backprop-step", table, output="softmax", loss="cross-entropy").calculation
+    assert "Row 1:  x = 1,  kind = red  →  x = (1),  t = (0, 0, 1)" in calculation.statement
+
+
+def test_a_pin_from_another_table_says_so():
+    def names():
+        return [mark.name for mark in snapshot_of(session, ["error"]).figures["error"].marks]
+
+    session = session_of("xor-backprop", 3)
+    session.load(session.experiment.pinning(session.experiment, session.position))
+    assert "pinned" in names()
+    apply(session, Change(table=Table.of([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 1]])))
+    assert "other data" in names()

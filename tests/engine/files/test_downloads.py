@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from engine.core import text
+from engine.files import workbook
 from engine.files.reading import Reading, read_table
 
 _RANDOM = np.random.default_rng(0)
@@ -249,11 +250,14 @@ def test_numbers_between_spaces_with_a_tab_before_a_name(saved):
     assert read_table(path, Reading(target="1")).values[5].tolist() == [1, 5, 5.5]
 
 
-def test_a_workbooks_percentages_are_those_of_its_csv(tmp_path):
+@pytest.mark.parametrize("rows_read", [3, 1000])
+def test_a_workbooks_percentages_are_those_of_its_csv(rows_read, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "FORMATS_READ", rows_read)
     book, shares = openpyxl.Workbook(), (0.8, 0.07, 1, 0.125)
-    book.active.append(["attended", "rate", "unit", "t"])
-    for row, share in enumerate(shares, 2):
-        for column, form in enumerate(("0%", "0.0%;[Red]-0.0%", '0.0"%"', "0.0"), 1):
+    for column, name in enumerate(["attended", "rate", "unit", "t"], 3):
+        book.active.cell(2, column, name)
+    for row, share in enumerate(shares, 3):
+        for column, form in enumerate(("0%", "0.0%;[Red]-0.0%", '0.0"%"', "0.0"), 3):
             book.active.cell(row, column, share).number_format = form
     book.save(tmp_path / "a.xlsx")
     assert read_table(tmp_path / "a.xlsx").values.T.tolist() == [
@@ -264,10 +268,13 @@ def test_a_workbooks_percentages_are_those_of_its_csv(tmp_path):
 
 @pytest.mark.parametrize("share", [2, 5])
 def test_a_tick_or_nothing_is_1_or_0(share, saved):
-    table = read_table(saved(beside("club", lambda at: "" if at % share else "○")), Reading(target="tree"))
+    table = read_table(
+        saved(beside("club", lambda at: "" if at % share else ["○", "〇", "✔\ufe0f"][at % 3])),
+        Reading(target="tree"),
+    )
     assert table.values[:, 0].tolist() == [at % share == 0 for at in range(60)]
-    new = saved("length,club,width\n4,,3\n5,,2", "new.csv")
-    assert read_table(new, like=table.origin).values.tolist() == [[0, 4, 3], [0, 5, 2]]
+    new = saved("length,club,width\n4,,3\n5,✓,2", "new.csv")
+    assert read_table(new, like=table.origin).values.tolist() == [[0, 4, 3], [1, 5, 2]]
 
 
 @pytest.mark.parametrize("mark", ["○", "yes", 1])
@@ -288,8 +295,9 @@ def test_a_target_of_one_value_and_empty_cells_is_refused(mark, saved, command):
         ["Total", "P99"],
     ],
 )
-def test_summaries_under_a_table_are_refused(foot, saved):
-    table = beside("name", lambda at: f"P{at}") + lines([label, 5, 2, "oak"] for label in foot)
+@pytest.mark.parametrize("different", [2, 60])
+def test_summaries_under_a_table_are_refused(foot, different, saved):
+    table = beside("name", lambda at: f"P{at % different}") + lines([label, 5, 2, "oak"] for label in foot)
     with pytest.raises(text.InputError, match=r"Row 62 is .* not data"):
         read_table(saved(table))
 
@@ -316,3 +324,10 @@ def test_grades_stand_together(saved):
     grades = ["B", "A-", "C", "A", "B+"]
     table = read_table(saved(lines([["x", "grade"], *([at / 2, grades[at % 5]] for at in range(20))])))
     assert table.labels == ("A", "A-", "B", "B+", "C")
+
+
+def test_a_perceptrons_predictions_keep_their_names_too(saved, command):
+    printed = command("run", "and", "--predict", saved("name,x1,x2\nAnn,1,1\n,0,1\nBo,0,0\nCy,1,0"), "--csv")[
+        1
+    ]
+    assert printed.splitlines()[1:4] == ["Ann,1.0,1.0,1", ",0.0,1.0,0", "Bo,0.0,0.0,0"]
