@@ -33,5 +33,6 @@ class Progress(QWidget):
         self._began, self._whole = self._began or now, max(self._whole, journey.epochs_left, 1)
         place = tr(self._player.scenario.timing.clock.nth_epoch, n=f"{journey.destination.epoch:,}")
         self.label.set_text(tr("{place}: on the way…", place=place))
+        self.bar.setMaximum(100 if self._whole > 1 else 0)  # of one long epoch, no share is known
         self.bar.setValue(100 - 100 * journey.epochs_left // self._whole)
         return now > self._began + PATIENCE_SECONDS

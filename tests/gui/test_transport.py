@@ -153,6 +153,7 @@ def test_neither_pause_nor_esc_waits_for_a_long_epoch(launch):
     assert (user.position, player.playing) == ((0, 0, 0), False)
     QTest.keyClicks(stage.transport.go_to, "1\r")
     wait_until(stage.progress.isVisible)
+    assert stage.progress.bar.maximum() == 0
     user.press(Key.Key_Escape)
     assert user.position == (0, 0, 0)
 

@@ -74,7 +74,7 @@ def projection(scene: NetScene) -> Plot:
             maps.class_colour(data, index),
             maps.class_shape(data, index),
             size,
-            name=name if index < 10 else "",
+            name=name if index < maps.MOST_NAMED else "",
         )
         for index, name in enumerate(data.class_names)
     ]

@@ -29,6 +29,7 @@ from engine.panels.network.lens import Lens
 from engine.panels.network.view_state import NetScene, NetViewState
 from engine.runs.run import Frame
 
+MOST_NAMED = 12  # classes in a legend: as many as there are colours
 POINTS_DRAWN = 1000
 
 
@@ -101,7 +102,7 @@ def row_marks(
                 shape,
                 size * larger,
                 test,
-                "" if test or index > 9 else label,
+                label if index < MOST_NAMED and not test else "",
             )
         )
     return marks
