@@ -1,6 +1,7 @@
 """A user's table: inputs, then targets. It never changes; an edit makes a new one."""
 
 import math
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Ints, read_only
 from engine.core.geometry import Box
+from engine.core.labels import class_key
 from engine.core.numerals import exact_text, parse_number
 from engine.core.origin import Origin
 from engine.core.text import InputError, tr
@@ -62,6 +64,11 @@ class Table:
         return max(-float(np.nanmin(self.values)), float(np.nanmax(self.values)))
 
     @cached_property
+    def digest(self) -> int:
+        """The same for the same numbers, even if they were read again."""
+        return zlib.crc32(np.ascontiguousarray(self.values).data)
+
+    @cached_property
     def gaps(self) -> Ints:
         """The rows that have one."""
         return np.flatnonzero(np.isnan(self.values).any(axis=1))
@@ -90,8 +97,9 @@ class Table:
             if self.is_label(column):
                 if not text.strip():
                     raise InputError(tr("A class needs a name."))
-                labels += () if text.strip() in labels else (text.strip(),)
-                values[row, column] = labels.index(text.strip())
+                keys, key = list(map(class_key, labels)), class_key(text.strip())
+                labels += () if key in keys else (text.strip(),)
+                values[row, column] = [*keys, key].index(key)
                 continue
             number = parse_number(text)
             values[row, column] = number

@@ -13,7 +13,7 @@ from engine.experiment.calculation import Calculation, Cell, Place, WorkedLine, 
 
 Judgement = Literal["right", "carried", "wrong"]
 Cells = Mapping[Place, Cell]
-TYPOS_TRIED = 6
+TYPOS_TRIED, LEAST_FILLER = 6, 12
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Marks:
     total: int
     first_wrong: str  # where it is
     has_ended: bool  # the student's own run stops by itself, and is filled in to there
+    is_filler: bool = False  # one number stands in every cell
 
     @property
     def complete(self) -> bool:
@@ -112,6 +113,8 @@ def _marked(calculation: Calculation, answers: tuple[tuple[str, str], ...]) -> M
     if len(lines) < len(key_lines) and lines[-1].epoch > 1 and own.keys() <= typed.keys():
         earned += len(asked.keys() - own.keys() - typed.keys())
     right = sum(results.get(place) == "right" for place in asked)
+    # Or a table of zeros would earn most of the marks, as following from its first few errors.
+    is_filler = bool(slips) and len(typed) >= LEAST_FILLER and len(set(typed.values())) == 1
     first = ""
     for row, column in islice(slips, 1):
         name = (lines if row < len(lines) else key_lines)[row].name
@@ -121,4 +124,6 @@ def _marked(calculation: Calculation, answers: tuple[tuple[str, str], ...]) -> M
         and own.keys() <= typed.keys()
         and len(calculation.worked(written, epochs + 1)) == len(lines)
     )
-    return Marks(results, slips, right, earned, len(asked), first, has_ended)
+    return Marks(
+        results, slips, right, right if is_filler else earned, len(asked), first, has_ended, is_filler
+    )

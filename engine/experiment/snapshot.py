@@ -61,7 +61,8 @@ def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
         for key in sorted(keys, key=lambda key: key not in now.chosen | pin.experiment.chosen)
     ]
     parts += [f"{tr('Seed')} {pin.experiment.seed}"] if pin.experiment.seed != now.seed else []
-    data = [tr("other data")] if pin.experiment.table is not now.table else []
+    digests = {table and table.digest for table in (pin.experiment.table, now.table)}
+    data = [tr("other data")] if len(digests) > 1 else []
     return tr(", ").join([*data, *parts[:1]]) or tr("pinned")
 
 

@@ -3,14 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from unicodedata import normalize
 
 from pydantic_core import SchemaValidator
 from pydantic_core.core_schema import float_schema, list_schema, with_default_schema
 
+from engine.core.labels import class_key
 from engine.core.numerals import LARGEST, as_number, plain
 from engine.core.table import MAX_CLASSES
 from engine.core.text import InputError, quoted, tr
@@ -20,7 +20,6 @@ _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "--", ".", *_SHEET_ERRORS}
 _FLOATS = SchemaValidator(
     list_schema(with_default_schema(float_schema(), default=math.nan, on_error="default"))
 )
-_TICK = re.compile("[○◯〇⭕✓✔☑✅][\ufe0e\ufe0f]?")
 _TRUTH = {"true": "1", "false": "0"}
 _NUMBER_LIKE = re.compile(r"'?[+-]?[.,]?\d[\d.,/ ']*(e[+-]?\d+)?|true|false", re.IGNORECASE)
 _GROUPED = {sign: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{sign} ']\d{{3}})+([^\d{sign}]\d*)?") for sign in ".,"}
@@ -45,11 +44,6 @@ def is_missing(cell: str) -> bool:
 
 def is_gap(word: str) -> bool:
     return is_missing(word) and plain(word) != "-"  # a class may be named + or -
-
-
-def is_tick(words: Collection[str]) -> bool:
-    """If that is all a column holds, an empty cell means no."""
-    return bool(words) and all(map(_TICK.fullmatch, words))
 
 
 @lru_cache(maxsize=4096)  # a column has few categories
@@ -111,13 +105,6 @@ def plain_numbers(texts: list[str], sign: str | None) -> tuple[list[float], Sequ
     if math.hypot(*row) <= LARGEST:
         return row, ()
     return row, [at for at, value in enumerate(row) if not -LARGEST <= value <= LARGEST]
-
-
-def class_key(label: str) -> str:
-    """Yes, yes and Yes. are one class, as all ticks are; the letters A and a are two."""
-    if _TICK.fullmatch(label):
-        return "○"
-    return normalize("NFKC", label.casefold().removesuffix(".") if len(label) > 1 else label)
 
 
 def classes_of(labels: list[str], column: str) -> tuple[str, ...]:

@@ -117,10 +117,14 @@ def _script(handout: Experiment, path: Path) -> Script:
     remarks = [marks.comment(ours.calculation) if answers else tr("No cell is filled in.")]
     if answers and not marks.slips and marks.score < marks.total:
         remarks = [tr("Unfinished, but right as far as it goes.")]
-    if carried := list(marks.results.values()).count("carried"):
+    if marks.is_filler:
+        remarks.append(tr("Every cell holds the same number, so only the right ones count."))
+    elif carried := list(marks.results.values()).count("carried"):
         remarks.append(
             trn("{n} cell follows from an earlier error.", "{n} cells follow from an earlier error.", carried)
         )
+    if handout.terms.class_seed is not None and answers and not theirs.student.key:
+        remarks.append(tr("It has no student number, so its exercise is not its own."))
     if handout.terms.withholds and not theirs.terms.withholds:
         remarks.append(tr("Its answers were no longer withheld."))
     slips = list(dict.fromkeys(names[0] for names in marks.slips.values() if names))

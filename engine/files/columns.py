@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from engine.core.labels import is_tick
 from engine.core.numerals import as_number, plain
 from engine.core.origin import Kind
 from engine.core.table import MAX_CLASSES
-from engine.files.cells import begins_as_number, is_gap, is_missing, is_numeric, is_tick
+from engine.files.cells import begins_as_number, is_gap, is_missing, is_numeric
 
 Role = Literal["input", "target", "skip"]
 ENOUGH_ROWS = 10  # to tell a count of the rows, or a pair of classes, from a small exercise's numbers

@@ -9,16 +9,15 @@ from typing import Self
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.labels import class_key, is_tick
 from engine.core.numerals import plain
 from engine.core.origin import Input
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 from engine.files.cells import (
-    class_key,
     classes_of,
     is_gap,
     is_missing,
-    is_tick,
     number_in,
     plain_numbers,
     unguarded,

@@ -23,8 +23,8 @@ def _label(cells: Sequence[str]) -> tuple[int, str]:
 
 
 def refuse_summaries(foot: Sequence[Row], columns: Sequence[Column]) -> None:
-    """A word such as “average” is a category if it comes again, or if the usual categories go on below it."""
-    seen = Counter((column.place, cell) for column in columns for cell in column.cells)
+    """Among categories, “average” is one of them if it comes again or the usual ones go on below it."""
+    seen = Counter((each.place, cell) for each in columns if each.kind == "category" for cell in each.cells)
     labels = [_label(cells) for _number, cells in foot]
     for index, (number, _cells) in enumerate(foot):
         word = labels[index][1]

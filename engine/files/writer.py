@@ -29,6 +29,9 @@ _LATEX = str.maketrans(
         "δ": r"$\delta$",
     }
     | {"∂": r"$\partial$", "σ": r"$\sigma$", "μ": r"$\mu$", "[": "{[}"}
+    | {"²": "$^2$", "′": "$'$", "–": "--", "·": r"$\cdot$", "Σ": r"$\Sigma$"}
+    | {"←": r"$\leftarrow$", "↑": r"$\uparrow$", "→": r"$\rightarrow$", "↓": r"$\downarrow$"}
+    | {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
 )
 
 

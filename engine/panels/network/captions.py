@@ -1,5 +1,7 @@
 """What a supervised run is doing, in words: its set-up and its read-outs."""
 
+import math
+
 from engine.core.geometry import Scaling
 from engine.core.numerals import show
 from engine.core.text import N_, first_few, tr, trn
@@ -15,12 +17,14 @@ METRIC_NAMES = {
 }
 
 
+def _inward(name: str, shift: float, size: float) -> str:
+    """A shift such as the year 2004.5 needs as many places as the size has."""
+    digits = 3 + math.floor(math.log10(max(1, abs(shift) / size)))
+    return f"({name} {'−+'[int(shift < 0)]} {show(abs(shift), digits)})/{show(size)}"
+
+
 def _scaling(scaling: Scaling, names: tuple[str, ...]) -> str:
-    parts = zip(names, scaling.shift, scaling.size, strict=False)
-    formulas = [
-        f"({name} {'−+'[int(shift < 0)]} {show(abs(shift))})/{show(size)}" for name, shift, size in parts
-    ]
-    return first_few(formulas, 2)
+    return first_few(list(map(_inward, names, scaling.shift, scaling.size)), 2)
 
 
 def data_premise(scene: NetScene) -> str:

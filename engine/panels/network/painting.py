@@ -29,17 +29,22 @@ def _dabs(path: Floats, size: Floats) -> Floats:
 
 def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table:
     """Without a value, erase. Classes get new points; quantities are repainted where there are points."""
-    table = replace(data.table, test_rows=frozenset(data.test.tolist()))
+    rows = np.arange(len(data.given))
+    used = rows if len(data.table) == len(rows) else np.delete(rows, data.given.gaps)  # skipped rows stay
+    table = replace(data.given, test_rows=frozenset(used[data.test].tolist()))
     low, high = np.array(box[::2]), np.array(box[1::2])
     dabs, touched = _dabs(path, high - low), np.zeros(len(table), bool)
     for dab in dabs:
-        touched |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS
+        touched[used] |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS
     if value is None:
-        return table.with_rows(np.flatnonzero(~touched).tolist()) if touched.any() else data.table
+        return table.with_rows(rows[~touched].tolist()) if touched.any() else data.given
     if not data.classes and touched.any():
-        return replace(
-            table, values=np.column_stack([data.x, np.where(touched, value, data.t[:, 0])]), fractions={}
-        )
+        values = table.values.copy()
+        values[touched, -1] = value
+        fractions = {
+            (row, at): exact for (row, at), exact in table.fractions.items() if at < 2 or not touched[row]
+        }
+        return replace(table, values=values, fractions=fractions)
     if len(table) + len(dabs) > MAX_ROWS:
         raise too_many_rows()
     scatter = np.random.default_rng(len(table)).normal(0, RADIUS / 3, dabs.shape) * (len(dabs) > 1)
@@ -50,7 +55,7 @@ def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table
 
 def paintable(plot: Plot, scene: NetScene) -> Plot:
     data = scene.learner.data
-    if data.inputs != 2 or data.t.shape[1] > 1:
+    if data.inputs != 2 or len(data.given.names) > 3:
         return plot
     if data.classes:
         brushes = dict(zip(data.class_values.tolist(), data.table.labels or data.class_names, strict=False))

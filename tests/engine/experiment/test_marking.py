@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from fractions import Fraction
 from html import unescape
 
@@ -204,3 +205,6 @@ def test_a_pin_from_another_table_says_so():
     assert "pinned" in names()
     apply(session, Change(table=Table.of([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 1]])))
     assert "other data" in names()
+    session.load(replace(session.experiment, pins=()).pinning(session.experiment, Position(3)))
+    apply(session, Change(table=Table.of(session.experiment.table.values)))
+    assert "pinned" in names()

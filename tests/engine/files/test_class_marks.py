@@ -119,3 +119,22 @@ def test_a_hand_out_that_withholds_gives_nothing_away(name, command, tmp_path):
         command(*words)[0]
         for words in (("run", path), ("sweep", path, "--seeds", 2), ("run", path, "--set", "decimals=9"))
     ] == [0, 2, 2]
+
+
+def test_a_table_of_zeros_earns_only_its_right_cells(marks, tmp_path):
+    handout = experiment_of("and")
+    zeros = dict.fromkeys(filled_in(handout.calculation), "0")
+    write(tmp_path / "zeros.epochlab", replace(handout, answers=zeros))
+    found = marks(handout, "--json")["zeros"]
+    assert found["score"] == list(filled_in(handout.calculation).values()).count("0") < found["total"] / 2
+    assert "the same number" in found["comment"]
+
+
+def test_a_drawn_exercise_with_no_student_number_is_pointed_out(marks, tmp_path):
+    handout = experiment_of("and").on_terms(True, True, True)
+    hand_in(tmp_path / "none.epochlab", handout, ("Ann", ""))
+    hand_in(tmp_path / "some.epochlab", handout, ("Bo", "7"))
+    assert ["no student number" in line["comment"] for line in marks(handout, "--json").values()] == [
+        True,
+        False,
+    ]

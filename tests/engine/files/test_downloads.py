@@ -331,3 +331,20 @@ def test_a_perceptrons_predictions_keep_their_names_too(saved, command):
         1
     ]
     assert printed.splitlines()[1:4] == ["Ann,1.0,1.0,1", ",0.0,1.0,0", "Bo,0.0,0.0,0"]
+
+
+@pytest.mark.parametrize("tick", "●レ")
+def test_some_marks_are_ticks_only_when_alone(tick, saved):
+    ticked = read_table(saved(beside("club", lambda at: tick * (at % 2))), Reading(target="tree"))
+    mixed = read_table(saved(beside("club", lambda at: [tick, "○"][at % 2])), Reading(target="tree"))
+    assert (ticked.values[:2, 0].tolist(), mixed.values[:2, :2].tolist()) == ([0, 1], [[0, 1], [1, 0]])
+
+
+def test_an_average_under_each_group_of_names_is_refused(saved):
+    with pytest.raises(text.InputError, match="Row 61 is “Average”"):
+        read_table(saved(beside("name", lambda at: "Average" if at % 30 == 29 else f"P{at}")))
+
+
+def test_a_typed_class_joins_its_other_spellings(saved):
+    table = read_table(saved(lines([HEAD, *LEAVES]))).with_cells({(0, 2): "Ash", (1, 2): "fir"})
+    assert (table.labels, table.values[:2, 2].tolist()) == (("ash", "elm", "oak", "fir"), [0, 3])

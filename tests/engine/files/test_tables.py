@@ -180,6 +180,7 @@ def test_markdown_and_latex_escape():
     rows = [["a|b", "x_1 & 5%"], ["−1", "<b>"]]
     assert writer.markdown(rows) == "| a\\|b | x\\_1 & 5% |\n| --: | --: |\n| −1 | \\<b> |\n"
     assert r"a\textbar{}b & x\_1 \& 5\% \\" in writer.latex(rows)
+    assert r"w(h$_1$$\rightarrow$y$_2$) & s$'$" in writer.latex([["w(h₁→y₂)", "s′"]])
 
 
 @given(

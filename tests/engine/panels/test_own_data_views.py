@@ -6,6 +6,8 @@ import pytest
 from engine.core.table import Table
 from engine.experiment.snapshot import snapshot_of
 from engine.figures.change import Change
+from engine.panels.network.captions import premise
+from engine.panels.network.painting import painted
 from tests.helpers import apply, figure, look_at, session_of
 
 X = np.linspace(0, 3, 40, endpoint=False)
@@ -54,3 +56,22 @@ def test_other_data_bring_the_confusion_matrix_back():
     assert figure(session, "answers").headings[-1] != "recall"
     apply(session, Change({"dataset": "wine"}))
     assert figure(session, "answers").headings[-2:] == ["recall", "precision"]
+
+
+@pytest.mark.parametrize("missing", ["skip", "fill"])
+@pytest.mark.parametrize(("brush", "targets", "more"), [(1.0, 2, 1), ("erase", 2, -1), (29.0, 30, 0)])
+def test_a_brush_leaves_the_rows_with_gaps_as_they_are(missing, brush, targets, more):
+    rows = [[np.nan if row in (3, 7) else row % 6, row // 6, row % targets] for row in range(60)]
+    session = session_of("playground", table=Table.of(rows), missing=missing)
+    data = session.scene().learner.data
+    table = painted(data, data.box(0, 1), np.array([[0.0, 9.0]]), None if brush == "erase" else brush)
+    assert (len(table), table.gaps.tolist()) == (60 + more, [3, 7])
+    assert (table.values[54, 2] == 29) == (more == 0)
+    apply(session, Change(table=table))
+    if not more:
+        assert session.scene().learner.data.test.tolist() == data.test.tolist()
+
+
+def test_the_stated_scaling_can_be_used():
+    table = Table(("year", "t"), np.array([[1990.0 + row, row**2] for row in range(30)]))
+    assert "(year − 2004.5)/8.66" in premise(session_of("playground", table=table).scene())
