@@ -49,7 +49,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.panels, self._titles = list(titles), titles
+        self.panels, self._titles, self._withholds = list(titles), titles, False
         self.view: View[Any] | None = None
         self._views: dict[tuple[str, type[Figure]], View[Any]] = {}
         self._controls: Sequence[Control] = ()
@@ -88,6 +88,9 @@ class Card(QFrame):
 
     def withhold(self, withholds: bool) -> None:
         """Every view but Practice then holds the question, so one tab serves for them all."""
+        if not (withholds or self._withholds):
+            return  # this is called at every edit, even in a drag
+        self._withholds = withholds
         for at, (panel, title) in enumerate(self._titles.items()):
             is_question = withholds and panel != PRACTICE_ID
             self.tabs.setTabText(at, tr("Question") if is_question else title)

@@ -291,13 +291,11 @@ class Desk(QWidget):
         dialog.deleteLater()
 
     def _hand_out(self, experiment: Experiment, position: Position) -> None:
-        before = self.player.document.state
+        state, before = self.player.document.state, self.player.experiment
         self.player.swap(experiment, position)
-        draws = before.experiment.terms.class_seed is None and experiment.terms.class_seed is not None
-        if draws and (
-            before.experiment.table is not None or before.experiment.chosen or before.experiment.edits
-        ):
-            self.set_aside(before)  # drawn numbers take the place of the teacher's
+        draws = before.terms.class_seed is None and experiment.terms.class_seed is not None
+        if draws and (before.table is not None or before.chosen or before.edits):
+            self.set_aside(state)  # drawn numbers take the place of the teacher's
         if experiment.terms.withholds:
             self.show_practice()
 

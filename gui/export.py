@@ -45,10 +45,15 @@ def image_of(widget: QWidget, ratio: float = 1.0) -> QImage:
     return image
 
 
-def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
-    """In the format that the name ends in. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
+def opened_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
+    """In the format that the name ends in. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
+    buffer = opened_buffer()
     if path.suffix.lower() == ".svg":
         from PySide6.QtSvg import QSvgGenerator
 

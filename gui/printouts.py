@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen, QTextDocument
 
 from engine.experiment.worksheet import Line, Printout
 from gui import themes
+from gui.export import opened_buffer
 from gui.lettering import Lettering
 
 DPI, MARGIN, TYPE_SIZE, LINE, PADDING, LEAST_WIDTH, LONGEST_HEADING = 96, 54, 13, 24, 10, 44, 160
@@ -128,8 +129,7 @@ def _bands(widths: Sequence[float], most: float) -> list[list[int]]:
 
 
 def pdf_bytes(printout: Printout, on_page: Callable[[int], None] = lambda _lines_done: None) -> bytes:
-    buffer, turns = QBuffer(), QPageLayout.Orientation
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    buffer, turns = opened_buffer(), QPageLayout.Orientation
     pdf = QPdfWriter(buffer)
     pdf.setResolution(DPI)
     turn = turns.Landscape if len(printout.headings) > MOST_UPRIGHT else turns.Portrait

@@ -61,8 +61,8 @@ def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
         for key in sorted(keys, key=lambda key: key not in now.chosen | pin.experiment.chosen)
     ]
     parts += [f"{tr('Seed')} {pin.experiment.seed}"] if pin.experiment.seed != now.seed else []
-    digests = {table and table.digest for table in (pin.experiment.table, now.table)}
-    data = [tr("other data")] if len(digests) > 1 else []
+    old, new = pin.experiment.table, now.table
+    data = [] if old is new or (old and new and old.digest == new.digest) else [tr("other data")]
     return tr(", ").join([*data, *parts[:1]]) or tr("pinned")
 
 

@@ -223,19 +223,17 @@ class Source:
         pairs = [*zip(self._matching(origin), origin.inputs, strict=True)]
         inputs = [column for column, _each in pairs]
         worded = {column: each.categories for column, each in pairs if each.categories}
-        names = [each for each in self.columns if each not in inputs and self._names_rows(each, origin)]
         cells = self._cells(inputs, list(worded), gaps=not self.by_hand)
         for column, categories in () if fills_gaps else worded.items():
             cells.check_known(column, categories)
         table = cells.table(tuple(name for each in origin.inputs for name in each.columns), pairs, [], None)
-        rows = (
-            [[unguarded(row[each.place]) for each in names] for _number, row in self.data_rows()]
-            if names
-            else []
-        )
-        return replace(
-            table, origin=origin, tags=dict(zip(map(self.label, names), zip(*rows, strict=True), strict=True))
-        )
+        names = [each for each in self.columns if each not in inputs and self._names_rows(each, origin)]
+        return replace(table, origin=origin, tags=self._texts(names) if names else {})
+
+    def _texts(self, columns: Sequence[Column]) -> dict[str, Sequence[str]]:
+        """As typed: unlike a category's, these may be empty or NA."""
+        rows = ([unguarded(cells[each.place]) for each in columns] for _number, cells in self.data_rows())
+        return dict(zip(map(self.label, columns), zip(*rows, strict=True), strict=True))
 
     def _names_rows(self, column: Column, origin: Origin) -> bool:
         """By its kind in training if it was there, since a few new rows tell less."""

@@ -134,7 +134,8 @@ def test_a_wide_worksheet_is_cut_into_bands_that_each_name_their_lines():
     assert printouts._bands([10, 10, 99, 99], 50) == [[0, 1, 2], [0, 1, 3]]
 
 
-def test_a_large_table_is_copied_with_the_window_alive(launch):
+def test_a_large_table_is_copied_with_the_window_alive(launch, monkeypatch):
+    monkeypatch.setattr(waiting, "QUICK_SECONDS", 0)
     user, rows, beats = launch("playground"), [[row / 4, row % 7, row % 2] for row in range(20_000)], []
     user.window.desk.attempt(lambda: Change(table=Table.of(rows)))
     table = user.cell("data", 0, 0)

@@ -142,7 +142,8 @@ def test_a_far_jump_shows_its_progress_and_can_be_stopped(key, launch):
     assert (stage.progress.isVisible(), stage.verdict.isVisible()) == (False, True)
 
 
-def test_neither_pause_nor_esc_waits_for_a_long_epoch(launch):
+def test_neither_pause_nor_esc_waits_for_a_long_epoch(launch, monkeypatch):
+    monkeypatch.setattr("gui.progress.PATIENCE_SECONDS", 0)
     user = launch("playground")
     player, stage = user.window.desk.player, user.window.desk.stage
     player.open_here(long_epochs(), Position())

@@ -74,11 +74,11 @@ def _as_classes(table: Table, targets: int) -> Table | None:
     )
 
 
-def _complete_rows(table: Table) -> Table:
+def _complete_rows(table: Table) -> Ints:
     rows = np.delete(np.arange(len(table)), table.gaps)
     if not len(rows):
         raise InputError(tr("Every row has a gap. Fill the gaps (missing=fill), or leave those columns out."))
-    return table.with_rows(rows.tolist())
+    return rows
 
 
 class Dataset:
@@ -100,8 +100,10 @@ class Dataset:
         exclusive = output == "softmax" or (cross_entropy and output != "sigmoid")
         if (exclusive or settings.task == "classes") and (labelled := _as_classes(table, settings.targets)):
             table, settings = labelled, settings.model_copy(update={"targets": 1})
+        self.used = np.arange(len(table))  # the given rows that `table` holds
         if len(table.gaps) and settings.missing == "skip":
-            table = _complete_rows(table)
+            self.used = _complete_rows(table)
+            table = table.with_rows(self.used.tolist())
         self.table, self.inputs = table, len(table.names) - settings.targets
         if self.inputs < 1:
             message = tr(

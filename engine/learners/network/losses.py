@@ -91,9 +91,8 @@ def measure(
     (z, y, _errors), t = outputs_of(work), as_matrix(data.t)
     squares = entropy = right = 0.0
     for top in range(first, end, BLOCK):
-        if (entropy if recipe.cross_entropy else recipe.squares * squares / 2) / count > enough or is_over(
-            signals
-        ):
+        so_far = entropy if recipe.cross_entropy else recipe.squares * squares / 2
+        if so_far / count > enough or is_over(signals):
             break
         rows = min(BLOCK, end - top)
         _forward_rows(work, state, data.x, in_order, top, rows)

@@ -29,15 +29,13 @@ def _dabs(path: Floats, size: Floats) -> Floats:
 
 def painted(data: Dataset, box: Box, path: Floats, value: float | None) -> Table:
     """Without a value, erase. Classes get new points; quantities are repainted where there are points."""
-    rows = np.arange(len(data.given))
-    used = rows if len(data.table) == len(rows) else np.delete(rows, data.given.gaps)  # skipped rows stay
-    table = replace(data.given, test_rows=frozenset(used[data.test].tolist()))
+    table = replace(data.given, test_rows=frozenset(data.used[data.test].tolist()))  # skipped rows stay
     low, high = np.array(box[::2]), np.array(box[1::2])
     dabs, touched = _dabs(path, high - low), np.zeros(len(table), bool)
     for dab in dabs:
-        touched[used] |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS
+        touched[data.used] |= np.hypot(*((data.x - dab) / (high - low)).T) < RADIUS
     if value is None:
-        return table.with_rows(rows[~touched].tolist()) if touched.any() else data.given
+        return table.with_rows(np.flatnonzero(~touched).tolist()) if touched.any() else data.given
     if not data.classes and touched.any():
         values = table.values.copy()
         values[touched, -1] = value
