@@ -328,9 +328,10 @@ class DiagramView(View[Diagram]):
                         self._write(painter, self._small, centre + aside, name, "muted", width + 2)
                 if figure.headings:
                     heading = figure.headings[index]  # such as 8/128, or in a narrow place just 128
-                    heading = heading if self._small.width(heading) < gap else heading.rpartition("/")[2]
+                    room = gap - themes.current().size(5)
+                    heading = heading if self._small.width(heading) < room else heading.rpartition("/")[2]
                     middle = QPointF(centres[0].x(), self._top + theme.size(6))
-                    self._write(painter, self._small, middle, heading, "muted", gap)
+                    self._write(painter, self._small, middle, heading, "muted", room)
             self._paint_numbers(painter, figure, gap)
 
     def _weight_at(self, figure: Diagram, pixel: QPointF) -> Part | None:

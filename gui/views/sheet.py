@@ -26,7 +26,7 @@ FORMATS: dict[str, Callable[[writer.Rows], str]] = {
     "Markdown": writer.markdown,
     "LaTeX": writer.latex,
 }
-PADDING, ROW_HEIGHT = 10, 21
+PADDING, ROW_HEIGHT, CELLS_MEASURED = 10, 21, 240
 TYPE_SHARES = 2, 1.7, 1.4, 1.2, 1, 0.92, 0.85, 0.77
 
 
@@ -94,7 +94,8 @@ class SheetView(View[Sheet]):
     def _fit_columns(self) -> None:
         """Columns only ever widen, so that they do not twitch as the numbers change."""
         sheet, table, width_of = self.model.sheet, self.table, lettering().width
-        sampled = {0, sheet.length - 1, sheet.lit or 0, *(() if self._widths else range(12))}
+        first = () if self._widths else range(max(12, CELLS_MEASURED // max(1, len(sheet.headings))))
+        sampled = {0, sheet.length - 1, sheet.lit or 0, *first}
         rows = [row for row in sampled if 0 <= row < sheet.length]
         columns = (
             [name, "00", *(sheet.cell(row, at) for row in rows)] for at, name in enumerate(sheet.headings)

@@ -11,10 +11,11 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 
 from engine.core.numerals import as_number, parse_number
+from engine.figures.change import Change
 from engine.figures.kinds import Label, Points
 from engine.runs.run import Position
 from gui import export, widgets
-from gui.lettering import Lettering
+from gui.lettering import Lettering, lettering_in
 from gui.views import sharpening
 from gui.views.marks import Mapping
 from tests.gui.driver import CONTROL, LEFT, Key, point_at, turn_wheel, wait_until
@@ -314,3 +315,11 @@ def test_a_table_of_maps_stands_on_end_in_a_tall_card(launch):
     assert tall.row_titles == [tile.title for tile in wide.tiles[:4]]
     assert np.array_equal(tall.tiles[3 * 2 + 1].marks[0].values, wide.tiles[4 * 1 + 2].marks[0].values)
     assert rects[3].left() == rects[0].left() and rects[0].width() > view.width() / 4
+
+
+def test_a_column_has_room_for_the_long_names_further_down(launch):
+    user = launch("backprop-step", (1024, 768))
+    user.window.desk.attempt(lambda: Change({"optimiser": "adam"}))
+    view = user.view("practice")
+    widest = max(lettering_in(view.table.font()).width(row[2]) for row in view.rows())
+    assert view.table.columnWidth(2) >= widest + 2 and view._widths[2] > widest
