@@ -1,6 +1,6 @@
 """A titled card that holds one view at a time, with its tabs, controls and note."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,7 +9,6 @@ from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTabBar, QWidget
 
 from engine.core.text import tr
-from engine.experiment.scenario import PRACTICE_ID
 from engine.figures.change import Change
 from engine.figures.kinds import Button, Choice, Control, Diagram, Figure, Gallery, Plot, Prose, Sheet, Toggle
 from engine.figures.typeset import subscripted
@@ -49,7 +48,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.panels, self._titles, self._withholds = list(titles), titles, False
+        self.panels, self._titles, self._names = list(titles), titles, list(titles.values())
         self.view: View[Any] | None = None
         self._views: dict[tuple[str, type[Figure]], View[Any]] = {}
         self._controls: Sequence[Control] = ()
@@ -86,17 +85,16 @@ class Card(QFrame):
     def panel(self) -> str:
         return self.panels[self.tabs.currentIndex()]
 
-    def withhold(self, withholds: bool) -> None:
-        """Every view but Practice then holds the question, so one tab serves for them all."""
-        if not (withholds or self._withholds):
-            return  # this is called at every edit, even in a drag
-        self._withholds = withholds
-        for at, (panel, title) in enumerate(self._titles.items()):
-            is_question = withholds and panel != PRACTICE_ID
-            self.tabs.setTabText(at, tr("Question") if is_question else title)
-            self.tabs.setTabToolTip(at, self.tabs.tabText(at))
-            self.tabs.setTabVisible(at, not is_question or panel == self.panel)
-        self._place_bar()
+    def name_tabs(self, titles: Mapping[str, str]) -> None:
+        """One with no title is hidden, unless it is in front."""
+        names = [titles[panel] or own * (panel == self.panel) for panel, own in self._titles.items()]
+        if names != self._names:
+            self._names = names
+            for at, name in enumerate(names):
+                self.tabs.setTabText(at, name)
+                self.tabs.setTabToolTip(at, name)
+                self.tabs.setTabVisible(at, bool(name))
+            self._place_bar()
 
     def show_figure(self, figure: Figure, *, is_racing: bool = False) -> None:
         key = self.panel, type(figure)

@@ -94,12 +94,7 @@ class Stage(QWidget):
     def _fed_cards(self) -> list[Card]:
         return [*self.visible_cards, *filter(None, [self.editor])]
 
-    def _name_tabs(self) -> None:
-        for card in self.cards:
-            card.withhold(self._asked.terms.withholds)
-
     def _request_panels(self) -> None:
-        self._name_tabs()
         self._player.note_tabs([card.panel for card in self.cards])
         self._player.show_panels(tuple(card.panel for card in self._fed_cards))
 
@@ -177,14 +172,13 @@ class Stage(QWidget):
             self.verdict.set_text(
                 self.snapshot.verdict.text, "good" if self.snapshot.success else self.snapshot.verdict.tone
             )
-        # Room for a second line is kept once it has been needed, so that the views do not jump.
-        if (
-            self.isVisible()
-            and self.verdict.lines < 2
-            and self.verdict.lines_needed(int(self.width() * self._squeeze)) > 1
-        ):
-            self.verdict.set_lines(2)
-            self.progress.setFixedHeight(self.verdict.height())
+        self._make_room(self.verdict)
+        self.progress.setFixedHeight(self.verdict.height())
+
+    def _make_room(self, line: FittedText) -> None:
+        """A second line is kept once it has been needed, so that the views do not jump."""
+        if self.isVisible() and line.lines < 2 and line.lines_needed(int(self.width() * self._squeeze)) > 1:
+            line.set_lines(2)
 
     @property
     def drawn(self) -> bool:
@@ -200,13 +194,15 @@ class Stage(QWidget):
         if self._asked is not self._player.experiment:
             self._asked = self._player.experiment
             self.question.set_text(self._asked.question)
-            self._name_tabs()
         if snapshot is None:
             return
         if snapshot is not self.snapshot:
             self.snapshot = snapshot
             self._waiting += [card for card in self._fed_cards if card not in self._waiting]
+            for card in self.cards:
+                card.name_tabs(snapshot.titles)
             self.premise.set_text(snapshot.premise)
+            self._make_room(self.premise)
             shapes = Qt.CursorShape
             self.verdict.setCursor(
                 shapes.PointingHandCursor if snapshot.verdict.proof else shapes.ArrowCursor

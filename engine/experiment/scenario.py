@@ -56,6 +56,10 @@ class Panel(Generic[_Drawn, _Viewed]):
     id: str
     title: str
     draw: Callable[[Scene[_Drawn, _Viewed]], Figure]
+    retitle: Callable[[_Drawn], str | None] = lambda _learner: None  # an empty title hides its tab
+
+    def title_for(self, learner: _Drawn) -> str:
+        return self.title if (title := self.retitle(learner)) is None else title
 
 
 @dataclass(frozen=True)

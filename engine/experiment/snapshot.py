@@ -7,7 +7,7 @@ from html import escape
 from engine.core.text import tr
 from engine.experiment.experiment import Experiment, Pin
 from engine.experiment.marking import marked
-from engine.experiment.scenario import CURVE_IDS, PRACTICE_ID, AnyScenario, AnyScene
+from engine.experiment.scenario import CURVE_IDS, PRACTICE_ID, AnyScene
 from engine.experiment.session import Session
 from engine.experiment.worksheet import statement
 from engine.figures.charts import with_ghosts
@@ -25,6 +25,7 @@ class Snapshot:
     caption: str
     verdict: Verdict
     figures: Mapping[str, Figure]
+    titles: Mapping[str, str]  # of every panel
     success: bool  # makes the verdict green. Several runs are compared, not judged.
     epoch: str
     step: str  # its name; none at the end of an epoch that was not stepped through
@@ -42,14 +43,17 @@ def _hint(scene: AnyScene) -> str:
 
 def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snapshot:
     """Any view might give an answer away, so the question stands in their place."""
-    texts, figures = iter(statement(scene.calculation())), dict[str, Figure]()
-    withheld, drawn = tr("The teacher has withheld the answers."), session.experiment.scenario.layout.panels
+    scenario, texts, figures = session.experiment.scenario, iter(statement(scene.calculation())), {}
+    drawn, notice = scenario.layout.panels, escape(tr("The teacher has withheld the answers."))
+    titles = {name: tr(panel.title) if name == PRACTICE_ID else "" for name, panel in drawn.items()}
     for name in panels:
-        figures[name] = (
-            drawn[name].draw(scene) if name == PRACTICE_ID else Prose(next(texts, escape(withheld)))
-        )
-    premise = session.experiment.scenario.captions.premise(scene)
-    return Snapshot(Position(), 0, 0, False, premise, _hint(scene), Verdict(""), figures, False, "", "")
+        if name == PRACTICE_ID:
+            figures[name] = drawn[name].draw(scene)
+        else:
+            text = next(texts, "")
+            figures[name], titles[name] = Prose(text or notice), tr("Question") if text else tr("exercise::Answers")
+    premise, hint = scenario.captions.premise(scene), _hint(scene)
+    return Snapshot(Position(), 0, 0, False, premise, hint, Verdict(""), figures, titles, False, "", "")
 
 
 def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
@@ -75,10 +79,10 @@ def _figure(session: Session, scene: AnyScene, name: str) -> Figure:
     return with_ghosts(draw(scene), ghosts)
 
 
-def _pointing(verdict: Verdict, scenario: AnyScenario) -> Verdict:
-    if (panel := scenario.layout.panels.get(verdict.proof)) is None:
+def _pointing(verdict: Verdict, titles: Mapping[str, str]) -> Verdict:
+    if not (title := titles.get(verdict.proof)):
         return replace(verdict, proof="")
-    return replace(verdict, text=f"{verdict.text} ▸ {tr(panel.title)}")
+    return replace(verdict, text=f"{verdict.text} ▸ {title}")
 
 
 def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
@@ -87,6 +91,7 @@ def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
     if session.experiment.terms.withholds:
         return _withheld(session, scene, panels)
     step = scene.frame.step if scenario.timing.speed.by_step else position.step
+    titles = {name: tr(panel.title_for(scene.learner)) for name, panel in scenario.layout.panels.items()}
     return Snapshot(
         position,
         session.end,
@@ -94,8 +99,9 @@ def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
         session.has_steps,
         scenario.captions.premise(scene),
         _hint(scene) or scenario.captions.caption(scene),
-        _pointing(scenario.captions.verdict(scene), scenario),
+        _pointing(scenario.captions.verdict(scene), titles),
         {name: _figure(session, scene, name) for name in panels},
+        titles,
         len(scene.frames) == 1 and scene.frame.success,
         tr(scene.learner.epoch_name or scenario.timing.clock.nth_epoch, n=f"{position.epoch:,}"),
         tr(scene.frame.trained_by.step_name, n=step) if step else "",

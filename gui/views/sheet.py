@@ -1,6 +1,6 @@
 """A table: read, edited in place, pasted into, and copied as TSV, Markdown or LaTeX."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -53,6 +53,7 @@ class SheetView(View[Sheet]):
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
         table.selectionModel().selectionChanged.connect(lambda: table.viewport().update())
+        table.verticalScrollBar().valueChanged.connect(self._scrolled)
         table.setMouseTracking(True)
         table.entered.connect(self._point)
         table.clicked.connect(self._clicked)
@@ -91,11 +92,15 @@ class SheetView(View[Sheet]):
         self.table.scrollTo(self.model.index(row, 0))
         self.table.horizontalScrollBar().setValue(across)
 
-    def _fit_columns(self) -> None:
+    def _scrolled(self, top: int) -> None:
+        if not self.is_racing:
+            self._fit_columns(range(top, self.table.rowAt(self.height()) + 1 or self.model.sheet.length))
+
+    def _fit_columns(self, in_sight: Iterable[int] = ()) -> None:
         """Columns only ever widen, so that they do not twitch as the numbers change."""
         sheet, table, width_of = self.model.sheet, self.table, lettering().width
         first = () if self._widths else range(max(12, CELLS_MEASURED // max(1, len(sheet.headings))))
-        sampled = {0, sheet.length - 1, sheet.lit or 0, *first}
+        sampled = {0, sheet.length - 1, sheet.lit or 0, *first, *in_sight}
         rows = [row for row in sampled if 0 <= row < sheet.length]
         columns = (
             [name, "00", *(sheet.cell(row, at) for row in rows)] for at, name in enumerate(sheet.headings)

@@ -93,6 +93,15 @@ def tabs_shown(user):
     return [[bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at)] for bar in bars]
 
 
+def test_tabs_follow_the_kind_of_target(launch):
+    user = launch("playground")
+    usual = tabs_shown(user)
+    user.set("dataset", "Plane")
+    assert (tabs_shown(user)[0][0], tabs_shown(user)[2]) == ("Output", ["Loss", "Weights", "Data"])
+    user.press(Key.Key_Z, CONTROL)
+    assert tabs_shown(user) == usual
+
+
 def test_the_tabs_come_back_with_the_answers_and_a_number_ends_its_reminder(launch):
     def set_terms(dialog):
         dialog.terms[0].click()
@@ -123,7 +132,7 @@ def test_homework_goes_out_and_comes_back_with_no_terminal(launch, tmp_path):
     user.menu("save", tmp_path / "set.epochlab")
     user.press(Key.Key_End)
     assert (user.position, type(user.view("steps").figure)) == ((0, 0, 0), Prose)
-    assert tabs_shown(user) == [["Practice"], ["Question"], ["Question"]]
+    assert tabs_shown(user) == [["Practice"], ["Question"], ["Answers"]]
     assert "withheld" in user.window.desk.guarded(lambda: user.window.desk.lecture.go(0))
     form = user.window.desk.side.form
     user.type_into(form.student["number"], "007")

@@ -4,7 +4,7 @@ import math
 import zlib
 from abc import abstractmethod
 from functools import lru_cache
-from itertools import compress, permutations
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from engine.kernels.rng import Stream, new_stream
 from engine.learners.givens import Givens
 from engine.learners.grid.rules import ACTIONS, LOGGED, Walker, episode, sweeps
 from engine.learners.grid.settings import DIRECTIONS, MAX_MOVES, METHODS, GridSettings, learns_by_episodes
-from engine.learners.grid.world import GridWorld, drawn_map, greedy
+from engine.learners.grid.world import GridWorld, drawn_episodes, drawn_map, greedy
 from engine.learners.learner import ArrayLearner, Metrics, Stretch
 
 SETTLED, RETURNS_AVERAGED = 1e-6, 50
@@ -224,9 +224,7 @@ def grid_learners(settings: GridSettings, _table: Table | None, givens: Givens) 
     grid = GridWorld(settings.map or drawn_map(givens), settings)
     if not learns_by_episodes(settings):
         return [Sweeper(settings, grid, givens.seed)]
-    if not (settings.map or settings.moves):  # every drawn exercise is as long as the others
-        routes = (a + a + b + b for a, b in permutations(DIRECTIONS, 2))
-        route = next(moves for moves in routes if grid.numbers[grid.followed(moves)[-1]] > 0)
-        settings = settings.model_copy(update={"moves": (route, route)})
+    if not (settings.map or settings.moves):
+        settings = settings.model_copy(update={"moves": drawn_episodes(grid, givens)})
     methods = dict.fromkeys(method for method in (settings.method, settings.rival) if method != "none")
     return [Walking(settings.model_copy(update={"method": method}), grid, givens.seed) for method in methods]

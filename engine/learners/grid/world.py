@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -155,6 +156,23 @@ class GridWorld:
             if np.allclose(before, values, rtol=1e-11, atol=1e-11):
                 break
         return values
+
+
+def drawn_episodes(grid: GridWorld, givens: Givens) -> tuple[str, ...]:
+    """On a drawn map: twice to the gain, and once to the loss with a bump, so that all are equally long."""
+
+    def draw() -> Floats:
+        return np.random.default_rng([givens.seed, 7]).integers(3, size=2).astype(float)
+
+    place, bumped = map(int, givens.drawn("episodes", (2,), draw))
+    routes = [a + a + b + b for a, b in permutations(DIRECTIONS, 2)]
+    gain, loss = (
+        next(moves for moves in routes if sign * grid.numbers[grid.followed(moves)[-1]] > 0)
+        for sign in (1, -1)
+    )
+    cell = grid.followed(loss[:bumped])[-1]
+    bump = DIRECTIONS[grid.entered[cell].tolist().index(cell)]
+    return *[gain] * place, loss[:bumped] + bump + loss[bumped:3], *[gain] * (2 - place)
 
 
 def greedy(q: Floats) -> NDArray[np.bool_]:

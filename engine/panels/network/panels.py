@@ -11,6 +11,7 @@ from engine.figures.change import Change
 from engine.figures.charts import curves, series, weight_trajectories
 from engine.figures.data_sheet import data_sheet
 from engine.figures.kinds import Diagram, Figure, Line, Plot, Points, Prose, Sheet
+from engine.learners.network.learner import NetLearner
 from engine.panels.network import answers, maps, unit_views
 from engine.panels.network.diagnosis import idle_units
 from engine.panels.network.diagram import map_diagram
@@ -98,13 +99,17 @@ def regions_with_lines(scene: NetScene) -> Plot:
     return paintable(truthfully(scene, maps.regions_with_lines), scene)
 
 
+def _for_quantities(title: str) -> Callable[[NetLearner], str | None]:
+    return lambda learner: None if learner.data.classes else title
+
+
 ANSWERS = Panel("answers", N_("Answers"), answers.answers)
 DATA = Panel("data", N_("Data"), table)
-REGIONS = Panel("regions", N_("Decision regions"), regions)
+REGIONS = Panel("regions", N_("Decision regions"), regions, _for_quantities(N_("Output")))
 NETWORK = Panel("network", N_("Network"), network)
 HIDDEN_SPACE = Panel("hidden-space", N_("Hidden space"), hidden_space)
 UNITS = Panel("units", N_("Units"), unit_maps)
 LOSS = Panel("error", N_("Loss"), loss)
-ACCURACY = Panel("accuracy", N_("Accuracy"), accuracy)
+ACCURACY = Panel("accuracy", N_("Accuracy"), accuracy, _for_quantities(""))
 WEIGHTS = Panel("weights", N_("Weights"), trajectories)
-REGIONS_WITH_LINES = Panel("regions", N_("Decision regions"), regions_with_lines)
+REGIONS_WITH_LINES = replace(REGIONS, draw=regions_with_lines)

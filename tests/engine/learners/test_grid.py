@@ -71,8 +71,10 @@ def test_sarsa_earns_more_on_the_cliff_and_q_learning_finds_the_best_path(comman
 
 def test_the_verdict_names_the_sweep_that_settled_and_drawn_episodes_are_equally_long(result):
     assert result("gridworld", "--epochs", 99)["verdict"] == result("gridworld")["verdict"]
-    drawn = (experiment_of("gridworld", seed=seed, map=(), method="sarsa") for seed in range(12))
-    assert {len(each.calculation.key) for each in drawn} == {8}
+    drawn = (experiment_of("gridworld", seed=seed, map=(), method="sarsa") for seed in range(40))
+    keys = [tuple(line.cells[-1].value for line in each.calculation.key) for each in drawn]
+    assert set(map(len, keys)) == {12}
+    assert len(set(keys)) > 32  # so that students in one class cannot copy
 
 
 def test_a_policy_that_may_never_leave_is_not_optimal(result):
