@@ -1,6 +1,8 @@
 """Widgets as PNG, SVG and PDF."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
@@ -51,10 +53,15 @@ def opened_buffer() -> QBuffer:
     return buffer
 
 
-def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
-    """In the format that the name ends in. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
+def _png_bytes(image: QImage) -> bytes:
+    image.save(buffer := opened_buffer(), "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def picture_of(widget: QWidget, suffix: str, ratio: float) -> Callable[[], bytes]:
+    """Drawn now, and encoded on any thread. `ratio` sharpens a PNG or, below 1, shrinks it or an SVG."""
     buffer = opened_buffer()
-    if path.suffix.lower() == ".svg":
+    if suffix.lower() == ".svg":
         from PySide6.QtSvg import QSvgGenerator
 
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the Tiny profile cannot clip
@@ -69,7 +76,7 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
         _render(widget, recording)
         with QPainter(svg) as painter:
             recording.play(painter)
-    elif path.suffix.lower() == ".pdf":
+    elif suffix.lower() == ".pdf":
         pdf = QPdfWriter(buffer)
         pdf.setResolution(widget.logicalDpiX())
         inches = QSizeF(widget.size()) / widget.logicalDpiX()
@@ -79,5 +86,9 @@ def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
         pdf.setPageMargins(QMarginsF())
         _render(widget, pdf)
     else:
-        image_of(widget, ratio).save(buffer, "PNG")  # type: ignore[call-overload]
-    write_whole(path, bytes(buffer.data().data()))
+        return partial(_png_bytes, image_of(widget, ratio))
+    return partial(bytes, buffer.data().data())
+
+
+def save_picture(widget: QWidget, path: Path, ratio: float = 1.0) -> None:
+    write_whole(path, picture_of(widget, path.suffix, ratio)())

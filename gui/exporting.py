@@ -45,8 +45,7 @@ class Exports(FileWork):
             self._desk.player.scenario.id,
         ):
             check_suffix(path, PICTURE_SUFFIXES)
-            export.save_picture(widget, path, ratio=2)
-            self._saved(path)
+            self._write(path, export.picture_of(widget, path.suffix, ratio=2))
 
     def copy_picture(self, widget: QWidget) -> None:
         QApplication.clipboard().setImage(export.image_of(widget, ratio=2))

@@ -32,7 +32,7 @@ class FileWork:
             drafting.add_done_callback(lambda done: None if done.exception() else done.result()[0].discard())
             raise
         draft.commit()
-        self._saved(path)
+        self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")
         return written
 
     def _choose(
@@ -63,6 +63,3 @@ class FileWork:
         if path and not memory.holds(path):
             memory.preferences.setValue("folder", str(path.parent))
         return path
-
-    def _saved(self, path: Path) -> None:
-        self._desk.stage.tell(tr("Saved {name}.", name=quoted(path.name)), "good")

@@ -13,18 +13,16 @@ Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 
 def xy(x: Any, y: Any) -> Floats:
-    points = np.empty((np.broadcast(x, y).size, 2))
-    points[:, 0], points[:, 1] = x, y
-    return points
+    points = np.empty((*np.broadcast(x, y).shape, 2))
+    points[..., 0], points[..., 1] = x, y
+    return points.reshape(-1, 2)
 
 
 def grid(box: Box, side: int) -> Floats:
     """The centres of side × side cells, row by row from the bottom."""
     middles = (np.arange(side) + 0.5) / side
     left, right, bottom, top = box
-    return xy(
-        np.tile(left + (right - left) * middles, side), np.repeat(bottom + (top - bottom) * middles, side)
-    )
+    return xy(left + (right - left) * middles, bottom + (top - bottom) * middles[:, None])
 
 
 def span(low: float, high: float, margin: float = 0.15) -> tuple[float, float]:

@@ -51,7 +51,10 @@ def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snaps
             figures[name] = drawn[name].draw(scene)
         else:
             text = next(texts, "")
-            figures[name], titles[name] = Prose(text or notice), tr("Question") if text else tr("exercise::Answers")
+            figures[name], titles[name] = (
+                Prose(text or notice),
+                tr("Question") if text else tr("exercise::Answers"),
+            )
     premise, hint = scenario.captions.premise(scene), _hint(scene)
     return Snapshot(Position(), 0, 0, False, premise, hint, Verdict(""), figures, titles, False, "", "")
 

@@ -53,7 +53,7 @@ def resampled(coarse: Heat, box: Box, columns: int, rows: int, wanted: Callable[
     for heights in np.array_split(up, rows if coarse.finest else -(-rows * columns // BAND_POINTS)):
         if not wanted():
             return None
-        bands.append(coarse.source(xy(np.tile(across, len(heights)), heights.repeat(columns))))
+        bands.append(coarse.source(xy(across, heights[:, None])))
     return replace(coarse, values=np.concatenate(bands).reshape(rows, columns), box=box)
 
 

@@ -1,6 +1,7 @@
 """Small maps of one area, side by side."""
 
 import math
+from functools import reduce
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -21,7 +22,12 @@ TITLE_SIZES, MOST_TURNED = (0.92, 0.82, 0.72), 6
 
 
 class GalleryView(PanningView[Gallery]):
-    _given: Gallery | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._given: Gallery | None = None
+        self._arranged_for: object = None
+        self.tile_rects: list[QRectF] = []
+        self._tiled = QRectF()
 
     def draw(self, figure: Gallery) -> None:
         """A table of a few columns stands on end in a tall card."""
@@ -34,6 +40,22 @@ class GalleryView(PanningView[Gallery]):
     def resizeEvent(self, _event: QResizeEvent) -> None:
         if self._given:
             self.draw(self._given)
+
+    def arrange(self) -> None:
+        """If only the tiles' marks have changed, nothing round them is painted again."""
+        if figure := self.figure:
+            tiles = [(tile.title, tile.selected) for tile in figure.tiles]
+            looks = list(map(keys.look_of, keys.legend_entries(figure.legend)))
+            axes = self.zoom.axes(figure.x, figure.y)
+            key = tiles, figure.row_titles, axes, figure.scale, looks, self.size()
+            if key != self._arranged_for:
+                self._arranged_for, self.tile_rects = key, self._laid_out(figure)
+                self._tiled = reduce(QRectF.united, self.tile_rects)
+                self.update()
+        super().arrange()
+
+    def repaint_marks(self) -> None:
+        self.update(self._tiled.toAlignedRect())
 
     def _titles(self) -> list[str]:
         """Those over a table's narrow columns take a line for each word."""
@@ -51,16 +73,14 @@ class GalleryView(PanningView[Gallery]):
         lines = {line for title in self._titles() for line in title.split("\n")}
         return max(map(lettering(relative).width, lines))
 
-    def tile_rects(self) -> list[QRectF]:
-        if not self.figure:
-            return []
-        theme, count = themes.current(), len(self.figure.tiles)
+    def _laid_out(self, figure: Gallery) -> list[QRectF]:
+        theme, count = themes.current(), len(figure.tiles)
         lines = max(len(title.splitlines()) for title in self._titles())
         gap, title = theme.size(6 if count <= 16 else 2), theme.size(16) * lines
         heading, title = (
-            (title, 0) if self.figure.row_titles else (0, title)
+            (title, 0) if figure.row_titles else (0, title)
         )  # a table's first row alone has titles
-        aside = theme.size(keys.SIDE_LEGEND + 10) if self.figure.legend else keys.bar_width(self.figure.scale)
+        aside = theme.size(keys.SIDE_LEGEND + 10) if figure.legend else keys.bar_width(figure.scale)
         room = QRectF(self.rect()).adjusted(theme.size(20), 2, -aside, -theme.size(20))
 
         def side_with(columns: int) -> float:
@@ -69,7 +89,7 @@ class GalleryView(PanningView[Gallery]):
                 (room.width() + gap) / columns - gap, (room.height() + gap - heading) / rows - gap - title
             )
 
-        in_table = count // len(self.figure.row_titles) if self.figure.row_titles else 0
+        in_table = count // len(figure.row_titles) if figure.row_titles else 0
         columns = in_table or max(range(1, count + 1), key=side_with)
         side, rows = max(4, int(side_with(columns))), -(-count // columns)
         # Spare width goes to titles that are wider than their tiles.
@@ -82,15 +102,16 @@ class GalleryView(PanningView[Gallery]):
             for row, column in places
         ]
 
-    def paintEvent(self, _event: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         if not self.figure:
             return
-        figure, theme, rects = self.figure, themes.current(), self.tile_rects()
+        figure, theme, rects = self.figure, themes.current(), self.tile_rects
         apart = (right.left() - left.left() for left, right in pairwise(rects))
         width = min((step for step in apart if step > 0), default=rects[0].width()) - 2
         fitting = (relative for relative in TITLE_SIZES if self._widest_title(relative) <= width)
         size = next(fitting, TITLE_SIZES[-1])
         overhang = max(0, min(self._widest_title(size), width) - rects[0].width()) / 2
+        is_whole = not self._tiled.contains(QRectF(event.rect()))
         with QPainter(self) as painter:
             for tile, title, rect in zip(figure.tiles, self._titles(), rects, strict=True):
                 mapping = self._mapping(rect)
@@ -99,36 +120,36 @@ class GalleryView(PanningView[Gallery]):
                     QPen(theme.colour("accent"), 3) if tile.selected else QPen(theme.colour("faint"), 1)
                 )
                 painter.drawRect(rect)
-                if title:
+                if title and (is_whole or rect.top() > self._tiled.top()):
                     self._paint_title(painter, lettering(size), subscripted(title), rect, width)
-            whole = QRectF(
-                rects[0].topLeft(), QPointF(max(rect.right() for rect in rects), rects[-1].bottom())
-            ).adjusted(-overhang, 0, overhang, 0)
-            painter.setFont(theme.font(0.88))
-            painter.setPen(theme.colour("muted"))
-            across, up = (
-                f"{subscripted(axis.label)} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
-                for axis in (mapping.x, mapping.y)
-            )
-            painter.drawText(
-                QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, theme.size(20)),
-                Qt.AlignmentFlag.AlignCenter,
-                f"{across},  {up}" if figure.row_titles else across,
-            )
-            names = figure.row_titles or [up]
-            for row, name in enumerate(names):
-                middle = whole.top() + whole.height() * (row + 0.5) / len(names)
-                keys.paint_turned(
-                    painter, QPointF(whole.left() - theme.size(12), middle), self.height(), name
-                )
-            entries = keys.legend_entries(figure.legend)
-            places = keys.legend_places(
-                [entry.name for entry in entries], 0, len(entries), theme.size(keys.SIDE_LEGEND)
-            )
-            keys.paint_legend(painter, entries, places, whole.topRight() + QPointF(theme.size(2), 0))
-            if figure.scale:
-                extra = max(0, min(theme.size(150), self.height() - 8) - whole.height()) / 2
-                keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
+            if is_whole:
+                self._paint_keys(painter, figure, self._tiled.adjusted(-overhang, 0, overhang, 0))
+
+    def _paint_keys(self, painter: QPainter, figure: Gallery, whole: QRectF) -> None:
+        theme = themes.current()
+        painter.setFont(theme.font(0.88))
+        painter.setPen(theme.colour("muted"))
+        across, up = (
+            f"{subscripted(axis.label)} ({show(axis.low)} … {show(axis.high)})" if axis.label else ""
+            for axis in self.zoom.axes(figure.x, figure.y)
+        )
+        painter.drawText(
+            QRectF(whole.left() - 99, whole.bottom(), whole.width() + 198, theme.size(20)),
+            Qt.AlignmentFlag.AlignCenter,
+            f"{across},  {up}" if figure.row_titles else across,
+        )
+        names = figure.row_titles or [up]
+        for row, name in enumerate(names):
+            middle = whole.top() + whole.height() * (row + 0.5) / len(names)
+            keys.paint_turned(painter, QPointF(whole.left() - theme.size(12), middle), self.height(), name)
+        entries = keys.legend_entries(figure.legend)
+        places = keys.legend_places(
+            [entry.name for entry in entries], 0, len(entries), theme.size(keys.SIDE_LEGEND)
+        )
+        keys.paint_legend(painter, entries, places, whole.topRight() + QPointF(theme.size(2), 0))
+        if figure.scale:
+            extra = max(0, min(theme.size(150), self.height() - 8) - whole.height()) / 2
+            keys.paint_colour_bar(painter, figure.scale, whole.adjusted(0, -extra, 0, extra))
 
     def _paint_title(
         self, painter: QPainter, letters: Lettering, title: str, rect: QRectF, width: float
@@ -144,7 +165,7 @@ class GalleryView(PanningView[Gallery]):
         return Mapping(rect, *self.zoom.axes(self.figure.x, self.figure.y))
 
     def _tile_at(self, pixel: QPointF) -> tuple[int, Mapping] | None:
-        tiles = enumerate(self.tile_rects())
+        tiles = enumerate(self.tile_rects)
         return next(((index, self._mapping(rect)) for index, rect in tiles if rect.contains(pixel)), None)
 
     def mapping_at(self, pixel: QPointF) -> Mapping | None:

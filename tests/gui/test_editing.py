@@ -191,7 +191,7 @@ def test_a_hidden_unit_colours_the_centre_map(launch):
     user = launch("gauss-sigmoid")
     user.view("units")
     user.choose(user.control("units", "Layer"), "Hidden layer 1")
-    user.click(user.view("units"), user.view("units").tile_rects()[2].center().toPoint())
+    user.click(user.view("units"), user.view("units").tile_rects[2].center().toPoint())
     assert user.view("centres").figure.scale.label == "weight into h1.3"
 
 

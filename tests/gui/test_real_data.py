@@ -172,3 +172,12 @@ def test_the_last_columns_of_a_wide_table_can_be_chosen(launch, csv_file):
 
     user.answering(lambda: user.window.files.open_any(csv_file([names, *rows])), choose)
     assert user.window.desk.player.experiment.table.names[-2:] == ("c39", "c30")
+
+
+def test_a_long_name_far_down_a_table_gets_room_when_it_is_scrolled_to(launch):
+    user, name = launch("playground"), "a rather long name of a class"
+    values = np.column_stack([np.arange(300), np.arange(300) % 7, np.arange(300) // 100 % 2])
+    user.window.desk.attempt(lambda: Change(table=Table(("a", "b", "t"), values.astype(float), ("x", name))))
+    user.settle()
+    table = user.cell("data", 150, 2)
+    assert table.columnWidth(2) > table.fontMetrics().horizontalAdvance(name)

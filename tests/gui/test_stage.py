@@ -33,7 +33,7 @@ def cut_short(monkeypatch):
 
 def data_height(view):
     if isinstance(view, GalleryView):
-        tiles = view.tile_rects()
+        tiles = view.tile_rects
         return tiles[-1].bottom() - tiles[0].top()
     return view.mapping.rect.height() if isinstance(view, PlotView) else view.height()
 

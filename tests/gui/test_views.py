@@ -146,9 +146,7 @@ def test_no_exported_weight_is_too_thin_to_print(launch, tmp_path):
 def test_the_wheel_zooms_about_the_pointer_a_drag_pans_and_f_fits(name, panel, launch):
     user = launch(name)
     view, before = user.view(panel), user.window.desk.player.experiment
-    pixel = (view.tile_rects()[0] if panel == "maps" else view.mapping.rect).center().toPoint() + QPoint(
-        20, 10
-    )
+    pixel = (view.tile_rects[0] if panel == "maps" else view.mapping.rect).center().toPoint() + QPoint(20, 10)
     whole = view.mapping_at(QPointF(pixel))
     turn_wheel(view, pixel, 4)
     close = view.mapping_at(QPointF(pixel))
@@ -310,7 +308,7 @@ def test_a_table_of_maps_stands_on_end_in_a_tall_card(launch):
     assert list(wide.row_titles) == ["First task", "carried", "afresh"]
     user.window.resize(1024, 768)
     user.settle()
-    tall, rects = view.figure, view.tile_rects()
+    tall, rects = view.figure, view.tile_rects
     assert [tile.title for tile in tall.tiles[:4]] == [*wide.row_titles, ""]
     assert tall.row_titles == [tile.title for tile in wide.tiles[:4]]
     assert np.array_equal(tall.tiles[3 * 2 + 1].marks[0].values, wide.tiles[4 * 1 + 2].marks[0].values)

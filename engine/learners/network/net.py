@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.background import per_thread
 from engine.kernels.layers import BLOCK, LAYER, Workspace
 from engine.kernels.simd import CACHE_LINE, WIDE, WIDTH, whole_vectors
 from engine.learners.network.backprop import read_units
@@ -147,11 +148,15 @@ class Net:
         first = self._columns[1:][index]
         return slice(first, first + self.layers[index].units)
 
+    @per_thread
+    def _for_reading(self) -> Workspace:
+        return self.workspace()
+
     def _read(self, weights: Floats, x: Floats, span: slice, *, sums: bool = False) -> Floats:
         rows = np.array(x, float, order="C")
         if rows.shape[1:] != (self.inputs,) or len(weights) < self.size:
             raise ValueError("the data or the weights do not fit the network")
-        work, out = self.workspace(), np.empty((len(rows), span.stop - span.start))
+        work, out = self._for_reading, np.empty((len(rows), span.stop - span.start))
         # Copying drops a read-only flag, for which numba would compile the kernel again.
         read_units(work, aligned_copy(weights), rows, work.sums if sums else work.values, span.start, out)
         return out
