@@ -57,6 +57,8 @@ class Card(QFrame):
 
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
         widgets.by_tab_only(self.tabs, tr("Views"))
+        if len(titles) == 1:
+            self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setUsesScrollButtons(False)
         for title in titles.values():
             self.tabs.setTabToolTip(self.tabs.addTab(title), title)
@@ -114,6 +116,8 @@ class Card(QFrame):
             self.view = view
             self.note.set_lines(0)
             view.show()
+            if self.window().focusWidget() is self:  # it was asked for before there was a view
+                view.setFocus()
         self._show_controls(figure.controls)
         self.note.set_text(subscripted(figure.note))
         self._fit_note()

@@ -265,9 +265,10 @@ class Desk(QWidget):
         if earlier and earlier.last_opened is self.player.experiment:
             earlier.show()
             return
-        current = self.player.experiment.restarted(self.player.position.epoch)
+        player = self.player
 
         def open_seed(experiment: Experiment, epoch: int) -> None:
+            current = player.experiment
             current.check_locks({"seed"} if experiment.seed != current.seed else set())
             self.show_scenario(experiment.scenario)
             self.player.open_here(
@@ -277,7 +278,7 @@ class Desk(QWidget):
             if dialog.geometry().contains(self.stage.mapToGlobal(self.stage.rect().center())):
                 dialog.hide()  # it would cover the run
 
-        dialog = SweepDialog(current, lambda *run: self.guarded(lambda: open_seed(*run)), self)
+        dialog = SweepDialog(player, lambda *run: self.guarded(lambda: open_seed(*run)), self)
         dialog.addActions(self.restyling)
         if earlier:
             dialog.take_over(earlier)

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from engine.core.numerals import parse_whole
 from engine.core.settings import Settings
@@ -16,13 +17,13 @@ from engine.figures.change import Change
 from gui import themes, widgets
 from gui.log_slider import LogSlider
 from gui.player import Player
-from gui.widgets import Chooser
+from gui.widgets import Chooser, TextField
 
 Attempt = Callable[[Callable[[], Change]], str]
 
 
-class _Entry(QLineEdit):
-    """Typed text is applied on Enter or on leaving. If refused it stays, marked, for mending."""
+class _Entry(TextField):
+    """Enter or leaving applies typed text, and Esc drops it. If refused it stays, marked, for mending."""
 
     def __init__(self, typed: Callable[[str], str]) -> None:
         super().__init__()
@@ -43,6 +44,12 @@ class _Entry(QLineEdit):
             self._flag(bool(self._typed(self.text())))
             if not self.property("refused"):
                 self.show_text(self._shown)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self.show_text(self._shown)
+        super().keyPressEvent(event)
 
     def show_text(self, text: str) -> None:
         self._shown = text

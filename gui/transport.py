@@ -7,7 +7,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
-    QLineEdit,
     QProxyStyle,
     QSlider,
     QStyle,
@@ -24,7 +23,7 @@ from engine.runs.run import Position
 from gui import themes, widgets
 from gui.lettering import lettering
 from gui.player import Player
-from gui.widgets import Chooser, FittedText
+from gui.widgets import Chooser, FittedText, TextField
 
 Key = Qt.Key
 Action = tuple[str, Callable[[], object]]  # its name, and what it does
@@ -83,7 +82,7 @@ class Transport(QFrame):
         self.timeline.actionTriggered.connect(lambda: player.go(Position(self.timeline.sliderPosition())))
         self.where = FittedText(1, 1.08, bold=True)
         self.where.setMinimumWidth(theme.size(110))
-        self.go_to = QLineEdit(placeholderText=tr("Go to…"), maxLength=13)
+        self.go_to = TextField(placeholderText=tr("Go to…"), maxLength=13)
         self.go_to.returnPressed.connect(self._go)
         self.go_to.setFixedWidth(max(theme.size(56), lettering().width(tr("Go to…")) + theme.size(14)))
         self.go_to.setAccessibleName(tr("Go to {unit} (G)", unit=epoch))
@@ -129,6 +128,10 @@ class Transport(QFrame):
         scenario, epoch = self._player.scenario, snapshot.position.epoch
         parts = filter(None, (snapshot.epoch, snapshot.step))
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
+        needed = min(
+            self.where.width_needed(), self.width() // 4
+        )  # kept, so that the timeline does not twitch
+        self.where.setMinimumWidth(max(self.where.minimumWidth(), needed))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):
             self.buttons[name].setEnabled(snapshot.has_steps)
@@ -163,6 +166,7 @@ class Transport(QFrame):
             player.go(Position(self.timeline.maximum()))
         elif key == Key.Key_G:
             self.go_to.setFocus()
+            self.go_to.selectAll()
         else:
             return False
         return True

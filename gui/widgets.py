@@ -9,6 +9,8 @@ from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
     QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -23,6 +25,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QTableView,
@@ -64,6 +67,9 @@ class FittedText(QWidget):
     def lines_needed(self, width: int) -> int:
         widths = map(lettering_in(self._font).width, self._text.splitlines())
         return sum(max(1, -(-needed // max(1, width))) for needed in widths)
+
+    def width_needed(self) -> int:
+        return lettering_in(self._font).width(self._text)
 
     def text(self) -> str:
         return self._text
@@ -125,6 +131,17 @@ class FittedMaths(FittedText):
             document.documentLayout().draw(painter, context)
 
 
+class TextField(QLineEdit):
+    """While nothing has been typed in it, Undo and Redo belong to the experiment."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False
+        return super().event(event)
+
+
 def label(text: str, name: str = "") -> QLabel:
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
     made.setText(text)
@@ -179,6 +196,14 @@ class Chooser(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
         super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            event.ignore()  # a clicker must not change a setting
+        elif self.currentIndex() < 0 and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.showPopup()  # or the first preset would load at once
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the form must not change a setting

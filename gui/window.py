@@ -22,6 +22,7 @@ from gui.files import Files
 from gui.keys import plain_key
 from gui.memory import Memory
 from gui.menus import Menus, Standard
+from gui.tab_order import follow_layout
 
 WINDOW_FRAME = QSize(8, 40)
 PRESENTED_HEIGHT = 630  # pixels, at the usual size of type
@@ -139,6 +140,10 @@ class Window(QMainWindow):
                 self.setFocus()  # applies a value that was typed without Enter
             if self.desk.stage.transport.handle(key) and not self.desk.side.form.problem.isVisible():
                 self.desk.stage.tell("")
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_layout(self)
+        return super().focusNextPrevChild(forwards)
 
     def _escape(self) -> None:
         self.desk.stage.tell("")

@@ -62,7 +62,7 @@ def _table(options: Namespace, experiment: Experiment) -> Table | None:
     experiment.scenario.setup.check_takes_data()
     settings = dict(options.set)
     targets = experiment.targets_expected
-    if "targets" in settings:
+    if settings.get("targets"):
         targets = dict(experiment.settings.read({"targets": settings["targets"]}))["targets"]
     how = Reading(
         experiment.scenario.is_by_hand,
@@ -107,7 +107,8 @@ def _asked_for(what: str, options: Namespace, varied: str = "") -> tuple[Saved, 
     if table is not None and (ignored := changed.other_built_in_data & settings.keys()):
         raise built_in_only(min(ignored))
     # Another run has its own end.
-    position = saved.position if is_file and changed.same_start(experiment) else None
+    is_same = changed.same_start(experiment) and changed.edits == experiment.edits
+    position = saved.position if is_file and is_same else None
     position = position if options.epochs is None else Position(options.epochs)
     return replace(saved, experiment=changed, position=position or Position()), position
 

@@ -54,7 +54,7 @@ def _pair(text: str) -> tuple[str, str]:
     key, equals, value = plain(text).partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(tr("{text} is not of the form KEY=VALUE.", text=quoted(text)))
-    return key.strip().lower().replace("-", "_"), value
+    return key.strip().lower().replace("-", "_"), value.strip()
 
 
 def _encoding(text: str) -> str:

@@ -16,6 +16,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
     "−–‐ー、。\u3000\u00a0\u202f", "----,.   "
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
+_WITH_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
 def plain(text: str) -> str:
@@ -29,6 +30,27 @@ def as_number(text: str) -> Fraction | None:
     return Fraction(text) if len(text) <= 80 and _NUMBER.fullmatch(text) else None
 
 
+def _doubtful_comma(text: str) -> InputError:
+    message = tr(
+        "{text} could be one number or two. Give a decimal a point, or put a space after the comma.",
+        text=quoted(text),
+    )
+    return InputError(message)
+
+
+def check_commas(text: str) -> None:
+    """In `0,5 1,5` the commas may be decimal marks; in `4,2` or `0.5,1 2,3` they part numbers."""
+    for part in re.split(r"[\[\]()]", plain(text)):
+        words = re.split(r",?\s+", part.strip(", "))
+        if len(words) > 1 and "." not in part and all(word.count(",") < 2 for word in words):
+            for word in filter(_WITH_COMMA.fullmatch, words):
+                raise _doubtful_comma(word)
+
+
+def without_thousands(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(text))
+
+
 def parse_number(text: str) -> Fraction:
     number = as_number(text)
     if number is None:
@@ -39,7 +61,7 @@ def parse_number(text: str) -> Fraction:
 
 
 def parse_whole(text: str, least: int, most: int) -> int:
-    number = as_number(re.sub(r",(?=\d{3}\b)", "", plain(text)))
+    number = as_number(without_thousands(text))
     if number is None or number.denominator != 1 or not least <= number <= most:
         message = tr(
             "{text} is not a whole number from {least} to {most}.",
@@ -97,16 +119,6 @@ def nice_ceiling(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))
-
-
-def pasted_cells(text: str) -> list[list[str]]:
-    """A spreadsheet's cells; or a matrix as a book, LaTeX, MATLAB or numpy writes it."""
-    if "\t" in text:
-        return [line.split("\t") for line in text.strip("\r\n").splitlines()]
-    text = re.sub(r"\\(begin|end)\{\w+\}|\\(left|right)|(np\.)?array|^.*?=", "", plain(text))
-    lines = re.split(r"\\\\|[;\n\])⎤⎥⎦⎞⎟⎠]", re.sub(r" */ *", "/", text))
-    rows = (re.findall(r"[^\s,&$|\[(⎡⎢⎣⎛⎜⎝]+", line) for line in lines)
-    return [row for row in rows if row]
 
 
 def rounded(number: Number, places: int) -> Fraction:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, ValidationError, model_validator
 
-from engine.core.numerals import exact_text, parse_number, plain
+from engine.core.numerals import as_number, check_commas, exact_text, parse_number, plain, without_thousands
 from engine.core.table import Table
 from engine.core.text import InputError, quoted, tr
 
@@ -43,16 +44,32 @@ class Misfit(InputError):
         self.keys = keys
 
 
-def _fraction(value: object) -> Fraction:
+@contextmanager
+def _as_validator() -> Iterator[None]:
     try:
-        return value if isinstance(value, Fraction) else parse_number(str(value))
+        yield
     except InputError as error:
         raise ValueError(str(error)) from None
 
 
+def _fraction(value: object) -> Fraction:
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, list):
+        raise ValueError(tr("A number is wanted here, not a list. Is there a pair of brackets too many?"))
+    with _as_validator():
+        return parse_number(str(value).strip('"'))
+
+
+def _exact(value: object) -> Fraction:
+    if as_number(exact_text(number := _fraction(value))) is None:  # a file could not hold it
+        raise ValueError(tr("{text} has too many digits to be kept exactly.", text=quoted(value)))
+    return number
+
+
 def _whole(value: object) -> int:
-    number = _fraction(value)
-    if number.denominator != 1:
+    number = _fraction(without_thousands(value) if isinstance(value, str) else value)
+    if number.denominator != 1 or "/" in str(value):  # 8/4 is likelier two layers than 2
         raise ValueError(tr("{text} is not a whole number.", text=quoted(value)))
     return int(number)
 
@@ -61,15 +78,22 @@ def _real(value: object) -> float:
     return value if isinstance(value, float) else float(_fraction(value))
 
 
-def _real_or_auto(value: object) -> float | None:
-    return None if value is None or str(value).strip().lower() in ("", "auto", "null") else _real(value)
+def _or_auto(read: Callable[[object], float]) -> BeforeValidator:
+    """For `… | None`, after its limits."""
+    return BeforeValidator(
+        lambda value: (
+            None if value is None or str(value).strip().lower() in ("", "auto", "null") else read(value)
+        )
+    )
 
 
 def _listed(value: object) -> object:
     """Typed lists may go without quotes, and a flat one without brackets: `4, 2` or `[0, 1/3]`."""
     if not isinstance(value, str):
         return [value] if isinstance(value, int | float) else value
-    text = plain(value).translate(str.maketrans("();", "[],"))
+    text = plain(value).translate(str.maketrans("()", "[]")).replace(";", ", ")
+    with _as_validator():
+        check_commas(text)
     if text in ("", "null"):
         return []
     text = re.sub(r'"?([^\s,\[\]"]+)"?', lambda found: json.dumps(found[1]), text)
@@ -81,10 +105,10 @@ def _listed(value: object) -> object:
     return items[0] if len(items) == 1 and isinstance(items[0], list) else items
 
 
-Exact = Annotated[Fraction, BeforeValidator(_fraction), PlainSerializer(exact_text)]
+Exact = Annotated[Fraction, BeforeValidator(_exact), PlainSerializer(exact_text)]
 Real = Annotated[float, BeforeValidator(_real)]
 Whole = Annotated[int, BeforeValidator(_whole)]
-OR_AUTO = BeforeValidator(_real_or_auto)  # for `… | None`, after its limits
+OR_AUTO, WHOLE_OR_AUTO = _or_auto(_real), _or_auto(_whole)
 AS_LIST = BeforeValidator(_listed)
 
 
@@ -173,9 +197,9 @@ class Settings(BaseModel):
     def described(self, key: str) -> str:
         """A value in words, short enough for a legend."""
         about, value = self.about(key), getattr(self, key)
-        return (
-            tr(about.choices[value]) if self.options(key) else f"{tr(about.label)} {self.as_text(key)[:24]}"
-        )
+        if self.options(key):
+            return tr(about.choices[value])
+        return f"{tr(about.label)} {self.as_text(key)[:24] or tr(about.empty) or '–'}"
 
     def as_text(self, key: str) -> str:
         """A value as it would be typed."""

@@ -197,6 +197,11 @@ class Experiment:
         )
         return replace(self, edits=tuple(edit for edit in edits if edit.settings or edit.weights))
 
+    @property
+    def schedule(self) -> tuple[Edit, ...]:
+        """The mid-run changes of settings. Weights that were moved by hand belong to one seed's net."""
+        return tuple(Edit(edit.epoch, edit.settings) for edit in self.edits if edit.settings)
+
     def restarted(self, epoch: int) -> Self:
         """From the same initial weights, with the settings in force at that epoch."""
         edits = tuple(edit for edit in self.edits if edit.epoch == 0 and not edit.saved)
@@ -224,10 +229,11 @@ class Experiment:
         before, afresh = self.settings_after(at.epoch), change.afresh is not None
         settings, table, chosen = self._revised(change, at.epoch, unfit)
         seed = (0 if afresh else self.seed) if change.seed is None else change.seed
+        scheduled = {key for edit in self.edits for key in edit.settings if change.keeps_edits}
         differing = {
             key: value
             for key, value in settings.as_json().items()
-            if getattr(settings, key) != getattr(before, key)
+            if getattr(settings, key) != getattr(before, key) or key in scheduled & change.settings.keys()
         }
         replaced = {"table": table is not self.table, "seed": seed != self.seed}
         touched = {*differing, *(name for name, is_new in replaced.items() if is_new)}
@@ -246,7 +252,8 @@ class Experiment:
         keeps_place = self.scenario.setup.keeps_place(settings) and not afresh
         if afresh or (touched and (keeps_place or not all_live)):
             kept = NOTHING_KEPT if afresh or replaced["table"] else self.kept
-            base = replace(base, settings=settings, table=table, seed=seed, edits=(), kept=kept)
+            edits = self.overridden(differing).schedule if change.keeps_edits and not afresh else ()
+            base = replace(base, settings=settings, table=table, seed=seed, edits=edits, kept=kept)
             at = at if keeps_place or change.throughout else Position()
         elif touched and change.throughout:
             base = replace(

@@ -10,9 +10,11 @@ from engine.experiment.marking import marked
 from engine.experiment.scenario import CURVE_IDS, PRACTICE_ID, AnyScene
 from engine.experiment.session import Session
 from engine.experiment.worksheet import statement
-from engine.figures.charts import with_ghosts
+from engine.figures.charts import with_events, with_ghosts
 from engine.figures.kinds import Figure, Prose, Verdict
 from engine.runs.run import Position
+
+MOST_CHANGES_MARKED = 3  # a slider makes dozens
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +75,24 @@ def _pin_name(pin: Pin, now: Experiment, epoch: int) -> str:
     return tr(", ").join([*data, *parts[:1]]) or tr("pinned")
 
 
+def _changes(session: Session) -> dict[int, str]:
+    """Of settings in mid-run, by their epochs."""
+    experiment, now = session.experiment, session.position.epoch
+    edits = [edit for edit in experiment.schedule if 0 < edit.epoch <= now][-MOST_CHANGES_MARKED:]
+    return {
+        edit.epoch: experiment.settings_after(edit.epoch).described(next(iter(edit.settings)))
+        for edit in edits
+    }
+
+
 def _figure(session: Session, scene: AnyScene, name: str) -> Figure:
     draw = session.experiment.scenario.layout.panels[name].draw
     ghosts = [
         (_pin_name(pin, session.experiment, session.position.epoch), draw(replace(scene, frames=frames)))
         for pin, frames in (session.pinned.items() if name in CURVE_IDS else ())
     ]
-    return with_ghosts(draw(scene), ghosts)
+    figure = with_ghosts(draw(scene), ghosts)
+    return with_events(figure, _changes(session)) if name in CURVE_IDS else figure
 
 
 def _pointing(verdict: Verdict, titles: Mapping[str, str]) -> Verdict:

@@ -1,7 +1,7 @@
 """Pieces of figures that every kind of learner uses: maps, curves and their axes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +19,7 @@ from engine.figures.kinds import (
     Field,
     Figure,
     Heat,
+    Label,
     Line,
     Mark,
     Plot,
@@ -184,6 +185,15 @@ def with_ghosts(plot: Figure, ghosts: Sequence[tuple[str, Figure]]) -> Figure:
         )
         plot = replace(plot, x=x, y=y, marks=[*marks, *plot.marks])
     return plot
+
+
+def with_events(plot: Figure, events: Mapping[int, str]) -> Figure:
+    """An upright line at each one's epoch, and the name of the last."""
+    if not (events and isinstance(plot, Plot)):
+        return plot
+    lines = [Line(xy(epoch, [plot.y.low, plot.y.high]), "muted", 1, dashed=True) for epoch in events]
+    name = Label(max(events), plot.y.high, events[max(events)])
+    return replace(plot, marks=[*lines, *plot.marks, name])
 
 
 def relief(losses: Field, box: Box, side: int, finest: int | None = None) -> list[Mark]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.core.settings import OR_AUTO, About, Settings
+from engine.core.settings import WHOLE_OR_AUTO, About, Settings
 from engine.core.text import N_
 
 MOST_DECIMALS = 12
@@ -14,7 +14,7 @@ class HandSettings(Settings):
     decimals: Annotated[
         int | None,
         Field(ge=0, le=MOST_DECIMALS),
-        OR_AUTO,
+        WHOLE_OR_AUTO,
         About(
             N_("Decimal places"),
             N_("An answer is right to this many places; auto is exact where that is short, and otherwise 4."),
@@ -23,7 +23,7 @@ class HandSettings(Settings):
     epochs_asked: Annotated[
         int | None,
         Field(ge=1, le=2000),
-        OR_AUTO,
+        WHOLE_OR_AUTO,
         About(N_("Epochs to work"), N_("How many epochs, sweeps or episodes the exercise asks for.")),
     ] = None
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.background import core_count, giving_up_when
-from engine.core.numerals import plain
+from engine.core.numerals import check_commas, plain
 from engine.core.text import InputError, quoted, tr
 from engine.experiment.experiment import Experiment, built_in_only
 from engine.experiment.homework import MAX_SEED, Terms
@@ -20,7 +20,7 @@ from engine.experiment.report import final_of
 from engine.experiment.session import Session
 from engine.figures.change import Change
 from engine.runs.history import thinned
-from engine.runs.run import Edit, Position, Stop
+from engine.runs.run import Position, Stop
 from engine.sweeps import parallel
 
 MAX_RUNS, CURVE_POINTS = 10_000, 400
@@ -74,9 +74,10 @@ class Group:
 
 def split_values(text: str) -> list[str]:
     """At the commas outside brackets: `[2],[4,2]` is two values."""
+    check_commas(text)
     values, depth = [""], 0
     for sign in plain(text):
-        depth += (sign == "[") - (sign == "]")
+        depth += (sign in "[(") - (sign in "])")
         if sign == "," and depth == 0:
             values.append("")
         else:
@@ -130,11 +131,13 @@ class Sweep:
         experiment.check_open()
         if key and not values:
             raise InputError(tr("Give the values of {key} to try, such as 2, 4.", key=quoted(key)))
-        if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS or experiment.seed + seeds > MAX_SEED:
+        if not 1 <= seeds * max(1, len(values)) <= MAX_RUNS:
             raise InputError(tr("A sweep takes from 1 to {most} runs in all.", most=f"{MAX_RUNS:,}"))
-        # Weights that were moved by hand belong to one seed's net.
-        edits = tuple(Edit(edit.epoch, edit.settings) for edit in experiment.edits if edit.settings)
-        base = replace(experiment, edits=edits, locked=frozenset(), terms=Terms(), trained=None, pins=())
+        if experiment.seed + seeds - 1 > MAX_SEED:
+            raise InputError(tr("The last seed is {most}. Start from a lower one.", most=f"{MAX_SEED:,}"))
+        base = replace(
+            experiment, edits=experiment.schedule, locked=frozenset(), terms=Terms(), trained=None, pins=()
+        )
         self.key, self.epochs, self.seeds = key, epochs, range(experiment.seed, experiment.seed + seeds)
         if key in dict(base.settings) and base.table is not None and base.settings.about(key).chooses_data:
             raise built_in_only(key)

@@ -23,6 +23,7 @@ class MatrixDialog(QDialog):
         close.setAutoDefault(False)
         layout.addWidget(card, 1)
         layout.addWidget(close, alignment=Qt.AlignmentFlag.AlignRight)
+        card.setFocus()
         self.resize(themes.current().size(430), themes.current().size(300))
         corner = stage.window().geometry().bottomRight()
         self.move(corner.x() - self.width() - 20, corner.y() - self.height() - 90)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -20,20 +21,23 @@ from engine.core.background import in_background
 from engine.core.text import N_, InputError, tr
 from engine.experiment.experiment import Experiment
 from engine.figures.change import Change
+from engine.runs.run import Position
 from engine.sweeps import tally
 from engine.sweeps.sweep import MAX_RUNS, Outcome, Sweep, split_values
 from gui import themes, widgets
 from gui.card import Card
+from gui.player import Player
 from gui.waiting import CLOSING_SECONDS
 from gui.widgets import Chooser
 
 
 class SweepDialog(QDialog):
     def __init__(
-        self, experiment: Experiment, open_run: Callable[[Experiment, int], object], parent: QWidget
+        self, player: Player, open_run: Callable[[Experiment, int], object], parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._experiment, self._open_run = experiment, open_run
+        self._player, self._open_run = player, open_run
+        self._experiment = experiment = self._current()
         self.scenario = experiment.scenario
         self._view = experiment.scenario.layout.view
         self.sweep: Sweep | None = None
@@ -48,6 +52,9 @@ class SweepDialog(QDialog):
         self._build()
         theme = themes.current()
         self.resize(min(theme.size(900), parent.width() - 30), min(theme.size(640), parent.height() - 30))
+
+    def _current(self) -> Experiment:
+        return self._player.experiment.restarted(self._player.position.epoch)
 
     def _build(self) -> None:
         self.setWindowTitle(tr("Many seeds") + f" – {tr(self.scenario.heading.title)}")
@@ -117,10 +124,20 @@ class SweepDialog(QDialog):
         earlier.reject()
         self._show()
 
+    def _suggested(self, key: str) -> str:
+        """Those of its choices that suit the other settings."""
+        settings, suiting = self._experiment.settings, []
+        if isinstance(getattr(settings, key), bool):
+            return settings.range_text(key)
+        for option in settings.options(key):
+            with suppress(InputError):
+                self._experiment.changed(Change({key: option}), Position())
+                suiting.append(str(option))
+        return ", ".join(suiting)
+
     def _suggest(self, key: str) -> None:
-        settings = self._experiment.settings
         self.values.setEnabled(bool(key))
-        self.values.setText(", ".join(map(str, settings.options(key))) if key else "")
+        self.values.setText(self._suggested(key) if key else "")
         self.values.setFocus()
 
     @property
@@ -132,6 +149,8 @@ class SweepDialog(QDialog):
             self.sweep.cancel()
             self._say(N_("Cancelled."))
             return
+        if self._player.experiment is not self.last_opened:  # the window may be used while this is open
+            self._experiment = self._current()
         key = self.vary.values[self.vary.currentIndex()]
         try:
             self.sweep = sweep = Sweep(

@@ -192,7 +192,7 @@ class DiagramView(View[Diagram]):
 
     def _fits_short_bias(self, column: int) -> bool:
         room = self._centres[column][0].x() - self._centres[column - 1][0].x() - 2 * self._radius
-        return room > themes.current().size(31) and not self._is_packed(column)
+        return room > 2.8 * themes.current().type_size(11) and not self._is_packed(column)
 
     def place_of(self, weight: Part) -> QPointF:
         """Where a weight's number stands."""

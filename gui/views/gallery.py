@@ -139,9 +139,13 @@ class GalleryView(PanningView[Gallery]):
             f"{across},  {up}" if figure.row_titles else across,
         )
         names = figure.row_titles or [up]
+        widths = map(lettering(keys.LEGEND_FONT).width, names)
+        apart = max((sum(pair) / 2 + theme.size(8) for pair in pairwise(widths)), default=0)
+        pitch = min(max(whole.height() / len(names), apart), self.height() / len(names))
         for row, name in enumerate(names):
-            middle = whole.top() + whole.height() * (row + 0.5) / len(names)
-            keys.paint_turned(painter, QPointF(whole.left() - theme.size(12), middle), self.height(), name)
+            middle = whole.center().y() + pitch * (row - (len(names) - 1) / 2)
+            room = pitch if pitch < apart else self.height()
+            keys.paint_turned(painter, QPointF(whole.left() - theme.size(12), middle), room, name)
         entries = keys.legend_entries(figure.legend)
         places = keys.legend_places(
             [entry.name for entry in entries], 0, len(entries), theme.size(keys.SIDE_LEGEND)

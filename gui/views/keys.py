@@ -126,7 +126,7 @@ def paint_colour_bar(painter: QPainter, scale: Scale, beside: QRectF) -> None:
     ):
         painter.drawText(ticks, place, show(value, 4))
     centre = QPointF(bar.left() + _title_offset(scale), bar.center().y())
-    paint_turned(painter, centre, bar.height() - theme.size(24), subscripted(scale.label))
+    paint_turned(painter, centre, bar.height() - theme.size(24) * (not theme.least), subscripted(scale.label))
 
 
 def nearest_curves(marks: Sequence[Mark], x: float, y: float) -> list[tuple[Line, Floats]]:

@@ -81,7 +81,8 @@ class Wheel(QObject):
             self._timer.stop()
         elif not (self._steering and self._steering.steer):
             self._held, self._tapped = [], None
-            self._view.installEventFilter(self)
+            for watched in (self._view, self._view.window()):  # a click leaves the keys with the window
+                watched.installEventFilter(self)
             self._view.setFocus()
             if steering.seconds:
                 self._timer.start(round(1000 * steering.seconds))

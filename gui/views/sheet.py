@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
-from typing import Any
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QToolTip, QVBoxLayout
 
 from engine.core.background import in_background
-from engine.core.numerals import pasted_cells
+from engine.core.pasting import pasted_cells
 from engine.core.text import InputError, tr
 from engine.figures.kinds import Sheet
 from engine.files import writer
@@ -58,6 +57,7 @@ class SheetView(View[Sheet]):
         table.entered.connect(self._point)
         table.clicked.connect(self._clicked)
         table.itemDelegate().closeEditor.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        self.setFocusProxy(table)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(table)
@@ -180,27 +180,32 @@ class SheetView(View[Sheet]):
 
     def paste(self, transposed: bool = False) -> None:
         sheet, text, current = self.model.sheet, QApplication.clipboard().text(), self.table.currentIndex()
-        lines = pasted_cells(text)
-        lines = [list(line) for line in zip_longest(*lines, fillvalue="")] if transposed else lines
         one_cell = len(text.strip().splitlines()) == 1 and "\t" not in text
-        lines = [[text.strip()]] if one_cell and sheet.is_data else lines
         if sheet.is_data and not (one_cell and current.isValid()):
             self.pasted.emit(text)
-        elif lines and sheet.edit:
-            # A whole copied table lands on its own columns, without its header.
-            whole = len(lines[0]) == len(sheet.headings)
-            lines = lines[lines[0] == list(sheet.headings) :]
-            top, left = max(0, current.row()), 0 if whole else max(sheet.editable_from, current.column())
-            if left + max(map(len, lines), default=0) > len(sheet.headings):
-                self.ask(_too_wide)
-                return
-            self.write(
-                {
-                    (top + row, left + at): cell
-                    for row, line in enumerate(lines)
-                    for at, cell in enumerate(line)
-                }
-            )
+        elif sheet.is_data:
+            self.write({(current.row(), current.column()): text.strip()})
+        elif (edit := sheet.edit) and text.strip():
+            self.ask(lambda: edit(self._landing(pasted_cells(text), transposed)))
+
+    def _landing(self, lines: list[list[str]], transposed: bool) -> dict[tuple[int, int], str]:
+        """A whole copied table lands on its own columns, without its header."""
+        sheet, current = self.model.sheet, self.table.currentIndex()
+        lines = [list(line) for line in zip_longest(*lines, fillvalue="")] if transposed else lines
+        whole = any(len(line) == len(sheet.headings) for line in lines[:1])
+        lines = lines[lines[:1] == [list(sheet.headings)] :]
+        top, left = max(0, current.row()), 0 if whole else max(sheet.editable_from, current.column())
+        if left + max(map(len, lines), default=0) > len(sheet.headings):
+            raise InputError(tr("The pasted cells run past the last column."))
+        cells = {
+            (top + row, at): cell
+            for row, line in enumerate(lines)
+            for at, cell in enumerate(line, left)
+            if at >= sheet.editable_from
+        }
+        if not cells:
+            raise InputError(tr("There are no cells to paste."))
+        return cells
 
     def _show_menu(self, pixel: QPoint) -> None:
         self.menu().popup(self.table.viewport().mapToGlobal(pixel))
@@ -215,7 +220,3 @@ class SheetView(View[Sheet]):
         if self.model.sheet.edit and not self.model.sheet.is_data:
             menu.addAction(tr("Paste with rows and columns swapped"), partial(self.paste, True))
         return menu
-
-
-def _too_wide() -> Any:
-    raise InputError(tr("The pasted cells run past the last column."))

@@ -151,6 +151,8 @@ def test_the_rate_changes_in_mid_run(launch):
     user.set("rate", "0")
     user.press(Key.Key_Down, times=5)
     assert (user.position[0], user.caption) == (10, before)
+    upright, *_curves, name = user.view("error").figure.marks
+    assert (upright.points[:, 0].tolist(), name.text) == ([5, 5], "Learning rate 0")
     user.press(Key.Key_Up, times=8)
     assert user.window.desk.side.form.rows["rate"].field.text() == "0.03"
 
@@ -210,6 +212,24 @@ def test_pushing_right_never_climbs_the_hill(launch):
     assert user.card("world").note.text().startswith("You: timed out after 100 steps. The agent:")
 
 
+def test_a_drive_begins_while_training_plays_and_its_buttons_keep_the_keys(launch):
+    user = launch("hill-car")
+    user.press(Key.Key_Space, settle=False)
+    wait_until(lambda: user.position[0] > 0)
+    user.click(user.control("world", "Drive it yourself"))
+    view, place = user.view("world"), user.position
+    user.click(user.control("world", "Drive again"))
+    user.window.setFocus()  # as a real click does
+    user.press(Key.Key_Right)
+    wait_until(lambda: "3 steps" in user.card("world").note.text())
+    assert user.position == place
+    late = view.figure.steering.steer
+    QTest.mouseClick(user.control("world", "Back to the agent"), LEFT)
+    view.ask(lambda: late(1, 0))
+    user.settle()
+    assert view.figure.steering is None
+
+
 def test_an_episode_is_stepped_and_a_start_is_clicked(launch):
     user = launch("puddle-world")
     user.press(Key.Key_Right, times=2)
@@ -245,6 +265,27 @@ def test_many_seeds_counts_and_opens_a_run(launch):
     (after,) = (each for each in user.window.findChildren(SweepDialog) if each.isVisible())
     assert after.cards["counts"].view.rows() == counts
     assert "before your change" in after.message.text()
+
+
+def test_many_seeds_runs_the_settings_as_they_are_now(launch):
+    user = launch("xor-backprop")
+    user.press(Key.Key_R, CONTROL)
+    dialog = user.window.findChild(SweepDialog)
+    user.set("rate", "0")
+    dialog.seeds.setValue(2)
+    QTest.mouseClick(dialog.start, LEFT)
+    wait_until(lambda: not dialog.running)
+    assert dialog.cards["counts"].view.rows()[1][1] == "0 / 2"
+
+
+def test_a_new_input_leaves_typed_weights_and_the_loss_as_they_were(launch):
+    user = launch("backprop-step")
+    before, loss = user.window.desk.player.experiment.settings.weights, user.view("error").figure.marks[0]
+    user.click(user.control("data", "Add an input"))
+    assert user.window.desk.player.experiment.settings.weights[0] == tuple((*row, 0) for row in before[0])
+    np.testing.assert_allclose(user.view("error").figure.marks[0].points, loss.points)
+    user.click(user.control("data", "Remove the last input"))
+    assert user.window.desk.player.experiment.settings.weights == before
 
 
 def test_a_small_number_is_drawn_whole(launch, tmp_path):

@@ -33,3 +33,13 @@ def test_a_pasted_map_replaces_the_old_one_and_a_closed_one_is_refused(launch):
     user.paste(user.window.desk.stage.editor.view, 1, 2, "#")
     assert user.window.desk.player.experiment.settings.map == ("S . #", ". . +5")
     assert "no way out" in user.verdict
+
+
+def test_a_race_is_painted_on_either_board(launch):
+    user = launch("gridworld")
+    user.set("method", "Sarsa")
+    user.set("rival", "Q-learning")
+    user.choose(user.control("world", "Tool"), "Wall")
+    user.drag("world", (3, 1))
+    user.drag("world", (4, 6))
+    assert user.window.desk.player.experiment.settings.map[-1] == "S . # #"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.core.settings import AS_LIST, OR_AUTO, About, Real, Whole
+from engine.core.settings import AS_LIST, WHOLE_OR_AUTO, About, Real, Whole
 from engine.core.text import N_
 from engine.learners.gaussian.shapes import RANDOM_TITLE, SHAPES
 from engine.learners.network.settings import (
@@ -70,7 +70,7 @@ class GaussSettings(TaskSettings, NetSettings):
     gaussians: Annotated[
         int | None,
         Field(ge=1, le=MAX_GAUSSIANS),
-        OR_AUTO,
+        WHOLE_OR_AUTO,
         About(
             N_("Gaussians"),
             N_("How many there are; a grid rounds this, and auto suits the model and the number of inputs."),

@@ -11,7 +11,7 @@ from engine.learners.control.episodes import ACTION
 from engine.learners.control.learner import AgentLearner
 from engine.learners.control.worlds import Rollout
 from engine.panels.control.scenery import film, outcome_text, scenery_of
-from engine.panels.control.view_state import AgentScene, Drive
+from engine.panels.control.view_state import AgentScene, AgentViewState, Drive
 from engine.runs.run import Frame
 
 DRIVING_SLOWDOWN = 2
@@ -28,8 +28,9 @@ def start_at(scene: AgentScene, x: float, y: float) -> Change:
 
 
 def _driven(scene: AgentScene, actions: tuple[float, ...] | None) -> Change:
+    """A run that is playing stops where it is pictured."""
     drive = None if actions is None else Drive(scene.frame.position, actions)
-    return scene.view.asking(lambda view: replace(view, drive=drive))
+    return replace(scene.view.asking(lambda view: replace(view, drive=drive)), position=scene.frame.position)
 
 
 def episode(frame: Frame[AgentLearner]) -> Rollout:
@@ -62,8 +63,14 @@ def _driving(scene: AgentScene, plot: Plot, actions: tuple[float, ...]) -> Plot:
 
     def steer(across: int, up: int) -> Change:
         action = world.steered(across, up)
-        waiting = not (across or up or actions)  # for the first key
-        return Change() if action is None or waiting else _driven(scene, (*actions, action))
+
+        def steered(view: AgentViewState) -> AgentViewState:
+            """From the drive as it is now: a button may have ended it since this figure was drawn."""
+            if not view.drive or action is None or not (across or up or view.drive.actions):
+                return view
+            return replace(view, drive=replace(view.drive, actions=(*view.drive.actions, action)))
+
+        return scene.view.asking(steered)
 
     note = tr("Hold the arrow keys to drive. You: {result}", result=outcome_text(drive))
     if drive.outcome != GOING:

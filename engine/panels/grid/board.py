@@ -211,9 +211,7 @@ def board(scene: GridScene) -> Plot:
         film=_film(scene) if view.walk and view.walk[0] == here else None,
         note=tr("Zoom in with the wheel to read the numbers.") if max(grid.width, grid.height) > 14 else "",
     )
-    if races:
-        return plot
-    return paintable(drivable(plot, scene) if walks else plot, scene)
+    return paintable(drivable(plot, scene) if walks and not races else plot, scene)
 
 
 def exact_values(learner: GridLearner) -> Floats:

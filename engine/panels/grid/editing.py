@@ -44,7 +44,9 @@ def paintable(plot: Plot, scene: GridScene) -> Plot:
                 *(np.linspace(*ends, MAX_SIDE) for ends in pairwise(path) if tool.value != "S"),
             ]
         )
-        x, y = np.clip(along.round(), 1, (grid.width, grid.height)).astype(int).T
+        x, y = along.round().clip(1).astype(int).T
+        y = (y - 1) % (grid.height + 1) + 1  # rivals' boards stand above one another
+        x, y = np.minimum(x, grid.width), np.minimum(y, grid.height)
         return with_cells(grid, dict.fromkeys(((grid.height - y) * grid.width + x - 1).tolist(), tool.value))
 
     return replace(plot, controls=[tool, *plot.controls], stroke=stroke if tool.value else None)
@@ -72,7 +74,7 @@ def drivable(plot: Plot, scene: GridScene) -> Plot:
 
 
 def map_sheet(scene: GridScene) -> Sheet:
-    """With room to grow. Its first column numbers the rows from the top."""
+    """With room to grow. Its first column has each row's y."""
     grid = scene.learner.grid
     old = {divmod(at, grid.width): cell for at, cell in enumerate(grid.cells)}
 
@@ -97,7 +99,7 @@ def map_sheet(scene: GridScene) -> Sheet:
     return Sheet(
         ["", *map(str, range(1, MAX_SIDE + 1))],
         min(grid.height + 1, MAX_SIDE),
-        lambda row, column: old.get((row, column - 1), "") if column else str(row + 1),
+        lambda row, column: old.get((row, column - 1), "") if column else str(grid.height - row or "+"),
         tone=lambda _row, column: None if column else "muted",
         edit=edit,
         editable_from=1,

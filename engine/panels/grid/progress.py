@@ -25,8 +25,12 @@ def curve(scene: GridScene) -> Plot:
     ]
     if not walks:
         return curves(lines, tr("sweep"), tr("largest change"), log=scene.view.log_toggle())
+    typed, exploring = (
+        tr("Means of the last 50 episodes."),
+        tr("Means of the last 50 episodes, which explore."),
+    )
     return curves(
-        lines, tr("episode"), tr("reward"), note=tr("Means of the last 50 episodes, which explore.")
+        lines, tr("episode"), tr("reward"), note=typed if scene.learner.settings.moves else exploring
     )
 
 

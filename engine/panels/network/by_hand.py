@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.numerals import change_texts, show
+from engine.core.table import Table
 from engine.core.text import tr
 from engine.experiment.scenario import Scene
 from engine.figures.change import Change
@@ -20,7 +21,7 @@ from engine.learners.network.pencil import Working
 from engine.learners.network.units import level_of
 from engine.panels.network import diagnosis, panels
 from engine.panels.network.arithmetic import Arithmetic, Phase, heading, phases_of, weight_name
-from engine.panels.network.diagram import building, diagram_of
+from engine.panels.network.diagram import building, diagram_of, refitted
 from engine.panels.network.maps import regions
 from engine.panels.network.surface import pickable
 from engine.panels.network.view_state import DIGITS, NetViewState
@@ -181,8 +182,15 @@ def shown_regions(scene: HandScene) -> Plot:
 
 
 def table(scene: HandScene) -> Sheet:
-    rows, use = scene.learner.table, lambda edited: Change({"targets": scene.learner.target_columns}, edited)
-    return data_sheet(rows, rows.values[-1], use, input_buttons(rows, scene.learner.target_columns, use))
+    rows, targets, s = scene.learner.table, scene.learner.target_columns, scene.learner.settings
+
+    def use(edited: Table) -> Change:
+        if s.weights and len(edited.names) != len(rows.names):
+            weights = refitted(s.weights, len(edited.names) - targets, s.hidden)
+            return Change({"targets": targets, "weights": weights}, edited)
+        return Change({"targets": targets}, edited)
+
+    return data_sheet(rows, rows.values[-1], use, input_buttons(rows, targets, use))
 
 
 def loss(scene: HandScene) -> Figure:

@@ -27,16 +27,16 @@ def _set_in_place(layer: int, unit: int, index: int, value: float) -> Change:
     return Change(weights={(layer, unit, index): value})
 
 
-def _refitted(
-    blocks: Sequence[Sequence[Sequence[float]]], hidden: tuple[int, ...]
+def refitted(
+    blocks: Sequence[Sequence[Sequence[float]]], inputs: int, hidden: tuple[int, ...]
 ) -> list[list[list[float]]]:
-    """Typed weights for wider or narrower layers. A new unit is heard with weight 0, so the output stays."""
-    refitted, length = [], len(blocks[0][0])
+    """Typed weights for wider or narrower layers. What is new is heard with weight 0, so the output stays."""
+    fitted, length = [], 1 + inputs
     for block, units in zip(blocks, (*hidden, len(blocks[-1])), strict=True):
         rows = [[*row, *[0.0] * length][:length] for row in block[:units]]
-        refitted.append(rows + [[NEW_WEIGHT * unit] * length for unit in range(len(rows), units)])
+        fitted.append(rows + [[NEW_WEIGHT * unit] * length for unit in range(len(rows), units)])
         length = 1 + units
-    return refitted
+    return fitted
 
 
 def building(settings: Settings) -> Building | None:
@@ -46,8 +46,9 @@ def building(settings: Settings) -> Building | None:
     typed = dict(settings).get("weights")
 
     def rebuild(hidden: tuple[int, ...]) -> Change:
-        keeps = typed and len(hidden) == len(widths)
-        return Change({"hidden": hidden} | ({"weights": _refitted(typed, hidden)} if typed and keeps else {}))
+        if typed and len(hidden) == len(widths):
+            return Change({"hidden": hidden, "weights": refitted(typed, len(typed[0][0]) - 1, hidden)})
+        return Change({"hidden": hidden})
 
     return Building(widths, MAX_LAYERS, MAX_UNITS, rebuild)
 

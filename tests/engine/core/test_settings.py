@@ -48,3 +48,25 @@ def test_a_half_is_rounded_away_from_zero(number, places):
 @pytest.mark.parametrize("typed", ["[4,2]", "4, 2", "4 2", "４，２", "(4, 2)", '["4", "2"]'])
 def test_lists_as_people_type_them(typed):
     assert experiment_of("playground", hidden=typed).settings.hidden == (4, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "typed", "said"),
+    [
+        ("and", "weights", "-0,5 1", "“-0,5” could be one number or two"),
+        ("and", "weights", "0,5; 1,5", "“0,5” could be one number or two"),
+        ("and", "weights", "[[1, 2, 3], [4]]", "not a list"),
+        ("and", "decimals", "2.5", "not a whole number"),
+        ("and", "rate", "1e-90", "too many digits"),
+        ("playground", "hidden", "8/4", "not a whole number"),
+    ],
+)
+def test_a_refusal_names_its_cause(name, key, typed, said):
+    with pytest.raises(InputError, match=said):
+        experiment_of(name, **{key: typed})
+
+
+def test_thousands_quoted_numbers_and_close_commas_are_read():
+    assert experiment_of("playground", points="1,000").settings.points == 1000
+    settings = experiment_of("and", rate='"1/3"', weights="0,5,1").settings
+    assert (settings.rate, settings.weights) == (Fraction(1, 3), (0, 5, 1))

@@ -82,3 +82,20 @@ def test_a_sweep_of_a_file_keeps_its_mid_run_settings(command, result, tmp_path)
     experiment_file.save(session, path)
     (run,) = json.loads(command("sweep", path, "--seeds", 1, "--epochs", 30, "--json")[1])["runs"]
     assert run["final"]["loss"] == result(path, "--epochs", 30)["final"]["loss"]
+
+
+def test_mid_run_settings_are_kept_or_dropped_for_every_value_alike(command, result, tmp_path):
+    def changed_at_five(**start):
+        session = session_of("xor-backprop", 5, **start)
+        apply(session, Change({"rate": 3}))
+        experiment_file.save(session, path := tmp_path / f"{len(start)}.epochlab")
+        return path
+
+    def losses(*words):
+        out = command("sweep", changed_at_five(), "--seeds", 1, "--epochs", 30, "--json", *words)[1]
+        return [run["final"]["loss"] for run in json.loads(out)["runs"]]
+
+    other = result(changed_at_five(hidden=3, seed=1), "--epochs", 30)["final"]["loss"]
+    assert losses("--seed", 1, "--vary", "hidden=(2),(3)")[1] == other
+    steady = [result("xor-backprop", "--epochs", 30, rate=rate)["final"]["loss"] for rate in (1, 2)]
+    assert losses("--vary", "rate=1,2") == steady
