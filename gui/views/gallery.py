@@ -142,8 +142,10 @@ class GalleryView(PanningView[Gallery]):
         widths = map(lettering(keys.LEGEND_FONT).width, names)
         apart = max((sum(pair) / 2 + theme.size(8) for pair in pairwise(widths)), default=0)
         pitch = min(max(whole.height() / len(names), apart), self.height() / len(names))
+        reach = pitch * len(names) / 2
+        centre = min(max(whole.center().y(), reach), self.height() - reach)
         for row, name in enumerate(names):
-            middle = whole.center().y() + pitch * (row - (len(names) - 1) / 2)
+            middle = centre + pitch * (row - (len(names) - 1) / 2)
             room = pitch if pitch < apart else self.height()
             keys.paint_turned(painter, QPointF(whole.left() - theme.size(12), middle), room, name)
         entries = keys.legend_entries(figure.legend)

@@ -124,7 +124,7 @@ def map_diagram(
         name = named[unit] if named else unit_name(net, layer, unit)
         return Unit(name, bias=bias, heat=maps[unit - first], flag=(flags or {}).get((layer, unit), ""))
 
-    note = tr("A unit's number is its bias. Click it or a line to edit.")
+    note = tr("By each unit is its bias. Click it or a line to edit.")
     return replace(
         diagram_of(net, lens.weights, view, unit_at, _set_in_place), building=building(settings), note=note
     )

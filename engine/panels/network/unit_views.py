@@ -76,7 +76,7 @@ def _in_and_out(lens: Lens) -> Gallery:
         for unit in chosen
     ]
     note = tr("Each Gaussian sees one spot. The hidden units join them into whole regions.")
-    return Gallery(tiles, *lens.axes, row_titles=[tr("Gaussians"), tr("hidden units")], note=note)
+    return Gallery(tiles, *lens.axes, row_titles=[tr("Gaussians"), tr("hidden")], note=note)
 
 
 def unit_maps(lens: Lens, view: UnitsViewState) -> Figure:

@@ -28,6 +28,7 @@ def test_a_misspelt_or_empty_bound_is_not_met():
 def test_what_a_guide_says_will_happen_does(name):
     scenario, steps = SCENARIOS[name], guide_for(SCENARIOS[name])
     assert 3 <= len(steps) <= 6
+    session = None
     for step, entry in zip(steps, guide_entries(name), strict=True):
         assert entry["expect"] and set(entry.get("views", ())) <= set(step.state.tabs)
         assert entry.keys() <= {
@@ -41,8 +42,11 @@ def test_what_a_guide_says_will_happen_does(name):
             "view",
             "views",
         }
-        session = Session(step.state.experiment, step.state.view)
-        session.seek(Position(scenario.timing.epochs), to_goal=True)
+        if not (
+            session and session.experiment.same_start(step.state.experiment)
+        ):  # else only the view is new
+            session = Session(step.state.experiment, step.state.view)
+            session.seek(Position(scenario.timing.epochs), to_goal=True)
         result = report(session)
         for path, expected in entry["expect"].items():
             found = reduce(
