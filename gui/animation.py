@@ -70,6 +70,7 @@ def record(desk: Desk, steps: int) -> tuple[list[Still], int]:
                 places = waiting.awaited(desk.player.ask(_telling), desk)
             for done, place in enumerate(places):
                 dialog.setValue(done * GIF_FRAMES // len(places))
+                desk.player.forget_furthest()
                 go(place)
                 stage.hold_still()
                 frames.append(_still(stage.enlarged or stage.places, stage.transport.where.text()))

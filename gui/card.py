@@ -127,11 +127,13 @@ class Card(QFrame):
     @contextmanager
     def alone(self) -> Iterator[None]:
         """For a picture: the view and its note, with nothing to click."""
-        parts = [self.tabs, self.bar, self.promote, *self.findChildren(QWidget, "build")]
-        shown = [part for part in parts if not part.isHidden()]
-        for part in shown:
-            part.hide()
-        self._grid.activate()
+        shown = list[QWidget]()
+        # The diagram's buttons come last, since it shows them anew when it is resized.
+        for parts in ([self.tabs, self.bar, self.promote], self.findChildren(QWidget, "build")):
+            shown += [part for part in parts if not part.isHidden()]
+            for part in shown:
+                part.hide()
+            self._grid.activate()
         try:
             yield
         finally:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from engine.core.background import in_background
-from engine.core.text import InputError, tr
+from engine.core.text import InputError, quoted, tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.homework import MAX_SEED
 from engine.experiment.lessons import LessonStep
@@ -123,6 +123,7 @@ class Desk(QWidget):
         return waiting.awaited(in_background(partial(experiment_file.load, path)), self)
 
     def _keep(self, document: Document) -> None:
+        self.lecture.just_deleted = False
         if document.path is None or document.unsaved:
             self.memory.keep(document)
         else:  # it is as its file has it
@@ -236,6 +237,18 @@ class Desk(QWidget):
     def _next_seed(self) -> None:
         self.attempt(lambda: Change(seed=(self.player.experiment.seed + 1) % MAX_SEED, position=Position()))
 
+    def undo(self) -> None:
+        earlier = self.player.undo_leads_to
+        is_another = earlier is not self.player.document
+        if self.lecture.just_deleted:
+            self.lecture.undo()
+        elif not (is_another and self.presenting and self.lecture.is_on):  # a lecture keeps its place
+            self.player.undo()
+            if is_another and earlier.path:
+                self.stage.tell(
+                    tr("Back in {name}, which was open before.", name=quoted(earlier.path.name)), "accent"
+                )
+
     def restore_defaults(self) -> None:
         self.open(Saved(Experiment.opening(self.player.scenario)))
 
@@ -247,6 +260,7 @@ class Desk(QWidget):
 
     def _show_step(self, step: LessonStep) -> None:
         self.visit(step.state)
+        self.player.forget_furthest()
         self.player.set_speed(step.speed or self.player.scenario.timing.speed)
         self.stage.enlarge(next((card for card in self.stage.cards if card.panel == step.enlarged), None))
 

@@ -1,9 +1,15 @@
 """One piece of work, from its opening until the window closes."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.experiment.homework import Student
 from engine.experiment.saved import Saved
+
+
+def _in_a_name(student: Student) -> str:
+    return (" " + re.sub(r"[^\w-]", "", student.identity)[:40]).rstrip()
 
 
 @dataclass(eq=False)
@@ -21,3 +27,21 @@ class Document:
 
     def saved_as(self, path: Path, on_disk: Saved) -> None:
         self.path, self.on_disk, self.edited = path, on_disk, False
+
+    @property
+    def is_anothers(self) -> bool:
+        """Whether its file is the class's blank hand-out, or has another student's work."""
+        if self.on_disk is None:
+            return False
+        now, then = self.state.experiment, self.on_disk.experiment
+        return now.student.identity != then.student.identity and (
+            then.is_handout or bool(then.student.identity)
+        )
+
+    @property
+    def suggested_name(self) -> str:
+        """Ending in the student's number, so that a class's files differ."""
+        experiment = self.state.experiment
+        name = self.path.stem if self.path else experiment.scenario.id
+        earlier = _in_a_name(self.on_disk.experiment.student) if self.on_disk else ""
+        return name.removesuffix(earlier) + _in_a_name(experiment.student)

@@ -11,8 +11,8 @@ from engine.core.text import InputError, quoted, tr
 from engine.experiment import report
 from engine.experiment.session import Session
 from engine.experiment.worksheet import NO_KEY, Printout, worksheet
-from engine.files.disk import check_suffix, write_whole
-from engine.files.writer import PICTURE_SUFFIXES, sheet_bytes
+from engine.files.disk import write_whole
+from engine.files.writer import sheet_bytes
 from gui import animation, export, waiting
 from gui.file_work import FileWork
 from gui.printouts import key_path, pdf_bytes
@@ -44,7 +44,6 @@ class Exports(FileWork):
             {"*.png": "PNG", "*.svg": "SVG", "*.pdf": "PDF"},
             self._desk.player.scenario.id,
         ):
-            check_suffix(path, PICTURE_SUFFIXES)
             self._write(path, export.picture_of(widget, path.suffix, ratio=2))
 
     def copy_picture(self, widget: QWidget) -> None:

@@ -10,6 +10,7 @@ from engine.core.text import InputError, quoted, tr
 from engine.files.disk import Contents, Draft
 from gui import waiting
 from gui.desk import Desk
+from gui.dialogs.unsaved import wants_another_name
 
 
 class FileWork:
@@ -59,6 +60,10 @@ class FileWork:
         else:
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        while path and suggestion and f"*{path.suffix.lower()}" not in filters:  # Qt takes 1.2 for a suffix
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if path.exists() and (other := wants_another_name(path.name, self._desk)) is not False:
+                path = Path(dialog.selectedFiles()[0]) if other and dialog.exec() else None
         dialog.deleteLater()
         if path and not memory.holds(path):
             memory.preferences.setValue("folder", str(path.parent))

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from engine.core.table import Table
-from engine.core.text import InputError, tr
+from engine.core.text import InputError, quoted, tr
 from engine.experiment.experiment import Experiment
 from engine.experiment.homework import Student
 from engine.experiment.playback import PATIENCE_SECONDS, Playback
@@ -55,7 +55,9 @@ class Files(FileWork):
 
     def choose_experiment(self, folder: str = "") -> None:
         if path := self._choose(
-            tr("Open an experiment"), {"*.epochlab": tr("Experiments"), "*": tr("All files")}, folder=folder
+            tr("Open a file"),
+            {"*.epochlab": tr("Experiments and lessons"), "*": tr("All files")},
+            folder=folder,
         ):
             is_table = (
                 experiment_file.SUFFIX not in path.name.lower()
@@ -89,7 +91,12 @@ class Files(FileWork):
         lesson, path = lecture.own, None if ask else lecture.path
         if not lesson:
             raise InputError(tr("The lesson has no steps yet. Add one in the Lesson tab."))
-        choose = partial(self._choose, tr("Save the lesson"), {"*.epochlab": tr("Lessons")}, "lesson")
+        choose = partial(
+            self._choose,
+            tr("Save the lesson"),
+            {"*.epochlab": tr("Lessons")},
+            lecture.path.stem if lecture.path else tr("My lesson"),
+        )
         if not (path := self._target(path, self._lesson_on_disk, choose)):
             return False
         self._lesson_on_disk = self._write(path, lambda: lesson_file.encoded(lesson))
@@ -143,28 +150,38 @@ class Files(FileWork):
 
     def _target(self, path: Path | None, known: str, choose: Callable[[], Path | None]) -> Path | None:
         """The file's own path, unless it has none or no longer has the `known` fingerprint."""
+        if path and not path.parent.is_dir():  # as on a stick that has been pulled out
+            self._desk.stage.tell(tr("The folder of {name} is gone. Choose another.", name=quoted(path.name)))
+            path = None
         if path and self._slowly(partial(fingerprint, path)) not in ("", known):
             if (both := wants_both(path.name, self._desk)) is None:
                 return None
             path = None if both else path
         return path or choose()
 
-    def save_what_is_in_hand(self) -> None:
-        """With a changed lesson on show, a scenario that has no file is only one of its steps."""
+    def save_what_is_in_hand(self, *, ask: bool = False) -> None:
+        """With the teacher's lesson on show, a scenario that has no file is only one of its steps."""
         desk, lecture = self._desk, self._desk.lecture
-        is_writing = desk.side.lesson.isVisible() and lecture.uses_own and lecture.unsaved and lecture.own
-        (self.save_lesson if is_writing and not desk.player.document.path else self.save)()
+        is_writing = desk.side.lesson.isVisible() and lecture.uses_own and lecture.own
+        (self.save_lesson if is_writing and not desk.player.document.path else self.save)(ask=ask)
 
     def save(self, *, ask: bool = False) -> bool:
         desk = self._desk
         widgets.commit_typing(desk.window())
         player, document = desk.player, desk.player.document
         choose = partial(
-            self._choose, tr("Save the experiment"), {"*.epochlab": tr("Experiments")}, player.scenario.id
+            self._choose,
+            tr("Save the experiment"),
+            {"*.epochlab": tr("Experiments")},
+            document.suggested_name,
         )
         known = document.on_disk.fingerprint if document.on_disk else ""
-        if not (path := self._target(None if ask else document.path, known, choose)):
+        if not (path := self._target(None if ask or document.is_anothers else document.path, known, choose)):
             return False
+        if path.is_file() and lesson_file.is_lesson(path):
+            raise InputError(
+                tr("{name} is a lesson. Save the experiment under another name.", name=quoted(path.name))
+            )
         state = document.state
         position, training = waiting.awaited(player.ask(partial(_standing, state.experiment)), desk)
         state = replace(state, position=position)
@@ -194,6 +211,7 @@ class Files(FileWork):
             dialog.apply_if_changed()
         waiting.awaited(memory.written(), desk)
         memory.mend()
+        in_front = [player.document for player in desk.players.values()]
         for player in list(desk.players.values()):
             for document in player.documents:
                 if not (document.unsaved or (document.edited and document in memory.at_risk)):
@@ -215,6 +233,8 @@ class Files(FileWork):
             if not answer:
                 memory.set_lesson_aside()
         for document in given_up:
+            if document not in in_front:  # it may be another user's, who was told that it is kept
+                memory.set_aside(document.state)
             memory.forget(document)
         return True
 
@@ -259,7 +279,9 @@ class Files(FileWork):
         elif table := dialog.table:
             targets, before = dialog.source.having("target"), player.document.state
             task = "classes" if targets[-1].kind == "category" and not table.labels else "auto"
-            changes = {"targets": len(targets), "task": task} if "targets" in settings else {}
+            changes = {
+                key: new for key, new in (("targets", len(targets)), ("task", task)) if key in settings
+            }
             player.apply(Change(changes, table, position=Position(), afresh={} if is_example else None))
             player.document.edited = True
             self._desk.stage.tell(data_text(data_of(table, player.experiment.learner), NAMES_TOLD), "accent")

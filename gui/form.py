@@ -252,7 +252,7 @@ class Form(QWidget):
         if not (is_main or self.more.isChecked()):
             return False
         built_in_only = about.chooses_data and not options and experiment.table is not None
-        return about.applies(settings) and len(options) != 1 and not built_in_only
+        return settings.applies(key) and len(options) != 1 and not built_in_only
 
     def refresh(self, anyway: bool = False) -> None:
         experiment, epoch = self._player.experiment, self._player.position.epoch

@@ -51,7 +51,8 @@ class Lecture(QObject):
         self.index, self.concluded = 0, False
         self._shown: Document | None = None
         self._reveals: list[Position] | None = None
-        self._beat = 0
+        self._beat = self._resumes_at = 0
+        self.just_deleted = False
         self._typing: object = None  # the text that was last typed in, whose keys are undone as one
 
     @property
@@ -87,7 +88,7 @@ class Lecture(QObject):
 
     def _choose(self, own: bool) -> None:
         """It lasts, so that F5 presents the lesson of the evening before."""
-        self.uses_own, self._shown = own, None
+        self.uses_own, self._shown, self._resumes_at, self.just_deleted = own, None, 0, False
         self._memory.preferences.setValue("lesson", "own" if own else "guide")
 
     def use(self, own: bool) -> None:
@@ -99,7 +100,7 @@ class Lecture(QObject):
         """In the place of the teacher's own, whose copy stays under File ▸ Open recent."""
         self._memory.set_lesson_aside()
         self._own, self._earlier, self.path, self.unsaved = lesson, [], path, False
-        if lesson and path is None:
+        if lesson:  # even a file's, so that F5 finds it tomorrow
             self._memory.keep_lesson(lesson)
         self.use(own=True)
 
@@ -128,9 +129,9 @@ class Lecture(QObject):
     def reword(self, **parts: Any) -> None:
         steps = list(self.own)
         steps[self.index] = replace(steps[self.index], **parts)
-        typing = self.index, *parts
+        typing, place = (self.index, *parts), (self._shown, self._resumes_at)
         self.revise(steps, self.index, undoable=typing != self._typing)
-        self._typing = typing
+        self._typing, (self._shown, self._resumes_at) = typing, place
 
     def move(self, by: int) -> None:
         steps, place = list(self.own), max(0, self.index + by)
@@ -139,6 +140,7 @@ class Lecture(QObject):
 
     def delete(self) -> None:
         self.revise([*self.own[: self.index], *self.own[self.index + 1 :]], self.index)
+        self.just_deleted = True
 
     def _captured(self, enlarged: str) -> LessonStep:
         player = self._player()
@@ -167,8 +169,13 @@ class Lecture(QObject):
         if 0 <= index < len(self.lesson):
             self._show(self.lesson[index])
             self.index, self.concluded, self._beat, self._reveals = index, False, 0, None
-            self._shown = self._player().document
+            self._shown, self._resumes_at = self._player().document, index
             self.changed.emit()
+
+    def resume(self) -> None:
+        """On presenting, unless a step or a file is on show."""
+        if self.uses_own and not (self.is_on or self._player().document.path):
+            self.go(self._resumes_at)
 
     def conclude(self, concluded: bool = True) -> None:
         self.concluded = concluded
@@ -178,7 +185,10 @@ class Lecture(QObject):
         if self._reveals is None:
             asked = self._player().ask(lambda playback: playback.session.reveals(step.state.position))
             self._reveals = waiting.awaited(asked, self._widget)
-        return [step.state.position, *self._reveals]
+        places, here = [step.state.position, *self._reveals], self._player().position
+        if self._beat < len(places):  # the arrow keys may have moved the run
+            self._beat = sum(place.order <= here.order for place in places[1:])
+        return places
 
     def forward(self) -> None:
         player, step = self._player(), self.step
@@ -201,11 +211,12 @@ class Lecture(QObject):
 
     def back(self) -> None:
         assert self.step
+        places = self._places(self.step)
         if self.concluded:
             self.conclude(False)
         elif self._beat:
-            places = self._places(self.step)
             self._beat = min(self._beat, len(places)) - 1
+            self._player().forget_furthest()
             self._player().go(places[self._beat])
         else:
             self.go(self.index - 1)

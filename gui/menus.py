@@ -76,7 +76,9 @@ class Menus:
         self.add(menu, "open", tr("Open…"), files.choose_experiment, "Ctrl+O")
         self.recent = menu.addMenu(tr("Open recent"))
         self.add(menu, "save", tr("Save"), files.save_what_is_in_hand, "Ctrl+S")
-        self.add(menu, "save-as", tr("Save as…"), partial(files.save, ask=True), "Ctrl+Shift+S")
+        self.add(
+            menu, "save-as", tr("Save as…"), partial(files.save_what_is_in_hand, ask=True), "Ctrl+Shift+S"
+        )
         self.add(menu, "handout", tr("Note and locks…"), desk.edit_handout)
         self.add(menu, "mark", tr("Mark a folder of homework…"), files.choose_class)
         menu.addSeparator()
@@ -108,7 +110,7 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         desk = self._desk
-        self.add(menu, "undo", tr("Undo"), lambda: desk.player.undo(), "Ctrl+Z", standard=Standard.Undo)
+        self.add(menu, "undo", tr("Undo"), desk.undo, "Ctrl+Z", standard=Standard.Undo)
         self.add(
             menu,
             "redo",
@@ -132,7 +134,7 @@ class Menus:
         menu.addSeparator()
 
     def _help(self, menu: QMenu) -> None:
-        self.add(menu, "guide", tr("Guide"), lambda: self._desk.side.turn_page(), "Ctrl+G")
+        self.add(menu, "guide", tr("Lesson"), lambda: self._desk.side.turn_page(), "Ctrl+G")
 
     def _update(self) -> None:
         desk, player = self._desk, self._desk.player

@@ -35,7 +35,7 @@ class _Swap(QUndoCommand):
 
     def __init__(self, restore: Callable[[Place], None], before: Place, after: Place, gesture: int) -> None:
         super().__init__()
-        self._restore, self._before, self.after, self._gesture = restore, before, after, gesture
+        self._restore, self.before, self.after, self._gesture = restore, before, after, gesture
 
     def id(self) -> int:
         return self._gesture
@@ -46,7 +46,7 @@ class _Swap(QUndoCommand):
         return True
 
     def undo(self) -> None:
-        self._restore(self._before)
+        self._restore(self.before)
 
     def redo(self) -> None:
         self._restore(self.after)
@@ -154,6 +154,10 @@ class Player(QObject):
         self._stop_with(lambda playback: playback.go(position), "go")
         self._heading_for = position
 
+    def forget_furthest(self) -> None:
+        """So that tables do not list what is yet to be shown."""
+        self._order(lambda playback: playback.session.forget_furthest())
+
     def set_speed(self, speed: Speed) -> None:
         self.speed = speed
         self._order(lambda playback: setattr(playback, "speed", speed))
@@ -222,6 +226,11 @@ class Player(QObject):
     def open_here(self, experiment: Experiment, position: Position) -> None:
         """With the views as they are."""
         self.open(Document(Saved(experiment, position, self.view, self.tabs)))
+
+    @property
+    def undo_leads_to(self) -> Document:
+        last = self.undo_stack.command(self.undo_stack.index() - 1)
+        return last.before.document if isinstance(last, _Swap) else self.document
 
     def undo(self) -> None:
         self.undo_stack.undo()

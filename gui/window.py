@@ -113,8 +113,8 @@ class Window(QMainWindow):
         zoom = max(1.0, min(screen.width() / 820, screen.height() / PRESENTED_HEIGHT)) if presenting else 1.0
         least = math.ceil(screen.height() / LINES_ON_SCREEN) if presenting else 0
         self._rebuild(replace(themes.current(), zoom=zoom, least=least))
-        if presenting and self.desk.lecture.uses_own and not self.desk.lecture.is_on:
-            self.desk.lecture.go(0)
+        if presenting:
+            self.desk.lecture.resume()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, stage, lecture = plain_key(event), self.desk.stage, self.desk.lecture

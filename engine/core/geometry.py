@@ -59,6 +59,22 @@ class Scaling(NamedTuple):
         return values * self.size + self.shift
 
 
+def within_square(starts: Floats, ends: Floats, reach: float) -> Floats:
+    """The two ends of what lies within ±reach of each segment that has any such part."""
+    is_nearer = np.abs(ends).max(axis=1, keepdims=True) < np.abs(starts).max(axis=1, keepdims=True)
+    near, far = np.where(is_nearer, ends, starts), np.where(is_nearer, starts, ends)
+    with np.errstate(all="ignore"):
+        crossings = (np.array([-reach, reach])[:, None, None] - near) / (far - near)
+        enters, leaves = (
+            crossings.min(axis=0).max(axis=1).clip(0),
+            crossings.max(axis=0).min(axis=1).clip(max=1),
+        )
+        parts = near[:, None] + np.stack([enters, leaves], axis=1)[..., None] * (far - near)[:, None]
+    parts = np.where(is_nearer[..., None], parts[:, ::-1], parts)
+    is_precise = np.abs(near).max(axis=1) < 1e9 * reach
+    return np.asarray(parts[(enters < leaves) & is_precise])
+
+
 def region(box: Box, half_planes: Iterable[Sequence[float] | Floats]) -> Floats:
     """The corners of the part of the box where c + a·x + b·y ≥ 0 for every (c, a, b)."""
     left, right, bottom, top = box

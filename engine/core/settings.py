@@ -187,6 +187,10 @@ class Settings(BaseModel):
         allowed = inner[0] if inner and len(problem["loc"]) > 1 else cls.range_text(key)
         return tr("{key} cannot be {value}. Allowed: {allowed}.", key=key, value=shown, allowed=allowed)
 
+    def applies(self, key: str) -> bool:
+        """Whether it has any effect, given the others."""
+        return self.about(key).applies(self)
+
     def implied(self, table: Table | None) -> dict[str, Any]:
         """Defaults that the settings themselves spell out, in any scenario."""
         return {}

@@ -28,3 +28,7 @@ class Student:
     def key(self) -> str:
         """The number, however wide its characters and whatever their case."""
         return "".join(plain(self.number).upper().split())
+
+    @property
+    def identity(self) -> str:
+        return self.key or self.name

@@ -117,7 +117,7 @@ class Playback:
     def rewind(self, experiment: Experiment) -> None:
         self.stop()
         self.load(experiment, Position())
-        self.session.furthest = Position()
+        self.session.forget_furthest()
 
     def arrive(self, seconds: float) -> bool:
         """False if the destination takes longer than that, after a first piece that may have to compile."""

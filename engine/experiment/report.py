@@ -162,7 +162,7 @@ def weight_rows(result: Mapping[str, Any]) -> list[list[Any]]:
             if value is not None:
                 entries.append(
                     name
-                    | {"row": row + 1, "column": column + 1, "value": value}
+                    | {"x": column + 1, "y": len(run["final"]["values"]) - row, "value": value}
                     | run["final"]["q"][row][column]
                 )
         for kind in ("weights", "centres", "widths"):

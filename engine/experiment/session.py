@@ -32,7 +32,7 @@ class Session:
         self.experiment = experiment
         self.view: ViewState = view or experiment.scenario.layout.view
         self._pinned: dict[Pin, Future[list[Frame[Any]]]] = {}
-        self.position = self.furthest = Position()
+        self.position = self._furthest = Position()
         self.jobs = Jobs()
         self.runs = self._started(experiment)
 
@@ -58,7 +58,7 @@ class Session:
         if len(runs) < len(experiment.courses):
             runs = self._started(experiment)
         if runs != self.runs:
-            self.position = self.furthest = Position()
+            self.position = self._furthest = Position()
         self.runs, self.experiment = runs, experiment
 
     @property
@@ -78,7 +78,11 @@ class Session:
 
     def _move(self, position: Position) -> None:
         self.position = position
-        self.furthest = max(self.furthest, position, key=lambda place: place.order)
+        self._furthest = self.furthest
+
+    @property
+    def furthest(self) -> Position:
+        return max(self._furthest, self.position, key=lambda place: place.order)
 
     def approach(self, target: Position, *, to_goal: bool = False) -> bool:
         """Do a bounded piece of the way to `target`, or to convergence. True once there."""
@@ -193,6 +197,9 @@ class Session:
         runs = [run.saved(self.position.ended) for run in self.runs]
         kept = replace(self.experiment, kept=self.experiment.givens.used(whole=True))
         return replace(kept, trained=Trained(kept.start, runs))
+
+    def forget_furthest(self) -> None:
+        self._furthest = Position()
 
     def scene(self, position: Position | None = None) -> AnyScene:
         """At the cursor, unless another thread is moving it and the caller says where."""

@@ -1,6 +1,6 @@
 """Everything that the window shows of one moment, drawn up off the GUI thread."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from html import escape
 
@@ -43,7 +43,7 @@ def _hint(scene: AnyScene) -> str:
     return marks.comment(scene.calculation()) if marks and marks.hint else ""
 
 
-def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snapshot:
+def _withheld(session: Session, scene: AnyScene, panels: Collection[str]) -> Snapshot:
     """Any view might give an answer away, so the question stands in their place."""
     scenario, texts, figures = session.experiment.scenario, iter(statement(scene.calculation())), {}
     drawn, notice = scenario.layout.panels, escape(tr("The teacher has withheld the answers."))
@@ -101,9 +101,9 @@ def _pointing(verdict: Verdict, titles: Mapping[str, str]) -> Verdict:
     return replace(verdict, text=f"{verdict.text} ▸ {title}")
 
 
-def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
+def snapshot_of(session: Session, panels: Collection[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
-    scene = session.scene(position)
+    scene = replace(session.scene(position), in_view=panels)
     if session.experiment.terms.withholds:
         return _withheld(session, scene, panels)
     step = scene.frame.step if scenario.timing.speed.by_step else position.step

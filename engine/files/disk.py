@@ -1,5 +1,6 @@
 """Files in, within a limit; and out, whole or not at all."""
 
+import errno
 import hashlib
 import os
 import secrets
@@ -12,6 +13,11 @@ from pathlib import Path
 from engine.core.text import N_, InputError, quoted, tr
 
 Contents = bytes | Iterable[bytes]
+_CAUSES: dict[int | None, str] = {  # the system's own words are English
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.ENOSPC: N_("No space left on device"),
+}
 
 
 @contextmanager
@@ -19,7 +25,8 @@ def _explained(message: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(tr(message, name=quoted(path.name), why=error.strerror)) from None
+        why = tr(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror
+        raise InputError(tr(message, name=quoted(path.name), why=why)) from None
 
 
 def read_bytes(path: Path, most: int) -> bytes:

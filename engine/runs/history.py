@@ -84,7 +84,8 @@ class History:
 def telling_epochs(rows: Floats, metrics: int, count: int) -> list[int]:
     """Spread evenly over the change, not over time: by the first metric, and less by the watched weights."""
     rows = evenly(rows, 4000)
-    first, weights = rows[:, 1], rows[:, 1 + metrics :]
+    first, weights = rows[:, 1].copy(), rows[:, 1 + metrics :]
+    first[np.isnan(first)] = first[min(1, len(first) - 1)]  # some measures begin with the first epoch
     trend = np.minimum if first[-1] < first[0] else np.maximum  # its noise is no news
     steps = [
         (6, np.abs(np.diff(trend.accumulate(first)))),

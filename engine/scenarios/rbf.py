@@ -53,7 +53,7 @@ SCENARIO = Scenario[GaussSettings, GaussLearner, GaussViewState](
             Preset(
                 "softmax",
                 N_("Soft-max on a step"),
-                {"model": "softmax", "target": "step", "gaussians": 5, "gaussian_pace": 10, "rate": 0.05},
+                {"model": "softmax", "target": "step", "gaussians": 5, "gaussian_pace": 10, "rate": 0.01},
             ),
         ],
         keeps_place=lambda settings: settings.fit == "least-squares",

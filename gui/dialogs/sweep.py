@@ -86,7 +86,7 @@ class SweepDialog(QDialog):
         options = {
             key: tr(settings.about(key).label)
             for key in self.scenario.setup.setting_keys
-            if settings.about(key).applies(settings)
+            if settings.applies(key)
             and key not in self._experiment.locked
             and len(settings.options(key)) != 1
         }

@@ -29,3 +29,8 @@ def wants_saving(name: str, parent: QWidget) -> bool | None:
 def wants_both(name: str, parent: QWidget) -> bool | None:
     text = tr("Another window or program has changed {name} since you opened it.", name=quoted(name))
     return _ask(text, tr("Save under another name…"), tr("Replace it"), parent)
+
+
+def wants_another_name(name: str, parent: QWidget) -> bool | None:
+    text = tr("{name} already exists.", name=quoted(name))
+    return _ask(text, tr("Save under another name…"), tr("Replace it"), parent)

@@ -146,7 +146,7 @@ class Axes(pg.GraphicsView):  # type: ignore[misc]
         # pyqtgraph leaves out numbers that have no room, and a projector's least type needs more.
         line = LINE_HEIGHT * theme.font(TICK_FONT).pixelSize()
         bottom = round(
-            max(theme.size(20), line + 2) + (0 if self._end_name else max(theme.size(17), 0.95 * line))
+            max(theme.size(20), line + 2) + (0 if self._end_name else max(theme.size(17), 0.85 * line))
         )
         rect = self._place_legend(figure, names, QRectF(left, 0, self.width() - left, self.height() - bottom))
         self.mapping = Mapping(rect, figure.x, figure.y)

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 )
 
 from engine.core.arrays import Floats
+from engine.core.geometry import within_square
 from engine.figures.kinds import (
     Area,
     Arrows,
@@ -76,10 +77,21 @@ class Mapping:
         """The lower left one, in the figure and in pixels."""
         return np.array([self.x.low, self.y.low]), np.array([self.rect.left(), self.rect.bottom()])
 
-    def pixels(self, points: Floats) -> Floats:
+    def _unbounded(self, points: Floats) -> Floats:
         low, corner = self._corners
         moved = np.subtract(points, low, order="F")  # by columns: numpy is slow along rows of two
-        return np.asarray(np.fmin(np.fmax(moved * self.stretch + corner, -FAR), FAR))
+        return np.asarray(moved * self.stretch + corner)
+
+    def pixels(self, points: Floats) -> Floats:
+        return np.asarray(np.fmin(np.fmax(self._unbounded(points), -FAR), FAR))
+
+    def path(self, points: Floats, pairs: bool) -> tuple[Floats, bool]:
+        """Its pixels, and whether they are pairs. A far end is cut off: moving it would turn the line."""
+        pixels = self._unbounded(points)
+        if np.abs(pixels).max(initial=0) <= FAR:
+            return pixels, pairs
+        step = 1 + pairs
+        return within_square(pixels[:-1:step], pixels[1::step], FAR).reshape(-1, 2), True
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
         across = (pixel.x() - self.rect.left()) / self.rect.width()
@@ -224,7 +236,8 @@ def _paint_ellipses(painter: QPainter, mark: Ellipses, mapping: Mapping) -> None
 
 
 def _paint_arrows(painter: QPainter, mark: Arrows, mapping: Mapping) -> None:
-    tails, heads = mapping.pixels(mark.tails), mapping.pixels(mark.heads)
+    shafts = mapping.path(np.stack([mark.tails, mark.heads], axis=1).reshape(-1, 2), pairs=True)[0]
+    tails, heads = shafts[::2], shafts[1::2]
     lengths = np.hypot(*(heads - tails).T)[:, None]
     long = lengths[:, 0] > 2
     tails, heads, lengths = tails[long], heads[long], lengths[long]
@@ -297,7 +310,8 @@ def paint_marks(painter: QPainter, marks: Sequence[Mark], mapping: Mapping) -> N
                 paint_points(painter, Points(mark.points, mark.colour, size=6), mapping.pixels(mark.points))
             case Line():
                 colour = theme.colour(mark.colour, mark.opacity)
-                stroke(painter, mapping.pixels(mark.points), colour, mark.width, mark.dashed, mark.pairs)
+                pixels, pairs = mapping.path(mark.points, mark.pairs)
+                stroke(painter, pixels, colour, mark.width, mark.dashed, pairs)
             case Area() if len(mark.corners) > 2:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.colour(mark.colour, mark.opacity))

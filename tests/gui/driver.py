@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QWidget
 
 Key, LEFT, CONTROL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -174,6 +174,7 @@ class Driver:
             dialog = QApplication.activeModalWidget()
             if isinstance(dialog, QFileDialog):
                 timer.stop()
+                dialog.findChild(QWidget, "listView").clearSelection()  # as typing does
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
                 dialog.accept()
             elif dialog and callable(answer) and not dialog.inherits("QProgressDialog"):

@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from engine.core.table import Table
 from engine.figures.change import Change
@@ -243,12 +243,22 @@ def test_quitting_asks_about_a_changed_file_that_something_else_replaced(launch,
     assert result(path)["settings"]["rate"] == "2"
 
 
-def test_a_save_that_fails_on_quitting_keeps_the_window_open(launch, tmp_path):
+def test_replaced_work_stays_kept_when_it_is_not_saved_on_quitting(launch, tmp_path, result):
+    user = launch("and")
+    user.menu("save", tmp_path / "a.epochlab")
+    user.set("rate", "2")
+    user.menu("defaults")
+    user.answering(user.window.menus.actions["quit"].trigger, button("Don't save"), settle=False)
+    assert [result(path)["settings"]["rate"] for path in (tmp_path / "memory").glob("*.epochlab")] == ["2"]
+
+
+def test_a_save_that_fails_on_quitting_keeps_the_window_open(launch, tmp_path, monkeypatch):
     user, folder = launch("and"), tmp_path / "stick"
     folder.mkdir()
     user.menu("save", folder / "a.epochlab")
     user.set("rate", "2")
     folder.rename(tmp_path / "pulled out")
+    monkeypatch.setattr(QFileDialog, "exec", lambda _dialog: False)  # another folder is asked for, in vain
     user.menu("quit", button("Save"))
     assert user.window.isVisible()
     assert "a.epochlab" in user.verdict

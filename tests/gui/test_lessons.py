@@ -233,3 +233,55 @@ def test_the_practice_table_ends_where_the_students_run_does(typo, launch):
     user.cell("practice", 23, 5)
     type_cells(user, *last.split())
     assert [row[5:] for row in user.view("practice").rows()[1:]] == lines
+
+
+def test_a_student_never_saves_over_the_hand_out_or_a_classmates_work(launch, tmp_path):
+    user, handout = launch("and"), tmp_path / "task 1.epochlab"
+    user.menu("handout", lambda dialog: (dialog.note.setPlainText("By Friday"), dialog.accept()))
+    user.menu("save", handout)
+    for number in ("a/1", "B2"):
+        before = {path: path.read_bytes() for path in tmp_path.glob("task*")}
+        user.type_into(user.window.desk.side.form.student["number"], number)
+        name = user.window.desk.player.document.suggested_name
+        user.menu("save", tmp_path / name)
+        assert {path: path.read_bytes() for path in before} == before
+    assert sorted(path.stem for path in tmp_path.glob("task*")) == ["task 1", "task 1 A1", "task 1 B2"]
+    user.menu("open", tmp_path / "task 1 A1.epochlab")
+    user.press(Key.Key_Z, CONTROL)
+    assert "task 1 B2.epochlab" in user.verdict
+
+
+def test_a_lesson_is_saved_under_a_dotted_name_and_no_experiment_replaces_it(launch, tmp_path, monkeypatch):
+    user, path = launch("and"), tmp_path / "week 1.2.epochlab"
+    add_step(user, "One")
+    user.menu("save", tmp_path / "week 1.2")
+    user.menu("save", path)  # unchanged
+    user.window.desk.side.setCurrentIndex(0)
+    assert len(lesson_file.load(path)) == 1
+    monkeypatch.setattr(user.window.files, "_choose", lambda *_about: path)  # past Qt's own question
+    user.menu("save")
+    assert "is a lesson" in user.verdict and len(lesson_file.load(path)) == 1
+
+
+def test_a_lecture_keeps_its_place_and_shows_no_answer_early(launch):
+    user = launch("and")
+    for text in ("One", "Two", "Three"):
+        add_step(user, text)
+    lecture = user.window.desk.lecture
+    user.click(user.window.desk.side.lesson.tools["trash-can-outline"])
+    user.window.setFocus()
+    user.press(Key.Key_Z, CONTROL)
+    assert len(lecture.own) == 3
+    user.press(Key.Key_F5)
+    user.press(Key.Key_End)
+    assert len(user.view("steps").rows()) == 25
+    while lecture.index < 1:
+        user.press(Key.Key_PageDown, settle=False)
+    user.settle()
+    assert len(user.view("steps").rows()) == 1
+    user.press(Key.Key_Z, CONTROL)
+    assert lecture.text == "Two"
+    user.press(Key.Key_F5)
+    user.open("xor")
+    user.press(Key.Key_F5)
+    assert lecture.text == "Two"

@@ -1,6 +1,7 @@
 """Lesson 5: a table as it was downloaded, and the digits."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -9,6 +10,7 @@ from engine.core.table import Table
 from engine.figures.change import Change
 from engine.figures.kinds import Gallery
 from engine.runs.run import Position
+from engine.scenarios import SCENARIOS
 from tests.gui.driver import LEFT, Key, wait_until
 
 
@@ -181,3 +183,11 @@ def test_a_long_name_far_down_a_table_gets_room_when_it_is_scrolled_to(launch):
     user.settle()
     table = user.cell("data", 150, 2)
     assert table.columnWidth(2) > table.fontMetrics().horizontalAdvance(name)
+
+
+@pytest.mark.parametrize("name", [name for name, each in SCENARIOS.items() if each.setup.takes_data])
+def test_every_scenario_that_takes_a_table_takes_a_pasted_one(name, launch):
+    user = launch(name)
+    QApplication.clipboard().setText("a\tb\tt\n0\t0\t1\n0\t1\t0\n1\t0\t0\n1\t1\t1\n")
+    user.menu("paste", lambda dialog: dialog.accept())
+    assert user.window.desk.player.experiment.table.names == ("a", "b", "t")

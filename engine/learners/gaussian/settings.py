@@ -23,6 +23,10 @@ MAX_GAUSSIANS = 2500
 Model = Literal["mlp", "rbf", "softmax", "gauss-sigmoid"]
 Jumpy = Literal["discs", "random", "ring", "terraces", "checks", "crescent", "triangle"]
 _PLACED = ("centres", "widths")
+_FOR_DESCENT = {
+    *("rate", "anneal", "batch", "shuffle", "reduce", "l1", "l2", "gaussian_pace", "first_pace", "pull"),
+    *("optimiser", "momentum", "beta1", "beta2", "epsilon", "epsilon_hat"),
+}
 ABOUT_TARGET = About(
     N_("Target"),
     N_("The built-in map to learn; paint on it or open a table for your own."),
@@ -132,3 +136,6 @@ class GaussSettings(TaskSettings, NetSettings):
             {"descent": N_("Descent"), "least-squares": N_("Least squares")},
         ),
     ] = "descent"
+
+    def applies(self, key: str) -> bool:
+        return super().applies(key) and not (self.fit == "least-squares" and key in _FOR_DESCENT)

@@ -257,7 +257,8 @@ class Dataset:
     def variances(self) -> list[float]:
         """Of the training and the test targets, summed over the outputs, in the network's units."""
         parts = (rows if len(rows) > 1 else self.training for rows in (self.training, self.test))
-        return [float(self.encoded_targets(rows).var(axis=0).sum()) for rows in parts]
+        # Less their first row, so that equal targets give exactly 0.
+        return [float((t - t[0]).var(axis=0).sum()) for t in map(self.encoded_targets, parts)]
 
     def classes_of(self, y: Floats) -> Ints:
         return np.asarray(y.argmax(axis=1) if self.one_hot else y[:, 0] > self.boundary, int)

@@ -100,9 +100,12 @@ class Standard:
             return False
         if self.far_targets[self._data.validation].any():
             return True  # it alone has picked the best epoch
-        rows = _some(self._judged(~self.far_targets, least=2), ROWS_CHECKED)
-        t = self._data.encoded_targets(rows)
-        return not ((t - outputs(rows)) ** 2).mean(axis=0).sum() <= MOST_UNEXPLAINED * t.var(axis=0).sum()
+        return not self.explains(self._judged(~self.far_targets, least=2), outputs)
+
+    def explains(self, rows: Ints, outputs: Outputs) -> bool:
+        """Enough of those rows' variance."""
+        t = self._data.encoded_targets(rows := _some(rows, ROWS_CHECKED))
+        return bool(((t - outputs(rows)) ** 2).mean(axis=0).sum() <= MOST_UNEXPLAINED * t.var(axis=0).sum())
 
     @cached_property
     def far_cell(self) -> tuple[int, int] | None:

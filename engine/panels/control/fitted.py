@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from engine.core.arrays import Floats
 from engine.core.geometry import grid, xy
 from engine.core.numerals import nice_ceiling, show
@@ -28,7 +30,11 @@ def _maps_of(learner: FittedIteration) -> Any:
 
 
 def _cost_plot(learner: FittedIteration, values: Floats, source: Field, *over: Mark) -> Plot:
-    world, scale = learner.world, Scale(0, learner.typical, tr("cost to go"), diverging=False)
+    """On the true values' scale, unless a runaway fit would leave that as one flat colour."""
+    world, low, high = learner.world, *np.quantile(values, [0.1, 0.9])
+    low = -nice_ceiling(-values.min()) if low < -learner.typical / 2 else 0
+    high = nice_ceiling(values.max()) if high > 2 * learner.typical else learner.typical
+    scale = Scale(low, high, tr("cost to go"), diverging=False)
     marks = [heat(values, world.box, scale, source), *scenery_of(world).landmarks(), *over]
     return Plot(*state_axes(world), marks, world.box == UNIT_SQUARE, scale)
 
@@ -77,11 +83,13 @@ def verdict(scene: FittedScene) -> Verdict:
         return diverged(0, learner.settings.rate)
     if frame.stop == "diverged":
         text = tr(
-            "Diverged after {sweeps} sweeps: the fit's errors feed the next sweep's targets, and grow. "
-            "Try an averager.",
+            "Diverged after {sweeps} sweeps: the fit's errors feed the next sweep's targets, and grow.",
             sweeps=sweeps,
         )
-        return Verdict(text, "bad")
+        is_averager = learner.settings.model == "knn"  # undiscounted, it can lose sight of the goal
+        return Verdict(
+            f"{text} {tr('Try more neighbours.') if is_averager else tr('Try an averager.')}", "bad"
+        )
     if frame.stop == "converged":
         first = next(row[0] for row in frame.history if learner.converged(learner.named(row[1:])))
         text = tr("Converged in {sweeps} sweeps.", sweeps=f"{first:,.0f}")

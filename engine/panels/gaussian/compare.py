@@ -57,7 +57,10 @@ def verdict(scene: GaussScene) -> Verdict:
         second=scene.frames[second].learner.label,
         ratio=show(ratio),
     )
-    return Verdict(text, "accent")
+    is_tested = len(scene.learner.data.test)
+    return Verdict(
+        text if is_tested else f"{text} {tr('There are no test rows, so memorising wins.')}", "accent"
+    )
 
 
 def caption(scene: GaussScene) -> str:

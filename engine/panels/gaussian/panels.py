@@ -83,47 +83,53 @@ def output(scene: GaussScene) -> Plot:
     return editable(replace(plot, marks=marks), lens, scene, peaks)
 
 
-def target_marks(frame: Frame[GaussLearner], lens: Lens) -> list[Mark]:
+def target_marks(frame: Frame[GaussLearner], lens: Lens, output: int = 0) -> list[Mark]:
     truth = frame.learner.truth
     if truth is None:
-        return maps.data_marks(frame, lens, test=True)
+        return maps.data_marks(frame, lens, test=True, output=output)
     scale = maps.output_scale(frame.learner.data)
     return [sampled(lambda points: truth(lens.placed(points)), lens.box, scale, TRUTH_SIDE)]
 
 
-def target_scale(learner: GaussLearner) -> Scale | None:
-    return None if learner.data.classes else replace(maps.output_scale(learner.data), label=tr("target"))
+def target_scale(learner: GaussLearner, output: int = 0) -> Scale | None:
+    return (
+        None if learner.data.classes else replace(maps.output_scale(learner.data, output), label=tr("target"))
+    )
 
 
 def target(scene: GaussScene) -> Plot:
     lens = maps.lens_of(scene)
     if lens.net.inputs == 1:
         return section(scene)
-    plot = lens.plot(target_marks(scene.frame, lens), target_scale(scene.learner))
-    return paintable(with_cut(plot, scene, lens), scene)
+    output, choices = maps.shown_output(scene.learner.data, scene.view)
+    plot = lens.plot(target_marks(scene.frame, lens, output), target_scale(scene.learner, output))
+    return paintable(with_cut(replace(plot, controls=[*plot.controls, *choices]), scene, lens), scene)
 
 
-def error_scale(learner: GaussLearner) -> Scale:
-    scale = maps.output_scale(learner.data)
+def error_scale(learner: GaussLearner, output: int = 0) -> Scale:
+    scale = maps.output_scale(learner.data, output)
     return Scale((scale.low - scale.high) / 2, (scale.high - scale.low) / 2, tr("output − target"))
 
 
-def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96) -> list[Mark]:
-    learner, data, scale = frame.learner, frame.learner.data, error_scale(frame.learner)
+def error_marks(frame: Frame[GaussLearner], lens: Lens, most: int = 96, output: int = 0) -> list[Mark]:
+    learner, data, scale = frame.learner, frame.learner.data, error_scale(frame.learner, output)
     if (truth := learner.truth) and data.inputs > 1:
         state = frame.state
         return [
             sampled(lambda x: learner.outputs(state, x)[:, 0] - truth(x), lens.box, scale, lens.side(most))
         ]
     rows = maps.sample(np.arange(len(data.x)), 600)
-    errors = learner.fitted(frame.state, data.x[rows])[:, 0] - data.t[rows, 0]
+    errors = learner.fitted(frame.state, data.x[rows])[:, output] - data.t[rows, output]
     places = lens.projected(data.x[rows]) if data.inputs > 1 else xy(data.x[rows, 0], errors)
     return [Points(places, size=6, shades=(errors, scale))]
 
 
 def error(scene: GaussScene) -> Plot:
-    lens, scale = maps.lens_of(scene), error_scale(scene.learner)
-    plot = lens.plot(error_marks(scene.frame, lens), scale)
+    lens, (output, choices) = maps.lens_of(scene), maps.shown_output(scene.learner.data, scene.view)
+    plot = lens.plot(
+        error_marks(scene.frame, lens, output=output), scale := error_scale(scene.learner, output)
+    )
+    plot = replace(plot, controls=[*plot.controls, *choices])
     if lens.net.inputs > 1:
         return with_cut(plot, scene, lens)
     return replace(plot, y=Axis(scale.label, scale.low, scale.high), equal=False, scale=None)
@@ -131,7 +137,7 @@ def error(scene: GaussScene) -> Plot:
 
 def section(scene: GaussScene) -> Plot:
     lens, first, data = maps.lens_of(scene), scene.learner, scene.learner.data
-    height = cut_height(scene, lens)
+    height, (output, choices) = cut_height(scene, lens), maps.shown_output(data, scene.view)
     x, marks = maps.along(lens, height), list[Mark]()
     across = x[:, lens.dimensions[0]]
     if first.truth:
@@ -142,16 +148,18 @@ def section(scene: GaussScene) -> Plot:
             data.inputs == 1
         )
         rows = maps.sample(np.flatnonzero(near), 300)
-        dots = xy(points[rows, 0], data.t[rows, 0])
+        dots = xy(points[rows, 0], data.t[rows, output])
         taught = np.isin(rows, first.rows_in(scene.frame.position.epoch)[0])
         marks.append(Points(dots[taught], "muted", size=6, name=tr("data")))
         if len(data.test) or first.settings.withhold != "nothing":
             marks.append(Points(dots[~taught], "muted", size=6, hollow=True, name=tr("not taught")))
     for index, frame in enumerate(scene.frames):
-        y = frame.learner.fitted(frame.state, x)[:, 0]
+        y = frame.learner.fitted(frame.state, x)[:, output]
         marks.append(Line(xy(across, y), index, 2.5, name=frame.learner.label))
-    note = "" if data.inputs == 1 else tr("Along the dashed line; click a map to move it.")
-    return Plot(lens.axes[0], maps.value_axis(data), marks, note=maps.class_note(data) or note)
+    where = {1: "", 2: tr("Along the dashed line; click a map to move it.")}
+    note = where.get(data.inputs, tr("Along the dashed line under Target; click there to move it."))
+    axis, note = maps.value_axis(data, output), maps.class_note(data) or note
+    return Plot(lens.axes[0], axis, marks, controls=choices, note=note)
 
 
 @lru_cache(1)

@@ -17,7 +17,7 @@ from engine.figures.kinds import Arrows, Colour, Handles, Line, Mark, Plot, Poin
 from engine.figures.typeset import stages, subscripted
 from engine.learners.network.one_unit import Descender
 from engine.learners.network.pencil import Working, with_ones
-from engine.learners.network.units import UNIT_RANGES
+from engine.learners.network.units import UNIT_RANGES, level_of
 from engine.panels.network import diagnosis, maps
 from engine.panels.network.arithmetic import Arithmetic, Phase
 from engine.panels.network.surface import FINEST_SIDE, chosen_frame
@@ -115,7 +115,7 @@ def surface(scene: DescentScene) -> Plot:
     here, start = path[-1], path[:1]
     if not races and learner.settings.rate and np.abs(here).max() < box[1]:
         working = _next_step(scene.frame)
-        downhill = -working.gradients[0][0, -2:]
+        downhill = -learner.gradient(scene.frame.state)[learner.free]
         pointed = here + 0.3 * box[1] * downhill / max(float(np.hypot(*downhill)), 1e-4)
         marks += [
             Arrows(here[None], pointed[None], "bad", 2.5),
@@ -183,6 +183,14 @@ def caption(scene: DescentScene) -> str:
     return f"E = {show(scene.frame.metrics['loss'], 4)}\n{';     '.join(parts)}"
 
 
+def _is_confidently_wrong(frame: Frame[Descender]) -> bool:
+    learner, (x, t) = frame.learner, frame.learner.probed
+    if learner.data.output not in UNIT_RANGES or learner.settings.loss == "cross-entropy":
+        return False
+    y, wanted = (level_of(each, learner.data.output) for each in (learner.net.values(frame.state, x), t))
+    return bool(((np.abs(y) > 0.9) & (np.abs(y - wanted) > 0.5)).any())
+
+
 def cause(scene: DescentScene, index: int) -> str:
     """One unit that stalls is not in a hollow, but on flat ground."""
     frame, found = scene.frames[index], diagnosis.cause(scene, index)
@@ -190,15 +198,15 @@ def cause(scene: DescentScene, index: int) -> str:
     is_off = learner.data.output == "relu" and not learner.net.values(frame.state, learner.probed.x).any()
     if is_off and found != "good":
         return "dead-units"
-    is_flat = learner.data.output in UNIT_RANGES and learner.settings.loss != "cross-entropy"
-    return "vanishing-gradient" if found == "local-minimum" and is_flat else found
+    return "vanishing-gradient" if found == "local-minimum" and _is_confidently_wrong(frame) else found
 
 
 def verdict(scene: DescentScene) -> Verdict:
     if len(scene.frames) == 1 or not scene.frame.position.epoch:
         losses = scene.frame.curve(0)[-3:, 1]
         if (
-            len(losses) == 3
+            scene.learner.settings.optimiser == "descent"  # the others may climb for a while, and come back
+            and len(losses) == 3
             and (np.diff(losses) > 0.01 * losses[:-1]).all()
             and losses[-1] > scene.frame.history[0, 1]
         ):
@@ -214,8 +222,8 @@ def verdict(scene: DescentScene) -> Verdict:
             )
         return replace(diagnosis.verdict(scene), proof="")
     ranked = sorted(scene.frames, key=lambda frame: frame.metrics["loss"])
-    return Verdict(
-        f"{tr('Loss')}:  "
-        + ",  ".join(f"{frame.learner.label} {show(frame.metrics['loss'])}" for frame in ranked),
-        "accent",
+    standings = (
+        f"{frame.learner.label} {tr('diverged') if frame.diverged else show(frame.metrics['loss'])}"
+        for frame in ranked
     )
+    return Verdict(f"{tr('Loss')}:  {',  '.join(standings)}", "accent")

@@ -12,6 +12,7 @@ from engine.core.text import quoted, tr
 from engine.figures.kinds import Verdict
 from engine.learners.gaussian.learner import LeastSquares
 from engine.learners.network.learner import NetLearner
+from engine.learners.network.pencil import with_ones
 from engine.learners.network.units import UNIT_RANGES, level_of
 from engine.panels.network.view_state import NetScene
 from engine.runs.run import Frame
@@ -72,9 +73,14 @@ def diverged(epoch: int, rate: float) -> Verdict:
 
 
 def _twins(frame: Frame[NetLearner]) -> bool:
+    """From the start: weights that have decayed to 0 are equal too."""
     net = frame.learner.net
-    first = net.block(frame.state, 0)
-    return len(net.layers) > 1 and len(first) > 1 and bool(np.ptp(first, axis=0).max() < 1e-12)
+
+    def are_equal(state: Floats) -> bool:
+        return bool(np.ptp(net.block(state, 0), axis=0).max() < 1e-12)
+
+    has_units = len(net.layers) > 1 and net.layers[0].units > 1 and not net.layers[0].radial
+    return has_units and are_equal(frame.state) and are_equal(frame.state_at(0))
 
 
 def _far_value(frame: NetFrame) -> Finding | None:
@@ -190,12 +196,18 @@ def _trial_epochs(frame: NetFrame) -> int:
 
 
 def _trial_loss(learner: NetLearner, changes: tuple[tuple[str, float], ...], epochs: int) -> float:
-    """The lowest after training afresh from a few other seeds."""
+    """After what the advice says: a reset with those changes, or with none the best of a few other starts."""
     others = (
-        learner.varied(seed=learner.seed + 1 + k, weights=(), **dict(changes)) for k in range(TRIAL_SEEDS)
+        [learner.varied(learner.seed, **dict(changes))]
+        if changes
+        else [learner.varied(learner.seed + 1 + k, weights=()) for k in range(TRIAL_SEEDS)]
     )
     stretches = (other.advance(other.start(), 1, epochs, False) for other in others)
     return min((float(each.records[-1, 0]) for each in stretches if not each.diverged), default=math.inf)
+
+
+def _is_linear(learner: NetLearner) -> bool:
+    return all(layer.activation == "linear" for layer in learner.net.layers)
 
 
 def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Finding | None:
@@ -204,9 +216,11 @@ def _by_trials(scene: NetScene, frame: NetFrame, loss: float, jumps: bool) -> Fi
     watched = frame.history[:, 1 + len(learner.metrics) :]
     crawling = np.abs(watched[-1] - watched[0]).max() < 1  # no weight has gone far
     factors = [0.1, 0.01] if jumps else [10_000, 100, 1] if crawling else [1, 0.1, 0.01, 10]
+    if _is_linear(learner) and not jumps:  # its loss has no local minimum
+        factors = [10, *(factor for factor in factors if factor not in (1, 10))]
     for factor in factors if epochs else ():
-        other = float(f"{factor * rate:.2g}") if factor != 1 else rate
-        found = scene.jobs.later(_trial_loss, learner, (("rate", other),), epochs)
+        other = float(f"{factor * rate:.2g}")
+        found = scene.jobs.later(_trial_loss, learner, () if factor == 1 else (("rate", other),), epochs)
         if found is None:
             return Finding("unfinished", tr("The loss has stopped falling. Trying other seeds and rates…"))
         if found >= loss / 2:
@@ -268,8 +282,22 @@ def _stalled(scene: NetScene, frame: NetFrame) -> Finding | None:
         _by_trials(scene, frame, loss, jumps=False)
         or _penalised(scene, frame, loss)
         or _vanished(frame)
+        or _in_a_valley(frame)
         or _stuck(frame)
     )
+
+
+def _in_a_valley(frame: NetFrame) -> Finding | None:
+    """A linear net that is far from the best linear fit."""
+    learner, (x, t) = frame.learner, frame.learner.probed
+    if not _is_linear(learner):
+        return None
+    x = with_ones(x) if learner.settings.learn_bias else x
+    least = np.sum((t - x @ np.linalg.lstsq(x, t, rcond=None)[0]) ** 2)
+    if 2 * least >= np.sum((t - learner.net.values(frame.state, learner.probed.x)) ** 2):
+        return None
+    text = tr("A straight fit could do far better, but descent crawls along a narrow valley.")
+    return Finding("unfinished", text if learner.settings.scale else f"{text} {tr('Scale the data.')}")
 
 
 def _stuck(frame: NetFrame) -> Finding:
@@ -277,6 +305,8 @@ def _stuck(frame: NetFrame) -> Finding:
     guessing = learner.standard.is_guessing(frame.metrics)
     if all(layer.activation == "linear" for layer in learner.net.layers[:-1]):
         text = tr("Without a non-linear hidden unit the network is one linear function of its features.")
+    elif 2 * list(idle_units(frame).values()).count("saturated") > sum(learner.net.widths[1:-1]):
+        text = tr("Most hidden units are saturated. Start from smaller weights, or lower the rate.")
     elif guessing:
         text = tr("It does little or no better than a plain guess.")
         if learner.data.classes:
@@ -313,6 +343,16 @@ def _solved_for(frame: NetFrame) -> Finding:
     )
 
 
+def _untaught(frame: NetFrame) -> Finding | None:
+    """The loss counts the rows that are withheld, too."""
+    learner, taught = frame.learner, frame.learner.rows_in(frame.position.epoch)[0]
+    if len(taught) == len(learner.data.training) or not learner.standard.explains(
+        taught, learner.outputs_by_row(frame.state)
+    ):
+        return None
+    return Finding("overfitted", tr("It fits the rows that it is being taught, but not the withheld ones."))
+
+
 def _at_best(frame: NetFrame) -> Finding:
     """More training would not help, and the fit is short of good."""
     if frame.learner.standard.is_guessing(frame.metrics):
@@ -336,6 +376,14 @@ def _past_best(frame: NetFrame) -> Finding:
     return Finding("unfinished")
 
 
+def _against_overfitting(learner: NetLearner) -> str:
+    if isinstance(learner, LeastSquares):
+        return tr("Try fewer units.")
+    if learner.settings.l2:
+        return tr("Try fewer units or a larger L2 penalty.")
+    return tr("Try fewer units or an L2 penalty.")
+
+
 def diagnosed(scene: NetScene, index: int = 0) -> Finding:
     frame = scene.frames[index]
     learner, epoch, stopped = frame.learner, frame.position.epoch, frame.stop == "converged"
@@ -345,15 +393,11 @@ def diagnosed(scene: NetScene, index: int = 0) -> Finding:
         return Finding("good")
     if not epoch:
         return Finding("unfinished")
-    if found := _hopeless(frame) or (stopped and _rare_class(frame)):
+    if found := _hopeless(frame) or _untaught(frame) or (stopped and _rare_class(frame)):
         return found
     if (stopped or epoch >= EARLY_EPOCHS) and learner.standard.overfitted(frame.metrics):
-        remedy = (
-            tr("Try fewer units or a larger L2 penalty.")
-            if learner.settings.l2
-            else tr("Try fewer units or an L2 penalty.")
-        )
-        text = f"{tr('It has overfitted: the test rows do much worse.')} {_past_best(frame).text or remedy}"
+        remedy = _past_best(frame).text or _against_overfitting(learner)
+        text = f"{tr('It has overfitted: the test rows do much worse.')} {remedy}"
         return _rare_class(frame) or Finding("overfitted", text)
     if isinstance(learner, LeastSquares):
         return _solved_for(frame)
@@ -387,7 +431,8 @@ def verdict(scene: NetScene) -> Verdict:
             else tr("Learning.")
         )
     if isinstance(learner, LeastSquares):
-        return Verdict(tr("Solved in one least-squares step. Drag a Gaussian and it is solved again."))
+        hint = tr("Drag a Gaussian and it is solved again.") * learner.net.layers[0].radial
+        return Verdict(f"{tr('Solved in one least-squares step.')} {hint}".strip())
     if frame.is_best:
         return Verdict(
             tr("Stopped at the best epoch. A good fit: {measure}.", measure=tr(learner.success_label))

@@ -41,7 +41,7 @@ def refitted(
 
 def building(settings: Settings) -> Building | None:
     widths = dict(settings).get("hidden")
-    if widths is None or not settings.about("hidden").applies(settings):
+    if widths is None or not settings.applies("hidden"):
         return None
     typed = dict(settings).get("weights")
 

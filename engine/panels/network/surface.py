@@ -130,8 +130,9 @@ def surface(scene: NetScene) -> Figure:
     return replace(plot or Prose(tr("Working…")), controls=controls)
 
 
-def pickable(diagram: Diagram, net: Net, view: NetViewState) -> Diagram:
-    if not view.picks:
+def pickable(diagram: Diagram, scene: NetScene) -> Diagram:
+    net, view = scene.learner.net, scene.view
+    if not (view.picks and SURFACE.id in scene.in_view):
         return diagram
 
     def pick(part: Part) -> Change:

@@ -360,3 +360,14 @@ def test_a_first_task_is_trained_again_only_if_it_differs(monkeypatch):
         assert not np.array_equal(first(**other), usual)
     monkeypatch.delattr(NetLearner, "refitted")
     assert np.array_equal(first(few=30, second="unrelated"), usual)
+
+
+@pytest.mark.parametrize(
+    ("name", "given"), [("playground", {"hidden": [9, 17], "activation": "relu"}), ("gauss-sigmoid", {})]
+)
+def test_reading_blown_up_weights_leaves_nothing_behind(name, given):
+    learner = experiment_of(name, **given).learner
+    x, state = learner.training.x[:70], learner.start()
+    before = learner.net.values(state, x)
+    learner.net.values(np.full_like(state, np.inf), x * np.nan)
+    np.testing.assert_array_equal(learner.net.values(state, x), before)

@@ -191,3 +191,23 @@ def test_past_the_best_epoch_no_other_than_the_starred_one_is_named(seed, is_nam
     session = session_of("playground", 400, table=table, seed=seed, hidden=[3])
     named = re.findall(r"did best at epoch (\d+)", report(session)["verdict"])
     assert named == [str(session.runs[0].best.epoch)] * is_named
+
+
+YEARS = Table.of([(2001, 200), (2002, 310), (2003, 390), (2004, 520)])
+XOR_ROWS = Table.of([(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)])
+
+
+@pytest.mark.parametrize(
+    ("name", "epoch", "given", "said"),
+    [
+        ("descent", 100, {"data": "far", "weights": [[[1.5, 0.1]]], "rate": 0.003}, "rate is too low"),
+        ("descent", 100, {"table": XOR_ROWS, "weights": [[[0, 0.1, 0.1]]]}, "one linear function"),
+        ("descent", 100, {"table": YEARS, "scale": False}, "narrow valley. Scale the data"),
+        ("xor-backprop", 20_000, {"activation": "linear"}, "one linear function"),
+        ("rbf", 1, {"fit": "least-squares", "withhold": "region"}, "not the withheld ones"),
+        ("gauss-sigmoid", 30, {"target": "blank", "points": 100, "goal": 0.01}, "Converged"),
+    ],
+)
+def test_a_verdict_names_no_cause_that_cannot_be(name, epoch, given, said):
+    session = session_of(name, epoch, **given)
+    assert said in report(session)["verdict"]
