@@ -123,7 +123,7 @@ class Desk(QWidget):
         return waiting.awaited(in_background(partial(experiment_file.load, path)), self)
 
     def _keep(self, document: Document) -> None:
-        self.lecture.just_deleted = False
+        self.lecture.deletions = 0
         if document.path is None or document.unsaved:
             self.memory.keep(document)
         else:  # it is as its file has it
@@ -240,7 +240,7 @@ class Desk(QWidget):
     def undo(self) -> None:
         earlier = self.player.undo_leads_to
         is_another = earlier is not self.player.document
-        if self.lecture.just_deleted:
+        if self.lecture.deletions:
             self.lecture.undo()
         elif not (is_another and self.presenting and self.lecture.is_on):  # a lecture keeps its place
             self.player.undo()

@@ -159,11 +159,11 @@ class Files(FileWork):
             path = None if both else path
         return path or choose()
 
-    def save_what_is_in_hand(self, *, ask: bool = False) -> None:
+    def save_what_is_in_hand(self) -> None:
         """With the teacher's lesson on show, a scenario that has no file is only one of its steps."""
-        desk, lecture = self._desk, self._desk.lecture
-        is_writing = desk.side.lesson.isVisible() and lecture.uses_own and lecture.own
-        (self.save_lesson if is_writing and not desk.player.document.path else self.save)(ask=ask)
+        desk, lecture, document = self._desk, self._desk.lecture, self._desk.player.document
+        is_writing = desk.side.lesson.isVisible() and lecture.uses_own and lecture.own and not document.path
+        (self.save_lesson if is_writing and (lecture.unsaved or not document.edited) else self.save)()
 
     def save(self, *, ask: bool = False) -> bool:
         desk = self._desk

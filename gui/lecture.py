@@ -13,6 +13,7 @@ from engine.core.text import InputError, language, tr
 from engine.experiment.lessons import MAX_STEPS, Lesson, LessonStep, guide_for
 from engine.experiment.saved import Saved
 from engine.files import lesson_file
+from engine.files.disk import fingerprint
 from engine.runs.run import Position
 from engine.scenarios import SCENARIOS
 from gui import waiting
@@ -52,7 +53,7 @@ class Lecture(QObject):
         self._shown: Document | None = None
         self._reveals: list[Position] | None = None
         self._beat = self._resumes_at = 0
-        self.just_deleted = False
+        self.deletions = 0  # since anything else was edited; Ctrl+Z takes these back first
         self._typing: object = None  # the text that was last typed in, whose keys are undone as one
 
     @property
@@ -88,7 +89,7 @@ class Lecture(QObject):
 
     def _choose(self, own: bool) -> None:
         """It lasts, so that F5 presents the lesson of the evening before."""
-        self.uses_own, self._shown, self._resumes_at, self.just_deleted = own, None, 0, False
+        self.uses_own, self._shown, self._resumes_at, self.deletions = own, None, 0, 0
         self._memory.preferences.setValue("lesson", "own" if own else "guide")
 
     def use(self, own: bool) -> None:
@@ -98,10 +99,12 @@ class Lecture(QObject):
 
     def take(self, lesson: Lesson, path: Path | None = None) -> None:
         """In the place of the teacher's own, whose copy stays under File ▸ Open recent."""
-        self._memory.set_lesson_aside()
+        kept = self._memory.newest_lesson()
+        if not (path and kept and fingerprint(kept) == fingerprint(path)):
+            self._memory.set_lesson_aside()
+            if lesson:  # even a file's, so that F5 finds it tomorrow
+                self._memory.keep_lesson(lesson)
         self._own, self._earlier, self.path, self.unsaved = lesson, [], path, False
-        if lesson:  # even a file's, so that F5 finds it tomorrow
-            self._memory.keep_lesson(lesson)
         self.use(own=True)
 
     def saved_as(self, path: Path) -> None:
@@ -124,7 +127,9 @@ class Lecture(QObject):
         return bool(self._earlier)
 
     def undo(self) -> None:
+        left = max(0, self.deletions - 1)
         self.revise(self._earlier.pop(), self.index, undoable=False)
+        self.deletions = left
 
     def reword(self, **parts: Any) -> None:
         steps = list(self.own)
@@ -139,8 +144,9 @@ class Lecture(QObject):
         self.revise(steps, place)
 
     def delete(self) -> None:
+        count = min(self.deletions + 1, UNDONE_KEPT)
         self.revise([*self.own[: self.index], *self.own[self.index + 1 :]], self.index)
-        self.just_deleted = True
+        self.deletions = count
 
     def _captured(self, enlarged: str) -> LessonStep:
         player = self._player()

@@ -76,9 +76,7 @@ class Menus:
         self.add(menu, "open", tr("Open…"), files.choose_experiment, "Ctrl+O")
         self.recent = menu.addMenu(tr("Open recent"))
         self.add(menu, "save", tr("Save"), files.save_what_is_in_hand, "Ctrl+S")
-        self.add(
-            menu, "save-as", tr("Save as…"), partial(files.save_what_is_in_hand, ask=True), "Ctrl+Shift+S"
-        )
+        self.add(menu, "save-as", tr("Save as…"), partial(files.save, ask=True), "Ctrl+Shift+S")
         self.add(menu, "handout", tr("Note and locks…"), desk.edit_handout)
         self.add(menu, "mark", tr("Mark a folder of homework…"), files.choose_class)
         menu.addSeparator()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -17,11 +16,16 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
         yield widget
     children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    shown = (child for child in children if child.isVisible() and not child.isWindow())
+    shown = (child for child in children if child.isVisible() and child.isEnabled() and not child.isWindow())
     for child in sorted(shown, key=cmp_to_key(_reading_order)):
         yield from _stops(child)
 
 
-def follow_layout(window: QWidget) -> None:
-    for before, after in pairwise(list(_stops(window))):
-        QWidget.setTabOrder(before, after)
+def tab_on(window: QWidget, forwards: bool) -> None:
+    stops = list(_stops(window))[:: 1 if forwards else -1]
+    here: QWidget | None = window.focusWidget()
+    while here and here not in stops:  # such as the editor of a cell
+        here = here.parentWidget()
+    reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason
+    window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)  # or the style would draw no focus
+    stops[(stops.index(here) + 1) % len(stops) if here else 0].setFocus(reason)

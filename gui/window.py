@@ -22,7 +22,7 @@ from gui.files import Files
 from gui.keys import plain_key
 from gui.memory import Memory
 from gui.menus import Menus, Standard
-from gui.tab_order import follow_layout
+from gui.tab_order import tab_on
 
 WINDOW_FRAME = QSize(8, 40)
 PRESENTED_HEIGHT = 630  # pixels, at the usual size of type
@@ -142,8 +142,8 @@ class Window(QMainWindow):
                 self.desk.stage.tell("")
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        follow_layout(self)
-        return super().focusNextPrevChild(forwards)
+        tab_on(self, forwards)
+        return True
 
     def _escape(self) -> None:
         self.desk.stage.tell("")

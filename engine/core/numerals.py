@@ -30,7 +30,7 @@ def as_number(text: str) -> Fraction | None:
     return Fraction(text) if len(text) <= 80 and _NUMBER.fullmatch(text) else None
 
 
-def _doubtful_comma(text: str) -> InputError:
+def doubtful_comma(text: str) -> InputError:
     message = tr(
         "{text} could be one number or two. Give a decimal a point, or put a space after the comma.",
         text=quoted(text),
@@ -44,11 +44,12 @@ def check_commas(text: str) -> None:
         words = re.split(r",?\s+", part.strip(", "))
         if len(words) > 1 and "." not in part and all(word.count(",") < 2 for word in words):
             for word in filter(_WITH_COMMA.fullmatch, words):
-                raise _doubtful_comma(word)
+                raise doubtful_comma(word)
 
 
 def without_thousands(text: str) -> str:
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(text))
+    text = plain(text)
+    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
 
 
 def parse_number(text: str) -> Fraction:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.core.numerals import check_commas, plain
+from engine.core.numerals import check_commas, doubtful_comma, plain
 
 _ONE_CELL = re.compile(r"[^\s,;&$|\\\[\]()=⎡-⎦⎛-⎠]*|[+-]?\d+,\d+")
 _WRAPPING = re.compile(
@@ -17,6 +17,8 @@ def pasted_cells(text: str) -> list[list[str]]:
         lines = text.strip("\r\n").splitlines()
     elif not all(_ONE_CELL.fullmatch(plain(line)) for line in lines):
         return _matrix(text)
+    elif doubtful := next((line for line in lines if "," in plain(line)), None):
+        raise doubtful_comma(doubtful)
     # An empty cell keeps its place. An apostrophe kept 1/3 from becoming a date.
     return [[cell.strip().removeprefix("'") for cell in line.split("\t")] for line in lines]
 

@@ -229,11 +229,12 @@ class Experiment:
         before, afresh = self.settings_after(at.epoch), change.afresh is not None
         settings, table, chosen = self._revised(change, at.epoch, unfit)
         seed = (0 if afresh else self.seed) if change.seed is None else change.seed
+        asked = change.settings.keys()
         scheduled = {key for edit in self.edits for key in edit.settings if change.keeps_edits}
         differing = {
             key: value
             for key, value in settings.as_json().items()
-            if getattr(settings, key) != getattr(before, key) or key in scheduled & change.settings.keys()
+            if getattr(settings, key) != getattr(before, key) or key in scheduled & asked
         }
         replaced = {"table": table is not self.table, "seed": seed != self.seed}
         touched = {*differing, *(name for name, is_new in replaced.items() if is_new)}
@@ -252,7 +253,7 @@ class Experiment:
         keeps_place = self.scenario.setup.keeps_place(settings) and not afresh
         if afresh or (touched and (keeps_place or not all_live)):
             kept = NOTHING_KEPT if afresh or replaced["table"] else self.kept
-            edits = self.overridden(differing).schedule if change.keeps_edits and not afresh else ()
+            edits = self.overridden(asked).schedule if change.keeps_edits and not afresh else ()
             base = replace(base, settings=settings, table=table, seed=seed, edits=edits, kept=kept)
             at = at if keeps_place or change.throughout else Position()
         elif touched and change.throughout:
@@ -261,7 +262,7 @@ class Experiment:
             )
         elif touched and at.epoch == 0:
             base = replace(
-                base.overridden(differing) if change.keeps_edits else base.restarted(0), settings=settings
+                base.overridden(asked) if change.keeps_edits else base.restarted(0), settings=settings
             )
         elif touched or change.weights:
             earlier = tuple(edit for edit in self.edits if edit.epoch <= at.epoch)

@@ -1,6 +1,6 @@
 """A scenario is data: a question, settings, learners, and panels that turn a scene into figures."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -41,7 +41,6 @@ class Scene(Generic[AnyLearner, AnyView]):
     checks: bool  # practice answers, as they are typed
     jobs: Jobs
     calculation: Callable[[], Calculation]  # of a scenario that has one
-    in_view: Collection[str] = ()  # the panels that are drawn with it
 
     @property
     def frame(self) -> Frame[AnyLearner]:

@@ -103,7 +103,7 @@ def _pointing(verdict: Verdict, titles: Mapping[str, str]) -> Verdict:
 
 def snapshot_of(session: Session, panels: Collection[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
-    scene = replace(session.scene(position), in_view=panels)
+    scene = session.scene(position)
     if session.experiment.terms.withholds:
         return _withheld(session, scene, panels)
     step = scene.frame.step if scenario.timing.speed.by_step else position.step

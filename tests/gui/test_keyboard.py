@@ -21,6 +21,17 @@ def test_tab_goes_from_a_cards_tabs_to_its_view_and_into_more_settings(launch):
     assert form.isAncestorOf(QApplication.focusWidget())
 
 
+def test_tab_goes_all_the_way_round_and_back(launch):
+    user, stops = launch("playground"), []
+    while len(stops) < 2 or stops[-1] is not stops[0]:
+        user.press(Key.Key_Tab)
+        stops.append(QApplication.focusWidget())
+        assert len(stops) < 99
+    assert {user.window.desk.sidebar, user.window.desk.side.pin, user.view("network")} <= set(stops)
+    user.press(Key.Key_Backtab)
+    assert QApplication.focusWidget() is stops[-2]
+
+
 def test_a_matrix_editor_opens_with_the_keys_in_its_grid(launch):
     user = launch("backprop-step")
     grid = user.editor("weights")

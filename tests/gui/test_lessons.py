@@ -256,6 +256,10 @@ def test_a_lesson_is_saved_under_a_dotted_name_and_no_experiment_replaces_it(lau
     add_step(user, "One")
     user.menu("save", tmp_path / "week 1.2")
     user.menu("save", path)  # unchanged
+    for _ in range(2):
+        user.menu("open", path)
+    user.window.memory.written().result()
+    assert [copy.stem.endswith("aside") for copy in user.window.memory.folder.glob("lesson*")] == [False]
     user.window.desk.side.setCurrentIndex(0)
     assert len(lesson_file.load(path)) == 1
     monkeypatch.setattr(user.window.files, "_choose", lambda *_about: path)  # past Qt's own question
@@ -268,9 +272,10 @@ def test_a_lecture_keeps_its_place_and_shows_no_answer_early(launch):
     for text in ("One", "Two", "Three"):
         add_step(user, text)
     lecture = user.window.desk.lecture
-    user.click(user.window.desk.side.lesson.tools["trash-can-outline"])
+    for _ in range(2):
+        user.click(user.window.desk.side.lesson.tools["trash-can-outline"])
     user.window.setFocus()
-    user.press(Key.Key_Z, CONTROL)
+    user.press(Key.Key_Z, CONTROL, times=2)
     assert len(lecture.own) == 3
     user.press(Key.Key_F5)
     user.press(Key.Key_End)

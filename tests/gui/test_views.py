@@ -299,6 +299,8 @@ def test_the_verdict_leads_to_the_surface_and_the_diagram_picks_its_weights(laun
     weight = diagram.figure.write(1, 0, 1)
     user.choose(user.control("network", "Lines show"), "∂E/∂w")
     assert abs(float(parse_number(diagram.figure.write(1, 0, 1)))) < 0.01 < abs(float(parse_number(weight)))
+    user.click(user.control("network", "Stop picking"))
+    assert diagram.figure.pick is None
 
 
 def test_a_table_of_maps_stands_on_end_in_a_tall_card(launch):

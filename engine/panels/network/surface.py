@@ -12,7 +12,7 @@ from engine.core.text import N_, language, tr
 from engine.experiment.scenario import L, Panel, Scene
 from engine.figures.change import Change
 from engine.figures.charts import axes, relief
-from engine.figures.kinds import Control, Diagram, Figure, Line, Part, Plot, Points, Prose
+from engine.figures.kinds import Button, Control, Diagram, Figure, Line, Part, Plot, Points, Prose
 from engine.learners.network.net import Net
 from engine.panels.network.arithmetic import weight_name
 from engine.panels.network.view_state import NetScene, NetViewState
@@ -132,7 +132,7 @@ def surface(scene: NetScene) -> Figure:
 
 def pickable(diagram: Diagram, scene: NetScene) -> Diagram:
     net, view = scene.learner.net, scene.view
-    if not (view.picks and SURFACE.id in scene.in_view):
+    if not view.picks:
         return diagram
 
     def pick(part: Part) -> Change:
@@ -142,8 +142,10 @@ def pickable(diagram: Diagram, scene: NetScene) -> Diagram:
 
         return view.asking(update)
 
+    stop = Button(tr("Stop picking"), lambda _row: view.asking(lambda view: replace(view, picks=False)))
     return replace(
         diagram,
+        controls=[*diagram.controls, stop],
         pick=pick,
         picked=valid_pair(net, view),
         note=tr("Click a line or a bias to lay the surface over it."),

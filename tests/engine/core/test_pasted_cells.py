@@ -31,7 +31,7 @@ def test_a_column_keeps_its_empty_cells():
     assert pasted_cells("\r\n0.5\r\n\r\n'1/3\r\n") == [[""], ["0.5"], [""], ["1/3"]]
 
 
-def test_a_decimal_comma_is_never_taken_for_two_numbers():
-    assert pasted_cells("-0,5\n1\n") == [["-0,5"], ["1"]]
+@pytest.mark.parametrize("text", ["0,5", "1\n0,5\n", "0,5 1\n2 3"])
+def test_a_decimal_comma_is_never_taken_for_two_numbers(text):
     with pytest.raises(InputError, match="“0,5” could be one number or two"):
-        pasted_cells("0,5 1\n2 3")
+        pasted_cells(text)

@@ -58,6 +58,7 @@ def test_lists_as_people_type_them(typed):
         ("and", "weights", "[[1, 2, 3], [4]]", "not a list"),
         ("and", "decimals", "2.5", "not a whole number"),
         ("and", "rate", "1e-90", "too many digits"),
+        ("playground", "batch", "0,002", "not a number"),
         ("playground", "hidden", "8/4", "not a whole number"),
     ],
 )

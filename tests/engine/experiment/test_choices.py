@@ -97,5 +97,7 @@ def test_mid_run_settings_are_kept_or_dropped_for_every_value_alike(command, res
 
     other = result(changed_at_five(hidden=3, seed=1), "--epochs", 30)["final"]["loss"]
     assert losses("--seed", 1, "--vary", "hidden=(2),(3)")[1] == other
+    momentum = result(changed_at_five(optimiser="momentum"), "--epochs", 30)["final"]["loss"]
+    assert losses("--vary", "optimiser=momentum") == [momentum]  # whose own default rate is another
     steady = [result("xor-backprop", "--epochs", 30, rate=rate)["final"]["loss"] for rate in (1, 2)]
     assert losses("--vary", "rate=1,2") == steady
