@@ -128,9 +128,8 @@ class Transport(QFrame):
         scenario, epoch = self._player.scenario, snapshot.position.epoch
         parts = filter(None, (snapshot.epoch, snapshot.step))
         self.where.set_text(tr(", ").join(parts) if epoch else tr("Start"))
-        needed = min(
-            self.where.width_needed(), self.width() // 4
-        )  # kept, so that the timeline does not twitch
+        # Room is kept once it has been needed, so that the timeline does not twitch.
+        needed = min(self.where.width_needed(), self.width() // 4)
         self.where.setMinimumWidth(max(self.where.minimumWidth(), needed))
         self._has_steps = snapshot.has_steps
         for name in ("step", "step-back"):

@@ -16,7 +16,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
     "−–‐ー、。\u3000\u00a0\u202f", "----,.   "
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
-_WITH_COMMA = re.compile(r"[+-]?\d+,\d+")
+WITH_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
 def plain(text: str) -> str:
@@ -43,7 +43,7 @@ def check_commas(text: str) -> None:
     for part in re.split(r"[\[\]()]", plain(text)):
         words = re.split(r",?\s+", part.strip(", "))
         if len(words) > 1 and "." not in part and all(word.count(",") < 2 for word in words):
-            for word in filter(_WITH_COMMA.fullmatch, words):
+            for word in filter(WITH_COMMA.fullmatch, words):
                 raise doubtful_comma(word)
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from engine.core.numerals import check_commas, doubtful_comma, plain
+from engine.core.numerals import WITH_COMMA, check_commas, doubtful_comma, plain
 
-_ONE_CELL = re.compile(r"[^\s,;&$|\\\[\]()=⎡-⎦⎛-⎠]*|[+-]?\d+,\d+")
+_ONE_CELL = re.compile(rf"[^\s,;&$|\\\[\]()=⎡-⎦⎛-⎠]*|{WITH_COMMA.pattern}")
 _WRAPPING = re.compile(
     r"\\begin\{array\}\{[^}]*\}|\\(begin|end)\{\w+\}|\\(left|right)|(np\.)?array|,\s*dtype=[\w.]+|^.*?(?<!dtype)="
 )

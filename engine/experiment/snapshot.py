@@ -1,6 +1,6 @@
 """Everything that the window shows of one moment, drawn up off the GUI thread."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from html import escape
 
@@ -43,7 +43,7 @@ def _hint(scene: AnyScene) -> str:
     return marks.comment(scene.calculation()) if marks and marks.hint else ""
 
 
-def _withheld(session: Session, scene: AnyScene, panels: Collection[str]) -> Snapshot:
+def _withheld(session: Session, scene: AnyScene, panels: Iterable[str]) -> Snapshot:
     """Any view might give an answer away, so the question stands in their place."""
     scenario, texts, figures = session.experiment.scenario, iter(statement(scene.calculation())), {}
     drawn, notice = scenario.layout.panels, escape(tr("The teacher has withheld the answers."))
@@ -101,7 +101,7 @@ def _pointing(verdict: Verdict, titles: Mapping[str, str]) -> Verdict:
     return replace(verdict, text=f"{verdict.text} ▸ {title}")
 
 
-def snapshot_of(session: Session, panels: Collection[str]) -> Snapshot:
+def snapshot_of(session: Session, panels: Iterable[str]) -> Snapshot:
     scenario, position = session.experiment.scenario, session.position
     scene = session.scene(position)
     if session.experiment.terms.withholds:

@@ -25,13 +25,13 @@ def curve(scene: GridScene) -> Plot:
     ]
     if not walks:
         return curves(lines, tr("sweep"), tr("largest change"), log=scene.view.log_toggle())
-    typed, exploring = (
-        tr("Means of the last 50 episodes."),
-        tr("Means of the last 50 episodes, which explore."),
+    is_typed = scene.learner.settings.moves
+    note = (
+        tr("Means of the last 50 episodes.")
+        if is_typed
+        else tr("Means of the last 50 episodes, which explore.")
     )
-    return curves(
-        lines, tr("episode"), tr("reward"), note=typed if scene.learner.settings.moves else exploring
-    )
+    return curves(lines, tr("episode"), tr("reward"), note=note)
 
 
 def premise(scene: GridScene) -> str:

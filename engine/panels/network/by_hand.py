@@ -134,7 +134,7 @@ def signal_diagram(scene: HandScene) -> Diagram:
 
     start = scene.frame.state_at(0)
     figure = diagram_of(net, shown_weights(scene), scene.view, unit_at, set_initial, digits=3)
-    figure = pickable(figure, scene)
+    figure = pickable(figure, net, scene.view)
     lit = None if now is None or now.kind in ("input", "error") else now.layer + (now.kind == "delta")
     note = tr("Click a number to set its initial value.")
     if working and len(working.rows) > 1:

@@ -72,7 +72,7 @@ def network(scene: NetScene) -> Diagram:
         view.shows_gradient,
         lambda view, on: replace(view, shows_gradient=on),
     )
-    return pickable(replace(figure, controls=[*figure.controls, shown]), scene)
+    return pickable(replace(figure, controls=[*figure.controls, shown]), scene.learner.net, view)
 
 
 def unit_maps(scene: NetScene) -> Figure:

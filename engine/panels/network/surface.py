@@ -130,8 +130,7 @@ def surface(scene: NetScene) -> Figure:
     return replace(plot or Prose(tr("Working…")), controls=controls)
 
 
-def pickable(diagram: Diagram, scene: NetScene) -> Diagram:
-    net, view = scene.learner.net, scene.view
+def pickable(diagram: Diagram, net: Net, view: NetViewState) -> Diagram:
     if not view.picks:
         return diagram
 
